@@ -1,0 +1,1 @@
+"""Whatever picks an action: scripted, searching, solved or trained."""

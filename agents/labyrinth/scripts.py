@@ -1,0 +1,46 @@
+"""The Labyrinth's scripted baselines. Each takes the step that leaves the cheapest way on."""
+
+from mazemage.agents.chooser import NO_CHOICE_YET, consider
+from mazemage.envs.core.chance import any_member
+from mazemage.envs.core.compiler import Row, compiled
+from mazemage.envs.core.machine import has
+from mazemage.envs.labyrinth.grid import ALL_EDGES, DIRECTIONS, EDGE_TOWARD, Action
+from mazemage.envs.labyrinth.paths import FAR, passages, path_lengths
+
+EVEN_COSTS = (1, 1)
+CAUTIOUS_COSTS = (2, 5)
+"""In half steps: an open edge costs one step, and an unknown one two and a half."""
+
+
+@compiled
+def head_for_target(game: Row, mind: Row, walls: int, sure: int, costs: tuple[int, int]) -> int:
+    """Step along a cheapest path, given the walls and the open edges that the agent believes in."""
+    here, legal = game.positions[game.flow.player], game.flow.legal
+    risky = ALL_EDGES & ~(walls | sure)
+    pawn = (1 << here, 1 << here, 1 << here)
+    lengths = path_lengths(game.target, passages(sure), passages(risky), costs, here, pawn)
+    best = NO_CHOICE_YET
+    for direction in range(DIRECTIONS):
+        if has(legal, direction):
+            edge = EDGE_TOWARD[here, direction]
+            step = FAR if has(walls, edge) else costs[0] if has(sure, edge) else costs[1]
+            best = consider(best, direction, float(step + lengths.toward[direction]))
+    # Stopping beats any detour, but not a step along the best path.
+    if has(legal, Action.STOP.value):
+        best = consider(best, Action.STOP.value, lengths.here + 0.5)
+    return any_member(mind.chance, best[1])
+
+
+def greedy(game: Row, rules: Row, mind: Row, settings: Row) -> int:
+    """Head for the target, and remember no wall."""
+    return head_for_target(game, mind, 0, 0, EVEN_COSTS)
+
+
+def explorer(game: Row, rules: Row, mind: Row, settings: Row) -> int:
+    """Take a shortest path, with unknown edges taken as open."""
+    return head_for_target(game, mind, game.known_walls, game.known_open, EVEN_COSTS)
+
+
+def cautious(game: Row, rules: Row, mind: Row, settings: Row) -> int:
+    """Take a cheapest path, where an unknown edge costs two and a half steps."""
+    return head_for_target(game, mind, game.known_walls, game.known_open, CAUTIOUS_COSTS)

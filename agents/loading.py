@@ -1,0 +1,94 @@
+"""From what a user typed or passed to an agent."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from mazemage.agents.roster import roster
+from mazemage.envs.core.agent import Agent
+from mazemage.envs.core.batch import checked_seed
+from mazemage.envs.core.spec import Setting, game_spec
+from mazemage.envs.files.disk import missing
+from mazemage.envs.files.documents import parse_assignments
+from mazemage.envs.files.errors import InputError, known_name, plain_name, quoted
+
+_WITH_SETTINGS = re.compile(r"([\w -]+)\((.*)\)")
+_IN_MODULE = re.compile(r"(\w[\w.]+|.+\.py):([\w.]+)")
+
+
+def split_names(text: str) -> list[str]:
+    """Split a list of agents at its commas, but not at those inside brackets."""
+    return [name.strip() for name in re.split(r",(?![^(]*\))", text) if name.strip()]
+
+
+def _built_in(text: str, game: str) -> Agent:
+    call = _WITH_SETTINGS.fullmatch(text)
+    name = known_name(call[1] if call else text, roster(game), f"{game} agent")
+    settings = parse_assignments(split_names(call[2])) if call else {}
+    entry = roster(game)[name]
+    for key in settings:
+        if not entry.settings:
+            raise InputError(f'the agent "{name}" has no settings.')
+        known_name(key, entry.settings, f'setting of "{name}":')
+    return entry.make(text if settings else name, game, **settings)
+
+
+def _from_text(text: str, game: str | None) -> Agent:
+    if game and plain_name(text.partition("(")[0]) in roster(game):
+        return _built_in(text, game)
+    if os.path.exists(os.path.expanduser(text)):  # noqa: PTH110, PTH111 - these never raise
+        return _from_path(Path(text))
+    if found := _IN_MODULE.fullmatch(text):
+        from mazemage.agents.custom import import_agent
+
+        return import_agent(*found.groups())
+    if re.search(r"[/\\.]", text):
+        raise missing(Path(text))
+    if game is None:
+        raise InputError(f"{quoted(text)} is not a path. For a built-in agent, name the game too.")
+    return _built_in(text, game)
+
+
+def _from_path(path: Path) -> Agent:
+    from mazemage.agents.trained.bot import load_bot
+
+    return load_bot(path.expanduser())
+
+
+def load_agent(agent: Any, game: str | None = None, seed: int | None = 0) -> Agent:
+    """Give an agent that can `choose`, or sit in an env or a match.
+
+    `agent` is a built-in name, perhaps with settings as in `search(budget=200)`; the path of a run
+    or a bot; `module:name`; a function of a game's view, or a class or object with such a
+    `choose`; or a MaskablePPO model. `seed` seeds its choices in `choose`.
+    """
+    game = game and game_spec(game).name
+    if isinstance(agent, Agent):
+        loaded = agent
+    else:
+        if isinstance(agent, str):
+            loaded = _from_text(agent.strip(), game)
+        elif isinstance(agent, os.PathLike):
+            loaded = _from_path(Path(agent))
+        else:
+            from mazemage.agents.custom import wrap
+
+            loaded = wrap(agent)
+        loaded.seed = checked_seed(seed)
+    if game and loaded.game not in (None, game):
+        raise InputError(f'"{loaded.name}" was made for {loaded.game}, so it cannot play {game}.')
+    return loaded
+
+
+def load_rivals(opponent: Any, setting: Setting) -> list[Agent]:
+    """Give an agent for each seat but one, from one opponent or a list of them."""
+    rivals, game = setting.players - 1, setting.spec.name
+    if isinstance(opponent, str) or not isinstance(opponent, Sequence):
+        chosen = setting.spec.default_opponent if opponent is None else opponent
+        return [load_agent(chosen, game)] * rivals
+    if len(opponent) != rivals:
+        cause = f"{setting.players} players need {rivals} opponent(s), not {len(opponent)}."
+        raise InputError(f"{cause} Give one for each other seat, or a single one for all.")
+    return [load_agent(each, game) for each in opponent]

@@ -1,0 +1,92 @@
+"""The public functions: they turn names and keywords into settings, agents and adapters."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from mazemage.agents.loading import load_agent, load_rivals
+from mazemage.envs.adapters.single import GameEnv
+from mazemage.envs.adapters.vector import GameVectorEnv
+from mazemage.envs.core.game import Game, View
+from mazemage.envs.core.records import replay
+from mazemage.envs.core.spec import Setting, game_spec
+from mazemage.envs.files.errors import known_name
+from mazemage.envs.threads import set_threads
+
+if TYPE_CHECKING:
+    from mazemage.envs.adapters.aec import GameAECEnv
+    from mazemage.envs.adapters.sb3 import GameVecEnv
+    from mazemage.envs.adapters.self_play import SelfPlayEnv
+
+__all__ = ["Game", "View", "load_agent", "replay", "set_threads"]
+
+
+def _sort_keywords(
+    game: str, adapter: Callable[..., Any], keywords: Mapping[str, Any], *also: str
+) -> tuple[Setting, dict[str, Any]]:
+    """Part the game's options from the adapter's own arguments."""
+    parameters = inspect.signature(adapter).parameters.values()
+    own = [each.name for each in parameters if each.kind == each.KEYWORD_ONLY]
+    known = [*own, *also, *game_spec(game).options.model_fields]
+    named = {known_name(key, known, "argument"): value for key, value in keywords.items()}
+    arguments = {name: named.pop(name) for name in own if name in named}
+    return Setting(game, named), arguments
+
+
+def new_game(
+    game: str,
+    seed: int | None = None,
+    *,
+    setup: Mapping[str, Any] | None = None,
+    rolls: Sequence[int] | None = None,
+    **options: Any,
+) -> Game:
+    """Start a game. `setup` and `rolls` stage a position; all else is drawn from the seed."""
+    return Game(Setting(game, options, setup), seed, () if rolls is None else rolls)
+
+
+def make_env(game: str, opponent: Any = None, **keywords: Any) -> GameEnv:
+    """Make what `gymnasium.make` gives."""
+    setting, arguments = _sort_keywords(game, GameEnv, keywords, "opponent")
+    return GameEnv(setting, load_rivals(opponent, setting), **arguments)
+
+
+def make_vector_env(
+    game: str, num_envs: int = 1, opponent: Any = None, **keywords: Any
+) -> GameVectorEnv:
+    """Make what `gymnasium.make_vec` gives."""
+    setting, arguments = _sort_keywords(game, GameVectorEnv, keywords, "opponent", "num_envs")
+    return GameVectorEnv(setting, load_rivals(opponent, setting), num_envs, **arguments)
+
+
+# Gymnasium reads these before it makes an env.
+vars(make_env)["metadata"] = GameEnv.metadata
+vars(make_vector_env)["metadata"] = GameVectorEnv.metadata
+
+
+def sb3_vec_env(
+    game: str, num_envs: int = 1, *, seed: int | None = None, **keywords: Any
+) -> "GameVecEnv":
+    """Make a native batch as a Stable-Baselines3 `VecEnv`, from the arguments of `gym.make`."""
+    from mazemage.envs.adapters.sb3 import GameVecEnv
+
+    env = GameVecEnv(make_vector_env(game, num_envs, **keywords | {"autoreset_mode": "same_step"}))
+    if seed is not None:
+        env.seed(seed)
+    return env
+
+
+def aec_env(game: str, **keywords: Any) -> "GameAECEnv":
+    """Make a PettingZoo environment, in which the caller plays every seat."""
+    from mazemage.envs.adapters.aec import GameAECEnv
+
+    setting, arguments = _sort_keywords(game, GameAECEnv, keywords)
+    return GameAECEnv(setting, **arguments)
+
+
+def self_play_env(game: str, num_envs: int = 1, **keywords: Any) -> "SelfPlayEnv":
+    """Make a native batch in which the caller plays every seat."""
+    from mazemage.envs.adapters.self_play import SelfPlayEnv
+
+    setting, arguments = _sort_keywords(game, SelfPlayEnv, keywords, "num_envs")
+    return SelfPlayEnv(setting, num_envs, **arguments)

@@ -1,0 +1,74 @@
+"""What the commands share. Like them, it loads the engine only when a command runs."""
+
+import json
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from mazemage.envs.files.errors import InputError
+
+if TYPE_CHECKING:
+    from mazemage.envs.core.spec import Setting
+
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Override an option or a key. Repeatable."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+Threads = Annotated[
+    int | None, typer.Option(help="Threads for the engine, torch and BLAS. Default: all cores.")
+]
+
+
+def use_threads(count: int | None) -> None:
+    """Apply `--threads`."""
+    from mazemage.envs.threads import set_threads
+
+    if count is not None:
+        set_threads(count)
+
+
+def setting_from(
+    game: str, assignments: list[str] | None, base: Mapping[str, Any] | None = None
+) -> "Setting":
+    """Apply `--set` to a game's defaults, or to a trained bot's own options."""
+    from mazemage.envs.core.spec import Setting, game_spec
+    from mazemage.envs.files.documents import parse_assignments
+
+    changes = parse_assignments(assignments or [])
+    changes = {key.removeprefix("options."): value for key, value in changes.items()}
+    return Setting(game, game_spec(game).options.check(base or {}).changed(changes))
+
+
+def options_in_words(setting: "Setting") -> str:
+    """Put the options in force on one line. A user's board or maze goes by its name."""
+    shown = []
+    for key, value in setting.options.in_full().items():
+        text = value.get("name") if isinstance(value, dict) else value
+        shown.append(f"{key}={','.join(text) if isinstance(text, list) else text}")
+    return f"{setting.spec.title}: {' '.join(shown)}"
+
+
+@contextmanager
+def only_json_on_stdout(as_json: bool) -> Iterator[None]:
+    """Under `--json`, send all that the work prints, users' agents too, to standard error."""
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        yield
+
+
+def print_json(value: Any) -> None:
+    """Print the one value of `--json`."""
+    print(json.dumps(value, indent=2, allow_nan=False))
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Turn a missing optional library into the command that installs it."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        fix = f'In the mazemage checkout, run: pip install ".[{extra}]"'
+        raise InputError(f'this needs "{error.name}", which is not installed. {fix}') from None

@@ -1,0 +1,6 @@
+"""Placeholder."""
+
+
+def command() -> None:
+    """Placeholder."""
+    raise NotImplementedError

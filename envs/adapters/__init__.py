@@ -1,0 +1,1 @@
+"""The standard interfaces to the engine. They hold no rule."""

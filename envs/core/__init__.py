@@ -1,0 +1,1 @@
+"""What all games share: compiling, chance, batches, views and the `Game`."""

@@ -1,0 +1,57 @@
+"""The error that bad input raises, and the words that go into it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+Place = tuple[str | int, ...]
+"""The keys and list positions that lead to a value in a document."""
+
+
+class InputError(ValueError):
+    """Something the user gave cannot be used. The message names the cause and the fix."""
+
+
+class FaultError(ValueError):
+    """Raised by a check that knows which value is wrong, but not which file it came from."""
+
+    def __init__(self, message: str, *place: str | int) -> None:
+        super().__init__(message)
+        self.place: Place = place
+
+
+def quoted(value: object) -> str:
+    """Show a user's value on one short line, with no control characters."""
+    text = "".join(char if char.isprintable() else "?" for char in str(value)[:200])
+    return f'"{text}"'
+
+
+def plain_name(name: object) -> str:
+    """Spell a name as we do, whatever its letter case and separators."""
+    return "_".join(str(name).lower().replace("-", " ").split())
+
+
+def suggestion(wrong: object, known: Iterable[str]) -> str:
+    """Say which known name is nearest, or list them when none is near."""
+    names = list(known)
+    near = get_close_matches(str(wrong)[:200].lower(), names, n=1, cutoff=0.6)
+    if near:
+        return f'Did you mean "{near[0]}"?'
+    return f"Choose from: {', '.join(names[:30])}." if names else ""
+
+
+def known_name(name: object, known: Iterable[str], kind: str) -> str:
+    """Return the known name that `name` spells, or refuse it and offer the nearest."""
+    names = {plain_name(each): each for each in known}
+    if plain_name(name) not in names:
+        raise InputError(f"unknown {kind} {quoted(name)}. {suggestion(name, names.values())}")
+    return names[plain_name(name)]
+
+
+def whole_number(value: object, name: str, least: int, most: int) -> int:
+    """Check an argument that counts something."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise InputError(f"{name} must be a whole number, not {quoted(value)}.")
+    number: int = value.__index__()
+    if not least <= number <= most:
+        raise InputError(f"{name} must be from {least:,} to {most:,}, not {number}.")
+    return number

@@ -1,0 +1,190 @@
+"""The default observation: the map, and what each step would do for the pawn."""
+
+import numpy as np
+
+from mazemage.envs.core.compiler import Row, compiled
+from mazemage.envs.core.flow import NOTHING, seat_after
+from mazemage.envs.core.machine import count_bits, has
+from mazemage.envs.core.observation import Field, Observation
+from mazemage.envs.labyrinth.facts import NUMBERS, NUMBERS_MEANING, write_numbers
+from mazemage.envs.labyrinth.grid import (
+    ALL_EDGES,
+    ALL_TOKENS,
+    COLUMN_OF,
+    DIRECTIONS,
+    EDGE_TOWARD,
+    EDGES,
+    MAX_PLAYERS,
+    NEIGHBOUR,
+    OFF_BOARD,
+    ROW_OF,
+    SIDE,
+    SYMBOL_CELLS,
+    TOKENS,
+)
+from mazemage.envs.labyrinth.paths import (
+    FAR,
+    Lengths,
+    Passages,
+    flood,
+    one_step,
+    passages,
+    path_lengths,
+)
+
+_SURE, _HOPEFUL, _WARY = range(3)
+_MEASURES = 3
+_RISK_COST = 3
+_NEAR = 3
+_HALF_AT = 6
+# Looking a value up is quicker than dividing.
+_SHRUNK = np.array([n / (n + _HALF_AT) for n in range(FAR)] + [1], np.float32)
+_ACROSS = np.linspace(-1, 1, SIDE, dtype=np.float32)
+_TOKEN_NUMBERS = SYMBOL_CELLS.astype(np.int64)
+
+
+@compiled
+def _without_loops(unknown: Passages, first: int, second: int) -> Passages:
+    """Drop the edges within either set of cells: between joined cells, a wall is likely."""
+    right = first & first >> 1 | second & second >> 1
+    down = first & first >> SIDE | second & second >> SIDE
+    return Passages(unknown.right & ~right, unknown.down & ~down)
+
+
+@compiled
+def _write_lengths(out: Row, measure: int, lengths: Lengths, game: Row, here: int) -> None:
+    out.lengths[measure, 0] = _SHRUNK[lengths.here]
+    for other in range(3):
+        out.lengths[measure, 1 + other] = _SHRUNK[lengths.others[other]]
+    ahead = min(max(lengths.others[1] - lengths.here + game.steps_left, -8), 8)
+    out.ahead[measure] = ahead * np.float32(1 / 8)
+    out.in_reach[measure] = lengths.here <= game.steps_left
+    for direction in range(DIRECTIONS):
+        edge = EDGE_TOWARD[here, direction] & 63
+        sure, shut = has(game.known_open, edge), not has(ALL_EDGES & ~game.known_walls, edge)
+        cost = 1 if sure or measure == _HOPEFUL else (FAR if measure == _SURE else _RISK_COST)
+        by_here = lengths.toward[direction] + cost
+        detour = min(max(by_here - lengths.here, 0), 4)
+        usable = (not shut) & (by_here < FAR)
+        out.step_merit[measure, direction] = usable * (1 - detour * np.float32(1 / 5))
+        nearer = min(max(lengths.here - lengths.toward[direction], -4), 4)
+        out.step_gain[measure, direction] = (not shut) * nearer * np.float32(1 / 4)
+
+
+@compiled
+def _tokens_near(game: Row, cell: int, ways: Passages) -> float:
+    """Count the tokens in the bag around a cell, the nearer ones more often."""
+    reached, count = 1 << cell, 0
+    for _ in range(_NEAR):
+        reached |= one_step(reached, ways)
+        count += count_bits(reached & game.in_bag)
+    return count
+
+
+@compiled
+def _write_map(game: Row, rules: Row, seat: int, out: Row) -> None:
+    known_open, known_walls, in_bag = game.known_open, game.known_walls, game.in_bag
+    for edge in range(EDGES):
+        out.edges[edge] = np.int32(known_open >> edge & 1) - np.int32(known_walls >> edge & 1)
+    for token in range(TOKENS):
+        out.in_bag[token] = np.int32(in_bag >> _TOKEN_NUMBERS[token] & 1)
+    for place in range(rules.terms.players):
+        cell = game.positions[seat_after(rules.terms, seat, place)]
+        out.pawns[place, 0], out.pawns[place, 1] = _ACROSS[ROW_OF[cell]], _ACROSS[COLUMN_OF[cell]]
+    home = rules.homes[seat]
+    out.home[0], out.home[1] = _ACROSS[ROW_OF[home]], _ACROSS[COLUMN_OF[home]]
+    write_numbers(game, rules, seat, out.numbers)
+
+
+def _write(game: Row, rules: Row, seat: int, out: Row) -> None:
+    _write_map(game, rules, seat, out)
+    target, here = game.target, game.positions[seat]
+    if target == NOTHING:
+        return
+    out.target[0], out.target[1] = _ACROSS[ROW_OF[target]], _ACROSS[COLUMN_OF[target]]
+    rivals = rival_homes = 0
+    for place in range(1, rules.terms.players):
+        rival = seat_after(rules.terms, seat, place)
+        rivals |= 1 << game.positions[rival]
+        rival_homes |= 1 << rules.homes[rival]
+    others = (1 << rules.homes[seat], rivals, rival_homes)
+
+    unknown_edges = ALL_EDGES & ~(game.known_open | game.known_walls)
+    sure, unknown, none = passages(game.known_open), passages(unknown_edges), Passages(0, 0)
+    hopeful = Passages(sure.right | unknown.right, sure.down | unknown.down)
+    joined = flood(1 << here, sure)
+    risky = _without_loops(unknown, joined, flood(1 << target, sure))
+    _write_lengths(out, _SURE, path_lengths(target, sure, none, (1, 1), here, others), game, here)
+    lengths = path_lengths(target, hopeful, none, (1, 1), here, others)
+    _write_lengths(out, _HOPEFUL, lengths, game, here)
+    lengths = path_lengths(target, sure, risky, (1, _RISK_COST), here, others)
+    _write_lengths(out, _WARY, lengths, game, here)
+
+    per_token = np.float32(1) / np.float32(_NEAR * max(count_bits(game.in_bag), 1))
+    for direction in range(DIRECTIONS):
+        there, edge = NEIGHBOUR[here, direction], EDGE_TOWARD[here, direction]
+        if there == OFF_BOARD:
+            continue
+        out.step_wall[direction] = has(game.known_walls, edge)
+        out.step_unknown[direction] = has(unknown_edges, edge)
+        out.step_closes_loop[direction] = has(unknown_edges, edge) & has(joined, there)
+        out.step_on_token[direction] = has(game.in_bag, there)
+        out.step_near_tokens[0, direction] = _tokens_near(game, there, sure) * per_token
+        out.step_near_tokens[1, direction] = _tokens_near(game, there, hopeful) * per_token
+    walls_left = np.float32(rules.walls - count_bits(game.known_walls))
+    out.outlook[0] = walls_left / np.float32(max(count_bits(unknown_edges), 1))
+    out.outlook[1] = count_bits(unknown_edges) * np.float32(1 / EDGES)
+    out.outlook[2] = count_bits(joined & ALL_TOKENS) * np.float32(1 / TOKENS)
+    out.outlook[3] = _tokens_near(game, here, sure) * per_token
+
+
+_BY_STEP = (DIRECTIONS,)
+FEATURES = Observation(
+    "The map, and hand-made features of each step. Paths to the target are measured three ways: "
+    "*sure* (edges known to be open), *hopeful* (unknown edges taken as open) and *wary* (an "
+    "unknown edge costs 3, and is left out if it would close a loop through the pawn's or the "
+    "target's known region). Fields named `step_` run up, right, down, left.",
+    (
+        Field(
+            "edges",
+            (EDGES,),
+            "1 known open, -1 a known wall: the 30 edges beneath cells, then the 30 to their right",
+            low=-1,
+        ),
+        Field("in_bag", (TOKENS,), "the tokens not yet drawn, in cell order"),
+        Field("pawns", (MAX_PLAYERS, 2), "each pawn's row and column, this seat first", low=-1),
+        Field("home", (2,), "this seat's home: row and column", low=-1),
+        Field("target", (2,), "the target's row and column", low=-1),
+        Field("numbers", (NUMBERS,), NUMBERS_MEANING),
+        Field(
+            "lengths",
+            (_MEASURES, 4),
+            "path length n, as n / (n + 6), from the pawn, its home, the nearest rival and the "
+            "nearest rival's home; 1 for no path",
+        ),
+        Field(
+            "ahead", (_MEASURES,), "the lead on that rival after this roll, in steps / 8", low=-1
+        ),
+        Field("in_reach", (_MEASURES,), "whether the steps left cover the path"),
+        Field(
+            "step_merit", (_MEASURES, *_BY_STEP), "1 on a best path, less on a detour, 0 if shut"
+        ),
+        Field("step_gain", (_MEASURES, *_BY_STEP), "how much shorter the path gets / 4", low=-1),
+        Field("step_wall", _BY_STEP, "the edge is a known wall"),
+        Field("step_unknown", _BY_STEP, "the edge is unknown"),
+        Field("step_closes_loop", _BY_STEP, "unknown, and a sure path already joins its two cells"),
+        Field("step_on_token", _BY_STEP, "the cell's token is still in the bag"),
+        Field(
+            "step_near_tokens",
+            (2, *_BY_STEP),
+            "the share of the bag within 1, 2 and 3 steps of the cell, averaged: sure, hopeful",
+        ),
+        Field(
+            "outlook",
+            (4,),
+            "the chance that an unknown edge is a wall; the share of edges unknown; the share of "
+            "symbols on a sure path from the pawn; the sure share of the bag near the pawn",
+        ),
+    ),
+    _write,
+)

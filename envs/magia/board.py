@@ -1,0 +1,266 @@
+"""A Magia board as its file holds it, and the checks that need no options."""
+
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import Field, PrivateAttr, ValidationInfo, model_validator
+
+from mazemage.envs.files.documents import Source
+from mazemage.envs.files.errors import (
+    FaultError,
+    InputError,
+    Place,
+    known_name,
+    plain_name,
+    quoted,
+    suggestion,
+)
+from mazemage.envs.files.schema import FORMAT, Format, Schema
+from mazemage.envs.files.text import plain_number
+from mazemage.envs.magia.terms import (
+    FIRST_TRACK_CELL,
+    HEROES,
+    MAX_AMOUNT,
+    MAX_SIDE,
+    MAX_TARGETS,
+    MAX_TRACK_CELLS,
+    POWERS,
+    SPIRITS,
+    START,
+    Sign,
+)
+
+MAIN, BLACK_SQUARE = "main", "black_square"
+_FORMS = {
+    Sign.GAIN: "N",
+    Sign.ENVELOPE: "N",
+    Sign.BLACK: "N",
+    Sign.SPIRIT: "SPIRIT N",
+    Sign.PORTRAIT: "HERO",
+    Sign.POWER: "POWER",
+    Sign.LINE: "A B",
+    Sign.ARROW: "TRACK",
+}
+NAMED = {"SPIRIT": SPIRITS, "HERO": HEROES, "POWER": POWERS}
+RowNumber = Annotated[int, Field(ge=0, lt=MAX_SIDE)]
+Gains = Annotated[
+    list[Annotated[int, Field(ge=0, le=MAX_AMOUNT)]], Field(min_length=1, max_length=MAX_SIDE)
+]
+
+
+class Column(Schema):
+    """The walls of one column of the labyrinth."""
+
+    open: list[RowNumber] = Field(min_length=1, max_length=MAX_SIDE)
+    """The rows that are open to the right."""
+    wall_below: RowNumber | None = None
+    """The row that has a wall beneath it."""
+
+
+def check_columns(columns: list[Column], rows: int, count: int, entry_row: int) -> None:
+    """Refuse walls that do not fit the labyrinth, or that could shut a pawn in."""
+    if len(columns) != count:
+        raise FaultError(f"the labyrinth has {count} columns, not {len(columns)}.", "columns")
+    entries = [entry_row]
+    for at, column in enumerate(columns):
+        wall = column.wall_below
+        if max(column.open) >= rows or (wall is not None and wall >= rows - 1):
+            cause = f"rows go from 0 to {rows - 1}, and no wall can be beneath the last."
+            raise FaultError(cause, "columns", at)
+        if len(set(column.open)) < len(column.open):
+            raise FaultError("an open row is given twice. Keep one.", "columns", at)
+        above = rows if wall is None else wall
+        for row in entries:
+            if not any((each <= above) == (row <= above) for each in column.open):
+                cause = f"a pawn that enters at row {row} is walled off from every opening."
+                raise FaultError(f"{cause} Open a row on its side of the wall.", "columns", at)
+        sides = {row <= above for row in entries}
+        entries = [row for row in column.open if (row <= above) in sides]
+
+
+class Labyrinth(Schema):
+    """The opening labyrinth."""
+
+    gains: list[Gains] = Field(min_length=1, max_length=MAX_SIDE)
+    """The triangles on each cell, row by row from the top."""
+    entry_row: RowNumber
+    """The row of column 0 that is one step from the start."""
+    then: str
+    """Where every opening of the last column leads."""
+    columns: list[Column] | None = Field(None, max_length=MAX_SIDE)
+    """The walls under `walls: visible`."""
+
+    @model_validator(mode="after")
+    def _fit_together(self) -> Self:
+        rows, count = len(self.gains), len(self.gains[0])
+        for row, gains in enumerate(self.gains):
+            if len(gains) != count:
+                raise FaultError(
+                    f"this row has {len(gains)} cells, the first {count}.", "gains", row
+                )
+        if self.entry_row >= rows:
+            raise FaultError(f"rows go from 0 to {rows - 1}.", "entry_row")
+        if self.columns is not None:
+            check_columns(self.columns, rows, count, self.entry_row)
+        return self
+
+
+class Track(Schema):
+    """A run of cells."""
+
+    then: str
+    """The cell that follows the last one."""
+    cells: list[str] = Field(min_length=1, max_length=MAX_TRACK_CELLS)
+    """Each cell's sign."""
+
+
+class Cell(NamedTuple):
+    """One cell, with its sign read."""
+
+    name: str
+    sign: Sign
+    words: tuple[Any, ...]
+    """What follows the sign's name: numbers as int, names as we spell them."""
+    place: Place
+    """Where it stands in the board's file."""
+
+    @property
+    def text(self) -> str:
+        """The sign as a clean file spells it."""
+        return " ".join(map(str, (self.sign.name.lower(), *self.words)))
+
+
+class Board(Schema):
+    """A whole board."""
+
+    format: Format = FORMAT
+    name: str = Field("board", max_length=100)
+    labyrinth: Labyrinth
+    tracks: dict[str, Track]
+    _source: Source | None = PrivateAttr(None)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and self.model_dump() == other.model_dump()
+
+    def __hash__(self) -> int:
+        return hash(self.model_dump_json())
+
+    @classmethod
+    def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+        """Spell the tracks' names our way."""
+        if isinstance(tracks := data.get("tracks"), dict):
+            data["tracks"] = {plain_name(name): track for name, track in tracks.items()}
+            if len(data["tracks"]) < len(tracks):
+                raise FaultError("a track is given twice. Keep one.", "tracks")
+        return data
+
+    @property
+    def rows(self) -> int:
+        """How many rows the labyrinth has."""
+        return len(self.labyrinth.gains)
+
+    @property
+    def columns(self) -> int:
+        """How many columns the labyrinth has."""
+        return len(self.labyrinth.gains[0])
+
+    @cached_property
+    def cells(self) -> dict[int, Cell]:
+        """Every cell, by the engine's number for it."""
+        cells = {START: Cell("start", Sign.BLANK, (), ("labyrinth",))}
+        for row, gains in enumerate(self.labyrinth.gains):
+            for column, gain in enumerate(gains):
+                sign = (Sign.GAIN, (gain,)) if gain else (Sign.BLANK, ())
+                name, place = f"labyrinth.{row}.{column}", ("labyrinth", "gains", row)
+                cells[column * MAX_SIDE + row] = Cell(name, *sign, place)
+        signs = [
+            (name, *each) for name in self.tracks for each in enumerate(self.tracks[name].cells)
+        ]
+        for number, (track, index, text) in enumerate(signs, FIRST_TRACK_CELL):
+            at: Place = ("tracks", track, "cells", index)
+            try:
+                cells[number] = Cell(f"{track}.{index}", *self._read_sign(text), at)
+            except InputError as error:
+                raise FaultError(str(error), *at) from None
+        return cells
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """The engine's number for each cell's name."""
+        return {cell.name: number for number, cell in self.cells.items()}
+
+    def _read_sign(self, text: str) -> tuple[Sign, tuple[Any, ...]]:
+        first, *words = text.split() or [""]
+        sign = Sign[known_name(first, [each.name.lower() for each in Sign], "sign").upper()]
+        form = _FORMS.get(sign, "").split()
+        if len(words) != len(form):
+            wanted = " ".join([sign.name.lower(), *form])
+            raise InputError(f'{quoted(text)} should have the form "{wanted}".')
+        read = tuple(map(self._read_word, words, form))
+        if sign == Sign.LINE and not 0 <= read[1] - read[0] < MAX_TARGETS:
+            raise InputError(f"a line runs forward over 1 to {MAX_TARGETS} cells, the limit.")
+        return sign, read
+
+    def _read_word(self, word: str, form: str) -> str | int:
+        if form == "TRACK" or form in NAMED:
+            return known_name(word, NAMED.get(form, self.tracks), form.lower())
+        least, most = (1, MAX_AMOUNT) if form == "N" else (0, len(self.tracks[MAIN].cells) - 1)
+        number = plain_number(word)
+        if not isinstance(number, int) or not least <= number <= most:
+            raise InputError(f"{quoted(word)} should be a whole number from {least} to {most}.")
+        return number
+
+    def number_after(self, then: str, *place: str) -> int:
+        """Give the number of the cell that a `then` names."""
+        number = self.numbers.get(plain_name(then), 0)
+        if number < FIRST_TRACK_CELL:
+            names = [name for name, each in self.numbers.items() if each >= FIRST_TRACK_CELL]
+            cause = f"{quoted(then)} is not a cell of any track. {suggestion(then, names)}"
+            raise FaultError(cause, *place, "then")
+        return number
+
+    def refuse(self, message: str, place: Place) -> ValueError:
+        """Make the error for a fault that shows only with the options, naming the file's line."""
+        if self._source and self._source.lines.get(("tracks",)):
+            return self._source.error(place, message)
+        return FaultError(message, "board", *place)
+
+    @model_validator(mode="after")
+    def _fit_together(self, info: ValidationInfo) -> Self:
+        self._source = self._source or (info.context or {}).get("source")
+        if MAIN not in self.tracks:
+            raise FaultError(f'a track named "{MAIN}" is needed.', "tracks")
+        if sum(len(track.cells) for track in self.tracks.values()) > MAX_TRACK_CELLS:
+            raise FaultError(f"the tracks are over the limit of {MAX_TRACK_CELLS} cells.", "tracks")
+        self.number_after(self.labyrinth.then, "labyrinth")
+        for name, track in self.tracks.items():
+            self.number_after(track.then, "tracks", name)
+        self._check_signs()
+        return self
+
+    def _check_signs(self) -> None:
+        tunnels = [cell for cell in self.cells.values() if cell.sign == Sign.TUNNEL]
+        on_main = [cell for cell in tunnels if cell.place[1] == MAIN]
+        if len(on_main) > MAX_TARGETS:
+            cause = f"the main path is over the limit of {MAX_TARGETS} tunnels."
+            raise FaultError(cause, *on_main[MAX_TARGETS].place)
+        for cell in tunnels:
+            if cell.place[1] not in (MAIN, BLACK_SQUARE):
+                raise FaultError(f'tunnels belong on "{MAIN}" or "{BLACK_SQUARE}".', *cell.place)
+            if not on_main:
+                cause = f'the Black Square has no way out: add a tunnel to "{MAIN}" for this one.'
+                raise FaultError(cause, *cell.place)
+        for cell in self.cells.values():
+            if (
+                cell.sign in (Sign.BLACK, Sign.SPIRIT, Sign.SKULL)
+                and BLACK_SQUARE not in self.tracks
+            ):
+                cause = f'this sign leads to the Black Square. Add a track "{BLACK_SQUARE}".'
+                raise FaultError(cause, *cell.place)
+
+
+@cache
+def standard_board() -> Board:
+    """Give the board that ships with mazemage."""
+    return Board.read(Path(__file__).with_name("standard.yaml"))

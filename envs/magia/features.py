@@ -1,0 +1,180 @@
+"""The default observation: all that is public, packed small, and where each action leads."""
+
+import numpy as np
+
+from mazemage.envs.core.compiler import Row, compiled
+from mazemage.envs.core.flow import MAX_SEATS, NOTHING, seat_after
+from mazemage.envs.core.machine import lowest_bit
+from mazemage.envs.core.observation import Field, Observation
+from mazemage.envs.magia.facts import SITUATION, shrunk, write_situation
+from mazemage.envs.magia.prospects import (
+    distances,
+    prospect_of,
+    spirit_of,
+    spirits_in_reach,
+    still_needed,
+    turns_left,
+    turns_to_go,
+)
+from mazemage.envs.magia.signs import Effect
+from mazemage.envs.magia.state import ONE_COLUMN
+from mazemage.envs.magia.terms import (
+    ALL_POWERS,
+    ALL_SPIRITS,
+    HEROES,
+    LONGEST_ROLL,
+    MAX_CELLS,
+    MAX_SIDE,
+    MAX_TARGETS,
+    POWER_COUNT,
+    SPIRIT_COUNT,
+    Action,
+)
+
+# No decision mixes the actions that share a slot, so ten slots describe all 23.
+SLOTS = MAX_TARGETS + 2
+SLOT_OF = np.array([0, 1, 2, 0, 1, 8, 9, *range(SPIRIT_COUNT), *range(MAX_TARGETS)], np.int8)
+_HEROES = len(HEROES)
+_LONG_GAME = 400
+_ZERO, _ONE = np.float32(0), np.float32(1)
+
+
+@compiled
+def _share(value: float, whole: float) -> float:
+    return min(max(np.float32(value) * np.float32(1 / whole), -_ONE), _ONE)  # type: ignore[return-value]
+
+
+@compiled
+def _write_pawns(game: Row, rules: Row, seat: int, out: Row) -> None:
+    for place in range(rules.terms.players):
+        other = seat_after(rules.terms, seat, place)
+        out.hero[place] = (rules.heroes[other] + 1) * np.float32(1 / _HEROES)
+        out.cell[place] = game.cell[other] * np.float32(1 / MAX_CELLS)
+        out.triangles[place] = shrunk(game.triangles[other])
+        talismans = game.protections[other] << POWER_COUNT | game.powers[other]
+        out.talismans[place] = talismans * np.float32(1 / (ALL_SPIRITS << POWER_COUNT | ALL_POWERS))
+        out.portrait[place] = game.portrait[other]
+        out.skip[place] = shrunk(game.skip[other])
+        out.heading[place] = game.heading[other] * (2 - game.turned_back[other]) * np.float32(0.5)
+        out.turns_left[place] = _share(turns_left(game, rules, other), _LONG_GAME)
+    protections, powers = game.protections[seat], game.powers[seat]
+    for spirit in range(SPIRIT_COUNT):
+        out.protections[spirit] = np.int32(protections >> spirit & 1)
+    for power in range(POWER_COUNT):
+        out.powers[power] = np.int32(powers >> power & 1)
+    more_powers, more_protections = still_needed(game, rules, seat)
+    out.powers_needed[more_powers] = 1
+    out.protections_needed[more_protections] = 1
+
+
+@compiled
+def _write_walls(game: Row, rules: Row, out: Row) -> None:
+    sides = (game.seen_right, game.open_right, game.seen_below, game.wall_below)
+    for kind in range(len(sides)):
+        for column in range(MAX_SIDE):
+            rows = np.int32(sides[kind] >> column * MAX_SIDE & ONE_COLUMN)
+            out.walls[kind, column] = np.float32(rows) * np.float32(1 / (ONE_COLUMN + 1))
+
+
+@compiled
+def _write_choices(game: Row, rules: Row, seat: int, out: Row) -> None:
+    powers, protections = still_needed(game, rules, seat)
+    legal, here = game.flow.legal, game.cell[seat]
+    least_power = least_protect = least_total = np.float32(np.inf)
+    while legal:
+        action = lowest_bit(legal)
+        legal &= legal - 1
+        slot, ahead = SLOT_OF[action], prospect_of(game, rules, action)
+        far = distances(game, rules, seat, ahead.cell, ahead.acts)
+        total = np.float32(turns_to_go(rules, far, powers, protections) + ahead.delay)
+        power = far.power if powers else far.diamond
+        out.choice[slot] = 1
+        out.choice_total[slot], least_total = total, min(least_total, total)
+        out.choice_goal[slot], least_power = power, min(least_power, power)
+        out.choice_protect[slot], least_protect = far.protect, min(least_protect, far.protect)
+        gained = ahead.number if ahead.effect == Effect.TRIANGLES else 0
+        out.choice_triangles[slot] = _share(gained + rules.guide.gain_ahead[ahead.cell] / 2, 8)
+        out.choice_talisman[slot] = (
+            (ahead.effect == Effect.PROTECT)
+            + (ahead.effect == Effect.POWER)
+            - (ahead.effect == Effect.SKULL or action == Action.PORTRAIT)
+        )
+        out.choice_exile[slot] = ahead.effect == Effect.EXILE
+        spirit = spirit_of(action)
+        if spirit == NOTHING:
+            out.choice_spirits[slot] = _share(
+                spirits_in_reach(game, rules, seat, ahead.cell), LONGEST_ROLL
+            )
+        else:
+            out.choice_spirits[slot] = min(rules.guide.spirit_soon[here, spirit], _ONE)
+    for slot in range(SLOTS):
+        on_offer = out.choice[slot]
+        out.choice_total[slot] = on_offer * _nearness(out.choice_total[slot] - least_total, 2)
+        out.choice_goal[slot] = on_offer * _nearness(out.choice_goal[slot] - least_power, 4)
+        out.choice_protect[slot] = on_offer * _nearness(out.choice_protect[slot] - least_protect, 4)
+    out.nearest[0], out.nearest[1] = _share(least_power, 100), _share(least_protect, 20)
+    out.nearest[2] = _share(least_total, _LONG_GAME)
+
+
+@compiled
+def _nearness(turns_lost: float, half_at: int) -> float:
+    return np.float32(half_at) / (np.float32(half_at) + max(turns_lost, _ZERO))  # type: ignore[return-value, type-var]
+
+
+def _write(game: Row, rules: Row, seat: int, out: Row) -> None:
+    write_situation(game, rules, seat, out)
+    _write_pawns(game, rules, seat, out)
+    _write_walls(game, rules, out)
+    if game.flow.player == seat and game.flow.legal:
+        _write_choices(game, rules, seat, out)
+
+
+_SEATS, _SLOTS = (MAX_SEATS,), (SLOTS,)
+FEATURES = Observation(
+    "All that is public, packed small, and where each action leads. Fields of 6 run over the "
+    "seats, this one first. Fields named `choice` have 10 slots: 0 to 7 for up, right, down, or "
+    "straight, turn, or the eight spirits, or the eight targets; 8 for `decline`; 9 for "
+    "`portrait`. Distances are expected turns to one goal on a board with "
+    "no hazards.",
+    (
+        *SITUATION,
+        Field("hero", _SEATS, "the hero's number, from 1, / 6; 0 for an empty seat"),
+        Field("cell", _SEATS, f"the cell's number / {MAX_CELLS}"),
+        Field("triangles", _SEATS, "triangles, as n / (n + 8)"),
+        Field("talismans", _SEATS, "the protections and powers held, as 12 bits / 4095"),
+        Field("portrait", _SEATS, "whether the portrait is unspent"),
+        Field("skip", _SEATS, "turns to skip, as n / (n + 8)"),
+        Field("heading", _SEATS, "-1 up or 1 down; halved after a dead end", low=-1),
+        Field("turns_left", _SEATS, f"a guess from the distances, in turns / {_LONG_GAME}"),
+        Field("protections", (SPIRIT_COUNT,), "this seat's protections"),
+        Field("powers", (POWER_COUNT,), "this seat's powers"),
+        Field("protections_needed", (SPIRIT_COUNT + 1,), "how many more it needs, one-hot"),
+        Field("powers_needed", (POWER_COUNT + 1,), "how many more it needs, one-hot"),
+        Field(
+            "walls",
+            (4, MAX_SIDE),
+            "for each labyrinth column, rows as 8 bits / 256: right sides seen, those open, floors "
+            "seen, those walled",
+        ),
+        Field("choice", _SLOTS, "the slot's action is legal"),
+        Field("choice_total", _SLOTS, "1 for the fewest turns left, by the guess; 1/2 for 2 more"),
+        Field(
+            "choice_goal",
+            _SLOTS,
+            "1 for the nearest to a lacking power, or the diamond if none is needed; 1/2 for 4 "
+            "turns more",
+        ),
+        Field("choice_protect", _SLOTS, "the same for the next protection"),
+        Field("choice_triangles", _SLOTS, "triangles now, plus half the next roll's, / 8", low=-1),
+        Field("choice_talisman", _SLOTS, "1 if it gains a talisman, -1 if it costs one", low=-1),
+        Field("choice_exile", _SLOTS, "it leads to the Black Square"),
+        Field(
+            "choice_spirits",
+            _SLOTS,
+            "the chance that the next roll meets a spirit unprotected; for a spirit, how soon it "
+            "will be met",
+        ),
+        Field("nearest", (3,), "the least of `choice_goal` / 100, `_protect` / 20, `_total` / 400"),
+    ),
+    _write,
+)

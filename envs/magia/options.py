@@ -1,0 +1,108 @@
+"""Magia's options and its staged set-ups."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+
+from pydantic import Field, ValidationInfo, field_serializer, model_validator
+
+from mazemage.envs.core.options import MaxTurns, Options, Setup
+from mazemage.envs.files.errors import FaultError, plain_name
+from mazemage.envs.files.schema import read_if_path
+from mazemage.envs.magia.board import Board, Column, standard_board
+from mazemage.envs.magia.playable import check_playable
+from mazemage.envs.magia.routes import Routes, routes_of
+from mazemage.envs.magia.terms import HEROES, MAX_SIDE, POWER_COUNT, SPIRIT_COUNT
+
+Hero = Literal["knight", "princess", "monk", "hunter", "robber", "master"]
+STANDARD = "standard"
+PRESETS: dict[str, dict[str, Any]] = {
+    "rules": {"protections": 8, "powers": 4, "arrows": "stop", "apex": "exact", "triangles": 0},
+    "normal": {"protections": 8, "powers": 4, "arrows": "pass", "apex": "exact", "triangles": 0},
+    "short": {"protections": 4, "powers": 2, "arrows": "pass", "apex": "stop", "triangles": 5},
+}
+_TURNS_A_PLAYER = 5000
+_USUAL_PLAYERS = 2
+
+
+class MagiaOptions(Options):
+    """The options of Magia."""
+
+    players: int = Field(_USUAL_PLAYERS, ge=1, le=len(HEROES))
+    """How many heroes play. One is solitaire."""
+    heroes: list[Hero] = Field([], max_length=len(HEROES))
+    """Distinct heroes, one a seat. By default they come in their usual order."""
+    preset: Literal["rules", "normal", "short"] = "rules"
+    """Sets the next five. An option given beside it wins."""
+    protections: int = Field(SPIRIT_COUNT, ge=0, le=SPIRIT_COUNT)
+    """How many protections the diamond requires."""
+    powers: int = Field(POWER_COUNT, ge=0, le=POWER_COUNT)
+    """How many powers the diamond requires."""
+    arrows: Literal["stop", "pass"] = "stop"
+    """`stop`: a pawn may turn only on a roll's first step. `pass`: on any step."""
+    apex: Literal["exact", "stop"] = "exact"
+    """`exact`: the roll must end on the diamond. `stop`: a ready hero stops on reaching it."""
+    triangles: int = Field(0, ge=0, le=10_000)
+    """Held at the start."""
+    end: Literal["first", "all"] = "first"
+    """`first`: the first Mage wins. `all`: play goes on until every hero is one."""
+    walls: Literal["hidden", "visible"] = "hidden"
+    """`hidden`: the labyrinth's walls are drawn anew and found on the way. `visible`: the board's."""
+    board: Board = Field(default_factory=standard_board)
+    """A board file, or `standard`."""
+    max_turns: MaxTurns = _TURNS_A_PLAYER * _USUAL_PLAYERS
+    """After so many turns, skipped ones too, the game is cut off. By default 5000 a player."""
+
+    @classmethod
+    def implied(cls, data: Mapping[str, Any]) -> dict[str, Any]:
+        """Give what the preset and the number of players set."""
+        implied = {"board": STANDARD} | PRESETS.get(str(data.get("preset", "rules")), {})
+        players = data.get("players", _USUAL_PLAYERS)
+        if players in range(1, len(HEROES) + 1):
+            seats = int(players)
+            implied |= {"heroes": list(HEROES[:seats]), "max_turns": _TURNS_A_PLAYER * seats}
+        return implied
+
+    @classmethod
+    def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+        """Apply the preset, and read the board's file."""
+        if isinstance(data.get("heroes"), str):
+            names = data["heroes"].replace(",", " ").split()
+            return cls._read_as_typed(data | {"heroes": names}, info)  # type: ignore[no-any-return, operator]
+        if isinstance(data.get("heroes"), list):
+            data.setdefault("players", len(data["heroes"]))
+        data = cls.implied(data) | data
+        if isinstance(data["board"], str) and plain_name(data["board"]) == STANDARD:
+            return data | {"board": standard_board()}
+        return data | {"board": read_if_path(Board, data["board"], info, "board")}
+
+    @field_serializer("board")
+    def _name_or_contents(self, board: Board) -> Any:
+        is_standard = board is standard_board() or board == standard_board()
+        return STANDARD if is_standard else board.model_dump(mode="json", exclude_none=True)
+
+    @property
+    def routes(self) -> Routes:
+        """The board's paths under these options."""
+        return routes_of(self.board, turn_on_any_step=self.arrows == "pass")
+
+    @model_validator(mode="after")
+    def _fit_together(self) -> Self:
+        if len(self.heroes) != self.players or len(set(self.heroes)) < self.players:
+            cause = f"{self.players} different heroes are needed, one for each of the players."
+            raise FaultError(cause, "heroes")
+        if self.walls == "visible" and self.board.labyrinth.columns is None:
+            cause = 'visible walls are the board\'s own. Add "columns" to its labyrinth.'
+            raise self.board.refuse(cause, ("labyrinth",))
+        if self.walls == "hidden" and self.board.rows == 1:
+            cause = "hidden walls need two rows or more. Add a row, or set walls=visible."
+            raise self.board.refuse(cause, ("labyrinth", "gains"))
+        if self.board is not standard_board():
+            check_playable(self.board, self.routes, self.protections, self.powers)
+        return self
+
+
+class MagiaSetup(Setup):
+    """A staged start of Magia."""
+
+    columns: list[Column] | None = Field(None, max_length=MAX_SIDE)
+    """The labyrinth's walls, as a board file gives them."""

@@ -1,0 +1,79 @@
+"""One thread setting for the engine, torch and BLAS.
+
+The engine's threads are Python's own, running kernels that release the GIL. Numba's thread pools
+are never started, since they can hang a process that forks.
+"""
+
+import os
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
+from itertools import pairwise
+
+from mazemage.envs.files.errors import whole_number
+from mazemage.envs.files.text import plain_number
+
+MAX_THREADS = 1024
+_VARIABLE = "MAZEMAGE_THREADS"
+_chosen: int | None = None
+
+
+def available_cores() -> int:
+    """Count the cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _asked_for() -> int | None:
+    if _chosen is None and (text := os.environ.get(_VARIABLE)):
+        return whole_number(plain_number(text) or text, _VARIABLE, 1, MAX_THREADS)
+    return _chosen
+
+
+def get_threads() -> int:
+    """Give the thread count: as set, or `MAZEMAGE_THREADS`, or all cores."""
+    return _asked_for() or available_cores()
+
+
+def set_threads(count: int) -> None:
+    """Set how many threads the engine, torch and BLAS may use. Games do not depend on it."""
+    global _chosen
+    _chosen = whole_number(count, "threads", 1, MAX_THREADS)
+    apply_threads()
+
+
+def apply_threads() -> None:
+    """Pass a count that the user chose on to the libraries loaded so far."""
+    from threadpoolctl import threadpool_limits
+
+    if count := _asked_for():
+        threadpool_limits(count)
+        if "torch" in sys.modules:
+            sys.modules["torch"].set_num_threads(count)
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="mazemage")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+def in_parallel(work: Callable[[int, int], object], count: int, least: int) -> None:
+    """Call `work(start, stop)` over `count` items, giving each thread `least` items or more."""
+    parts = min(get_threads(), count // least) if count >= 2 * least else 1
+    if parts == 1:
+        work(0, count)
+        return
+    own, *others = pairwise(count * part // parts for part in range(parts + 1))
+    started = [_pool().submit(work, *span) for span in others]
+    try:
+        work(*own)
+    finally:
+        wait(started)
+    for each in started:
+        each.result()

@@ -1,0 +1,40 @@
+import io
+import json
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+# Before mazemage loads: tests keep out of the user's own cache, and workers share the cores.
+os.environ.setdefault("MAZEMAGE_CACHE", str(Path(__file__).parents[1] / ".mazemage_cache"))
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@dataclass
+class Finished:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Run the `mazemage` command in this process."""
+    from mazemage.cli.main import main
+
+    def run(*arguments, input=None):
+        capsys.readouterr()
+        monkeypatch.setattr(sys, "argv", ["mazemage", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.StringIO(input or ""))
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return Finished(stopped.value.code or 0, *capsys.readouterr())
+
+    return run
