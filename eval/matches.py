@@ -1,13 +1,23 @@
 """Playing deals out between agents."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 
 from mazemage.envs.core.agent import Agent
-from mazemage.envs.core.batch import Batch, Watcher
+from mazemage.envs.core.batch import Batch, Watcher, checked_seed
+from mazemage.envs.core.chance import Purpose, derived_seeds
 from mazemage.envs.core.compiler import Array
 from mazemage.envs.core.spec import Setting
+from mazemage.envs.files.errors import whole_number
+from mazemage.eval.estimates import Interval
+from mazemage.eval.results import Results, sum_up
+
+MAX_GAMES = 10**9
+_CHUNK, _SLOW_CHUNK = 4096, 128
+_SERIES_BITS = 32
 
 
 def play_out(
@@ -25,3 +35,125 @@ def play_out(
     batch.tables["cast"][:, : setting.players] = casts
     batch.deal(seeds)
     return np.array(batch.public["flow"])
+
+
+@dataclass(frozen=True)
+class Match:
+    """An endless, numbered series of games. Each deal is played once for each turn of the table.
+
+    Two agents at a one-player game race: each plays the deal alone, and the fewer turns win.
+    """
+
+    setting: Setting
+    agents: Sequence[Agent]
+    lineup: tuple[int, ...]
+    """A place in `agents` for each seat."""
+    seed: int
+    purpose: Purpose = Purpose.EVALUATION
+    series: int = 0
+    """Matches of different series share no deal."""
+
+    @property
+    def seats(self) -> int:
+        """How many sit at the table, which is also how many games a deal has."""
+        return len(self.lineup)
+
+    @property
+    def is_race(self) -> bool:
+        """Whether the agents play apart."""
+        return self.seats > self.setting.players
+
+    @property
+    def chunk(self) -> int:
+        """How many games to play at once: whole deals, and few enough to show progress."""
+        slow = any(getattr(agent, "slow", False) for agent in self.agents)
+        return (_SLOW_CHUNK if slow else _CHUNK) // self.seats * self.seats
+
+    def seating(self, start: int, stop: int) -> tuple[Array, Array]:
+        """Give the seed and the cast of each game from number `start` up to `stop`."""
+        deals, turned = np.divmod(np.arange(start, stop), self.seats)
+        first = (self.series << _SERIES_BITS) + deals[0]
+        seeds = derived_seeds(self.seed, self.purpose, deals[-1] - deals[0] + 1, first)
+        # Turning the table keeps who follows whom, so that changes from deal to deal.
+        orders = np.array([(self.lineup[0], *rest) for rest in permutations(self.lineup[1:])])
+        places = (np.arange(self.seats) - turned[:, None]) % self.seats
+        return seeds[deals - deals[0]], orders[deals[:, None] % len(orders), places]
+
+    def play(self, start: int, stop: int) -> Results:
+        """Play games from number `start`, which begins a deal, up to `stop`."""
+        if self.is_race:
+            seeds, casts = self.seating(start, stop + stop % 2)
+            flow = _as_races(play_out(self.setting, self.agents, seeds, casts[:, :1]))
+        else:
+            seeds, casts = self.seating(start, stop)
+            flow = play_out(self.setting, self.agents, seeds, casts)
+        return sum_up(flow[: stop - start], casts[: stop - start], self.setting.spec.tallies, start)
+
+
+def _as_races(alone: Array) -> Array:
+    """Read each pair of solitaire games as two races. A tie goes to whoever would move first."""
+    rival, races = alone[np.arange(len(alone)) ^ 1], alone.copy()
+    for name in ("turns", "tallies"):
+        races[name][:, 1] = rival[name][:, 0]
+    done, rival_done = alone["place"][:, 0] == 1, rival["place"][:, 0] == 1
+    ahead = done & (~rival_done | (alone["turn"] <= rival["turn"]))
+    races["place"][:, 0], races["place"][:, 1] = ahead, rival_done & ~ahead
+    return races
+
+
+def one_against_rest(
+    setting: Setting,
+    agent: Agent,
+    opponent: Agent | None,
+    seed: int,
+    purpose: Purpose = Purpose.EVALUATION,
+    series: int = 0,
+) -> Match:
+    """Seat an agent with the opponent in every other seat, or alone if there is no opponent."""
+    agents = [agent] if opponent is None else [agent, opponent]
+    rivals = max(setting.players, len(agents)) - 1
+    return Match(setting, agents, (0, *[1] * rivals), checked_seed(seed), purpose, series)
+
+
+@dataclass(frozen=True)
+class Duel:
+    """How one agent fared."""
+
+    games: int
+    wins: int
+    losses: int
+    unfinished: int
+    win_rate: float
+    """Wins over all games, unfinished ones included."""
+    ci95: Interval
+    mean_turns: float
+    """A game's turns, all seats counted."""
+
+    @classmethod
+    def of(cls, match: Match, results: Results) -> "Duel":
+        """Read a match from the side of its first agent."""
+        rate, unfinished = results.by_agent.rate(0), results.by_agent.unfinished
+        wins = int(rate.total)
+        turns = results.behaviour[0, "turns"].value if match.is_race else results.mean_turns
+        losses = rate.games - wins - unfinished
+        return cls(rate.games, wins, losses, unfinished, rate.value, rate.rate_ci95, turns)
+
+
+def duel(
+    setting: Setting,
+    agent: Agent,
+    opponent: Agent | None,
+    games: int,
+    seed: int,
+    purpose: Purpose = Purpose.EVALUATION,
+) -> Duel:
+    """Play exactly so many games, the agent taking each seat of each deal in turn.
+
+    In solitaire the opponent is not used, and every game that is not cut off is a win.
+    """
+    games = whole_number(games, "games", 1, MAX_GAMES)
+    rival = opponent if setting.players > 1 else None
+    match, results = one_against_rest(setting, agent, rival, seed, purpose), Results()
+    for start in range(0, games, match.chunk):
+        results.add(match.play(start, min(start + match.chunk, games)))
+    return Duel.of(match, results)
