@@ -1,0 +1,191 @@
+"""One function over many jobs: in this process, on local processes, or on a Ray cluster.
+
+Processes rather than threads, since networks' and users' agents decide in Python.
+"""
+
+import logging
+import multiprocessing
+import os
+import pickle
+import signal
+import socket
+import threading
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import islice
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from mazemage.envs.files.errors import InputError, quoted
+from mazemage.envs.threads import get_threads, set_threads
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+_CONNECT_SECONDS = 10
+_ONE_THREAD = {"MAZEMAGE_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_sent = b""
+"""In a local worker: the function that it was started with, packed."""
+
+
+def run_jobs(
+    function: Callable[[Job], Result],
+    jobs: Iterable[Job],
+    *,
+    workers: int | None = None,
+    ray: str | None = None,
+) -> Generator[tuple[Job, Result], None, None]:
+    """Yield each job with `function(job)`, as they finish. Each call has one thread.
+
+    `function`, the jobs and the results must be picklable, and no disk is shared. The function
+    goes to each worker once, so bind what all jobs need to it, with `functools.partial`.
+
+    `workers` calls run at once: by default one for each thread, or for each CPU of the cluster at
+    the address `ray`. One local worker is this process itself. A job is taken only when a worker
+    is free and all results before have been yielded, so `jobs` may depend on them. Closing the
+    generator stops the workers.
+    """
+    count = workers or get_threads()
+    if ray is None and count == 1:
+        yield from ((job, _on_one_thread(function, job)) for job in jobs)
+        return
+    packed, waiting = _packed(function), iter(jobs)
+    pool = _local_pool(packed, count) if ray is None else _ray_pool(packed, workers, ray)
+    with pool as (submit, width):
+        running = {submit(job): job for job in islice(waiting, width)}
+        while running:
+            for done in wait(running, return_when=FIRST_COMPLETED).done:
+                yield running.pop(done), _result_of(done)
+            running |= {submit(job): job for job in islice(waiting, width - len(running))}
+
+
+def can_travel(value: object) -> bool:
+    """Tell whether a value can be sent to a worker."""
+    try:
+        _packed(value)
+    except InputError:
+        return False
+    return True
+
+
+def _packed(value: object) -> bytes:
+    try:
+        return pickle.dumps(value)
+    except (pickle.PicklingError, TypeError, AttributeError) as error:
+        fix = "Have the agent open files and connections when it first plays, not when it is made."
+        raise InputError(f"the work cannot be sent to other processes: {error}. {fix}") from None
+
+
+def _on_one_thread(function: Callable[[Job], Result], job: Job) -> Result:
+    """Call as a worker would: a network's rounding may depend on its threads."""
+    usual = get_threads()
+    set_threads(1)
+    try:
+        return function(job)
+    finally:
+        set_threads(usual)
+
+
+def _result_of(done: Future[Any]) -> Any:
+    try:
+        return done.result()
+    except BrokenProcessPool:
+        fix = "If memory ran out, use fewer --threads."
+        raise InputError(f"a worker process died before its job was done. {fix}") from None
+    except Exception as error:
+        # Ray wraps what a job raises in its traceback.
+        if isinstance(cause := getattr(error, "cause", None), InputError):
+            raise cause from None
+        raise
+
+
+@lru_cache(maxsize=1)
+def _unpacked(packed: bytes) -> Any:
+    os.environ.update(_ONE_THREAD)
+    function = pickle.loads(packed)
+    set_threads(1)
+    return function
+
+
+def _work(packed: bytes, job: Any) -> Any:
+    return _unpacked(packed)(job)
+
+
+def _start_worker(packed: bytes, lifeline: Connection) -> None:
+    def leave_with_parent() -> None:
+        lifeline.poll(None)
+        os._exit(1)
+
+    # Ctrl-C is for the parent, which saves and then cuts the lifeline. So does its death.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+    # Whatever an agent prints must not mix with the parent's results.
+    os.dup2(2, 1)
+    global _sent
+    _sent = packed
+
+
+def _work_here(job: Any) -> Any:
+    return _work(_sent, job)
+
+
+Pool = tuple[Callable[[Any], Future[Any]], int]
+"""How to start a job, and how many may run at once."""
+
+
+@contextmanager
+def _local_pool(packed: bytes, count: int) -> Iterator[Pool]:
+    context = multiprocessing.get_context("spawn")
+    lifeline, held = context.Pipe(duplex=False)
+    with (
+        lifeline,
+        held,
+        ProcessPoolExecutor(count, context, _start_worker, (packed, lifeline)) as pool,
+    ):
+        try:
+            yield (lambda job: pool.submit(_work_here, job)), count
+        except BaseException:
+            held.close()
+            raise
+
+
+def check_ray_address(address: str) -> None:
+    """Refuse an address where no cluster listens: Ray itself would go on trying for minutes."""
+    if address == "auto":
+        return
+    fix = 'Give HOST:PORT as "ray start --head" prints it, or "auto".'
+    try:
+        parts = urlsplit(address if "://" in address else f"//{address}")
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        host = port = None
+    if not host or not port:
+        raise InputError(f"{quoted(address)} is not the address of a Ray cluster. {fix}")
+    try:
+        socket.create_connection((host, port), _CONNECT_SECONDS).close()
+    except (OSError, UnicodeError):
+        raise InputError(f"no Ray cluster answers at {quoted(address)}. {fix}") from None
+
+
+@contextmanager
+def _ray_pool(packed: bytes, workers: int | None, address: str) -> Iterator[Pool]:
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    import ray
+
+    check_ray_address(address)
+    joined_here = not ray.is_initialized()
+    if joined_here:
+        try:
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+        except (ConnectionError, RuntimeError) as error:
+            raise InputError(f"cannot join the Ray cluster {quoted(address)}: {error}") from None
+    try:
+        task, parcel = ray.remote(num_cpus=1)(_work), ray.put(packed)
+        width = workers or max(int(ray.cluster_resources().get("CPU", 1)), 1)
+        yield (lambda job: task.remote(parcel, job).future()), width
+    finally:
+        if joined_here:
+            ray.shutdown()

@@ -1,0 +1,88 @@
+import math
+import multiprocessing
+import os
+import socket
+import threading
+import time
+from functools import partial
+from operator import call
+
+import pytest
+from ray_cluster import ray_cluster  # noqa: F401
+
+from mazemage.envs.files.errors import InputError, whole_number
+from mazemage.envs.threads import get_threads
+from mazemage.eval.workers import can_travel, check_ray_address, run_jobs
+
+DIGIT = partial(whole_number, name="a digit", least=0, most=9)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_every_job_comes_back_with_its_result(workers):
+    done = dict(run_jobs(math.factorial, range(7), workers=workers))
+    assert done == {number: math.factorial(number) for number in range(7)}
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_job_has_one_thread_and_the_caller_keeps_its_own(workers):
+    before = get_threads()
+    assert [threads for _, threads in run_jobs(call, [get_threads], workers=workers)] == [1]
+    assert get_threads() == before
+
+
+def test_a_job_is_taken_only_when_a_worker_is_free():
+    finished = []
+
+    def jobs():
+        for number in range(8):
+            assert number - len(finished) < 2
+            yield number
+
+    for job, _ in run_jobs(abs, jobs(), workers=2):
+        finished.append(job)
+    assert sorted(finished) == list(range(8))
+
+
+def test_bad_input_in_a_worker_reaches_the_caller():
+    with pytest.raises(InputError, match="a digit must be"):
+        list(run_jobs(DIGIT, [1, 12], workers=2))
+
+
+def test_a_dead_worker_is_reported():
+    with pytest.raises(InputError, match="worker process died"):
+        list(run_jobs(os._exit, [3], workers=2))
+
+
+def test_closing_stops_busy_workers():
+    before = set(multiprocessing.active_children())
+    results = run_jobs(time.sleep, [0, 600, 600], workers=2)
+    assert next(results) == (0, None)
+    results.close()
+    assert set(multiprocessing.active_children()) <= before
+
+
+def test_work_that_cannot_be_pickled_is_refused():
+    locked = partial(print, threading.Lock())
+    assert not can_travel(locked)
+    with pytest.raises(InputError, match="cannot be sent"):
+        list(run_jobs(locked, [1], workers=2))
+
+
+@pytest.mark.parametrize("address", ["local", "", "127.0.0.1", "127.0.0.1:many"])
+def test_a_ray_address_needs_a_host_and_a_port(address):
+    with pytest.raises(InputError, match="HOST:PORT"):
+        check_ray_address(address)
+
+
+def test_an_address_where_nothing_listens_is_refused():
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="no Ray cluster answers"):
+            check_ray_address(f"127.0.0.1:{silent.getsockname()[1]}")
+
+
+def test_ray_gives_results_then_a_jobs_own_error(ray_cluster):  # noqa: F811
+    results = run_jobs(DIGIT, [4, 5, 12], workers=1, ray=ray_cluster)
+    assert [next(results), next(results)] == [(4, 4), (5, 5)]
+    with pytest.raises(InputError, match=r"^a digit must be from 0 to 9, not 12\.$"):
+        next(results)
