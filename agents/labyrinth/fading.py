@@ -29,7 +29,7 @@ def fading_explorer(game: Row, rules: Row, mind: Row, settings: Row) -> int:
         draw = derive_seed(mind.seed, Purpose.AGENT.value, bump) % _GRAIN / _GRAIN
         age = (game.flow.clock - bump) / rules.terms.players
         remembered |= (draw < 0.5 ** (age / settings.half_life)) << edge
-    return head_for_target(game, mind, remembered, 0, EVEN_COSTS)
+    return head_for_target(game, mind.chance, remembered, 0, EVEN_COSTS)
 
 
 def fading(half_life: float) -> Callable[..., Agent]:

@@ -13,7 +13,7 @@ CAUTIOUS_COSTS = (2, 5)
 
 
 @compiled
-def head_for_target(game: Row, mind: Row, walls: int, sure: int, costs: tuple[int, int]) -> int:
+def head_for_target(game: Row, stream: Row, walls: int, sure: int, costs: tuple[int, int]) -> int:
     """Step along a cheapest path, given the walls and the open edges that the agent believes in."""
     here, legal = game.positions[game.flow.player], game.flow.legal
     risky = ALL_EDGES & ~(walls | sure)
@@ -28,19 +28,19 @@ def head_for_target(game: Row, mind: Row, walls: int, sure: int, costs: tuple[in
     # Stopping beats any detour, but not a step along the best path.
     if has(legal, Action.STOP.value):
         best = consider(best, Action.STOP.value, lengths.here + 0.5)
-    return any_member(mind.chance, best[1])
+    return any_member(stream, best[1])
 
 
 def greedy(game: Row, rules: Row, mind: Row, settings: Row) -> int:
     """Head for the target, and remember no wall."""
-    return head_for_target(game, mind, 0, 0, EVEN_COSTS)
+    return head_for_target(game, mind.chance, 0, 0, EVEN_COSTS)
 
 
 def explorer(game: Row, rules: Row, mind: Row, settings: Row) -> int:
     """Take a shortest path, with unknown edges taken as open."""
-    return head_for_target(game, mind, game.known_walls, game.known_open, EVEN_COSTS)
+    return head_for_target(game, mind.chance, game.known_walls, game.known_open, EVEN_COSTS)
 
 
 def cautious(game: Row, rules: Row, mind: Row, settings: Row) -> int:
     """Take a cheapest path, where an unknown edge costs two and a half steps."""
-    return head_for_target(game, mind, game.known_walls, game.known_open, CAUTIOUS_COSTS)
+    return head_for_target(game, mind.chance, game.known_walls, game.known_open, CAUTIOUS_COSTS)
