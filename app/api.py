@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from mazemage.agents.loading import load_agent, load_rivals
 from mazemage.envs.adapters.single import GameEnv
 from mazemage.envs.adapters.vector import GameVectorEnv
+from mazemage.envs.core.batch import checked_seed
 from mazemage.envs.core.game import Game, View
 from mazemage.envs.core.records import replay
 from mazemage.envs.core.spec import Setting, game_spec
@@ -27,10 +28,11 @@ def _sort_keywords(
     """Part the game's options from the adapter's own arguments."""
     parameters = inspect.signature(adapter).parameters.values()
     own = [each.name for each in parameters if each.kind == each.KEYWORD_ONLY]
-    known = [*own, *also, *game_spec(game).options.model_fields]
+    known = [*own, *also, "setup", *game_spec(game).options.model_fields]
     named = {known_name(key, known, "argument"): value for key, value in keywords.items()}
     arguments = {name: named.pop(name) for name in own if name in named}
-    return Setting(game, named), arguments
+    setup = named.pop("setup", None)
+    return Setting(game, named, setup), arguments
 
 
 def new_game(
@@ -65,14 +67,18 @@ vars(make_vector_env)["metadata"] = GameVectorEnv.metadata
 
 
 def sb3_vec_env(
-    game: str, num_envs: int = 1, *, seed: int | None = None, **keywords: Any
+    game: str, num_envs: int = 1, *, opponent: Any = None, seed: int | None = None, **keywords: Any
 ) -> "GameVecEnv":
     """Make a native batch as a Stable-Baselines3 `VecEnv`, from the arguments of `gym.make`."""
+    # The single env's arguments: SB3 needs same-step resets, and arrays that it can keep.
+    setting, arguments = _sort_keywords(game, GameEnv, keywords, "opponent", "num_envs", "seed")
+    rivals = load_rivals(opponent, setting)
+    games = GameVectorEnv(setting, rivals, num_envs, autoreset_mode="same_step", **arguments)
     from mazemage.envs.adapters.sb3 import GameVecEnv
 
-    env = GameVecEnv(make_vector_env(game, num_envs, **keywords | {"autoreset_mode": "same_step"}))
+    env = GameVecEnv(games)
     if seed is not None:
-        env.seed(seed)
+        env.seed(checked_seed(seed))
     return env
 
 

@@ -1,29 +1,35 @@
-"""What the adapters share: spaces, the check for illegal actions, and drawing."""
+"""What the adapters share: spaces, and the checks on actions, seeds and snapshots."""
 
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 
-from mazemage.envs.core.batch import Batch, checked_seed
+from mazemage.envs.core.batch import Batch, Snapshot, checked_seed
 from mazemage.envs.core.compiler import Array
-from mazemage.envs.core.game import draw_slot
+from mazemage.envs.core.game import View, draw_slot
 from mazemage.envs.core.spec import Setting
 from mazemage.envs.files.errors import InputError, known_name, quoted
 from mazemage.envs.files.schema import MAX_SEED
 
 RENDER_MODES = ["human", "ansi", "rgb_array"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 4}
-NOT_RESET = "call reset() before the first step."
+NOT_A_SNAPSHOT = "restore() needs what snapshot() gave, from an env of the same kind."
+SPACE_LABEL = "mazemage_observation"
+"""An attribute of our spaces. A model keeps its space, and two observations can share a shape."""
 
 
 def observation_space(setting: Setting, observation: str) -> spaces.Box:
     """Give the space of one observation."""
-    lows = setting.spec.observation(observation).lows(setting.rules)
-    return spaces.Box(lows, np.ones_like(lows), dtype=np.float32)
+    name = known_name(observation, setting.spec.observations, "observation")
+    lows = setting.spec.observation(name).lows(setting.rules)
+    space = spaces.Box(lows, np.ones_like(lows), dtype=np.float32)
+    setattr(space, SPACE_LABEL, (setting.spec.name, name))
+    return space
 
 
-def action_space(setting: Setting) -> spaces.Discrete[np.int64]:
+def action_space(setting: Setting) -> "spaces.Discrete[np.int64]":
     """Give the space of one action."""
     return spaces.Discrete(len(setting.spec.actions))
 
@@ -33,36 +39,71 @@ def raises_on_illegal(on_illegal: str) -> bool:
     return known_name(on_illegal, ("random", "raise"), "on_illegal") == "raise"
 
 
+def require_reset(started: bool) -> None:
+    """Refuse to go on with games that were never dealt."""
+    if not started:
+        raise ResetNeeded("no game is in progress: call reset().")
+
+
 def action_array(actions: Any, count: int) -> Array:
     """Check that there is one whole number for each game, and give them as the engine wants."""
     given = np.asarray(actions)
-    whole = given.dtype.kind in "iu" or (given.dtype.kind == "f" and not (given % 1).any())
+    kind = given.dtype.kind
+    whole = kind in "iu" or (kind == "f" and np.array_equal(given, given.round()))
     if given.size != count or not whole:
-        raise InputError(f"{count} whole-number action(s) are needed, not {quoted(actions)}.")
-    return np.array(given.reshape(count), np.int64)
+        wanted = "a whole number" if count == 1 else f"{count} whole numbers, one for each env"
+        found = quoted(actions) if given.size == 1 else f"{given.dtype} of shape {given.shape}"
+        raise InputError(f"an action must be {wanted}, not {found}.")
+    return (given.clip(-1, 2**15) if kind == "f" else given).astype(np.int64).reshape(count)
+
+
+def view_of(batch: Batch, slot: int) -> View:
+    """Copy what is public in one game."""
+    return View(batch.setting.public, batch.public[slot : slot + 1].copy())
+
+
+def legal_in_words(view: View) -> str:
+    """List the legal actions for an error message."""
+    choices = (f"{action} ({view.action_name(action)})" for action in view.legal_actions())
+    return f"Legal are: {', '.join(choices)}."
 
 
 def refuse_illegal(batch: Batch, actions: Array) -> None:
     """Raise before anything is played if a game that goes on is given an illegal action."""
     legal = batch.public["flow"]["legal"]
-    names = batch.setting.spec.actions
-    allowed = (actions >= 0) & (actions < len(names)) & (legal >> actions.clip(0, 63) & 1 == 1)
-    for slot in np.flatnonzero(~allowed & (legal != 0))[:1]:
-        choices = [f"{at} ({name})" for at, name in enumerate(names) if legal[slot] >> at & 1]
+    allowed = (actions >= 0) & (legal >> actions.clip(0, 63) & 1 == 1)
+    for slot in np.flatnonzero(~allowed & (legal != 0))[:1].tolist():
         where = f" in env {slot}" if batch.size > 1 else ""
         cause = f"action {actions[slot]} is not legal now{where}."
-        raise InputError(f"{cause} Legal are: {', '.join(choices)}.")
+        raise InputError(f"{cause} {legal_in_words(view_of(batch, slot))}")
+
+
+def masks_of(batch: Batch) -> Array:
+    """Give legal actions as booleans. A game that is over takes one more step, with action 0."""
+    views = batch.views
+    masks = views.masks()
+    masks[:, 0] |= views.over
+    return masks
 
 
 def seeds_for(batch: Batch, seed: Any, *, started: bool) -> Array | None:
     """Give each game its seed: `seed + i`, or from a list. None goes on from the last games."""
     if seed is None and started:
         return None
-    if isinstance(seed, list | tuple | np.ndarray):
-        if len(seed) != batch.size:
-            raise InputError(f"{batch.size} seeds are needed, one for each env, not {len(seed)}.")
-        return np.array([checked_seed(each) for each in seed], np.int64)
-    return (checked_seed(seed) + batch.slots) & MAX_SEED
+    if not isinstance(seed, list | tuple) and np.ndim(seed) == 0:
+        return (checked_seed(seed) + batch.slots) & MAX_SEED
+    if len(seed) != batch.size:
+        raise InputError(f"{batch.size} seeds are needed, one for each env, not {len(seed)}.")
+    pairs = zip(seed, batch.tables["next_seed"], strict=True)
+    chosen = [due if own is None and started else checked_seed(own) for own, due in pairs]
+    return np.array(chosen, np.int64)
+
+
+def restore(batch: Batch, snapshot: object) -> None:
+    """Put a batch back to a snapshot that an adapter of the same kind took."""
+    if not isinstance(snapshot, Snapshot) or snapshot.arrays.keys() != batch.arrays().keys():
+        raise InputError(NOT_A_SNAPSHOT)
+    batch.restore(snapshot)
 
 
 class Renderer:

@@ -5,15 +5,16 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.error import ResetNeeded
 
 from mazemage.envs.adapters import common
 from mazemage.envs.core.agent import Agent
-from mazemage.envs.core.batch import Snapshot
+from mazemage.envs.core.batch import Snapshot, checked_seed
 from mazemage.envs.core.compiler import Array
 from mazemage.envs.core.game import View
 from mazemage.envs.core.learners import Learners
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION, Setting
+
+_PLAIN_INTEGERS = (int, np.int64, np.int32)
 
 
 class GameEnv(gymnasium.Env[Array, Any]):
@@ -42,17 +43,30 @@ class GameEnv(gymnasium.Env[Array, Any]):
         self.render_mode = self._renderer.mode
         self.observation_space = common.observation_space(setting, observation)
         self.action_space = common.action_space(setting)
+        self._started = self._running = False
+        self._make_buffers()
+
+    def _make_buffers(self) -> None:
+        """Keep the engine's arrays with views in the caller's shapes, so a step only copies."""
         self._action = np.zeros(1, np.int64)
         self._observations, self._masks = self._games.new_outputs()
-        self._started = self._running = False
+        self._observation = self._observations.reshape(self._games.shape)
+        self._mask = self._masks[0]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A copied view no longer looks into its copied base.
+        vars(self).update(state)
+        self._make_buffers()
+        self._observations[...], self._masks[...] = state["_observations"], state["_masks"]
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         """Deal the game of this seed: the same that `new_game` deals."""
-        seeds = common.seeds_for(self._games, seed, started=self._started)
-        super().reset(seed=None if seed is None else int(seed))
-        self._games.deal(seeds)
+        if seed is not None:
+            super().reset(seed=checked_seed(seed))
+        self._running = False
+        self._games.deal(common.seeds_for(self._games, seed, started=self._started))
         return self._look()
 
     def _look(self) -> tuple[Array, dict[str, Any]]:
@@ -60,37 +74,37 @@ class GameEnv(gymnasium.Env[Array, Any]):
         self._games.observe(self._observations, self._masks)
         if self.render_mode == "human":
             self.render()
-        info = {"action_mask": self._masks[0].copy(), "seat": self.seat}
-        return self._observations.reshape(self._games.shape).copy(), info
+        return self._observation.copy(), {"action_mask": self._mask.copy(), "seat": self.seat}
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         """Play the learner's action, and the rivals' moves up to its next decision."""
         games = self._games
         if not self._running:
-            raise ResetNeeded(
-                "the game is over: call reset()." if self._started else common.NOT_RESET
-            )
-        if type(action) is int or type(action) is np.int64:
-            self._action[0] = action if -1 < action < 64 else -1
+            common.require_reset(started=False)
+        if type(action) in _PLAIN_INTEGERS and -1 < action < 64:
+            self._action[0] = action
         else:
             self._action[:] = common.action_array(action, 1)
         if self._raises:
-            common.refuse_illegal(games, common.action_array(action, 1))
+            common.refuse_illegal(games, self._action)
+        # If an opponent raises, the game is left on that opponent's move.
+        self._running = False
         games.step(self._action, self._observations, self._masks)
-        reward, terminated, truncated, illegal, seat, outcome, _, _ = games.reports.item(0)
-        info = {"action_mask": self._masks[0].copy(), "seat": seat, "illegal_action": illegal}
+        report: Any = games.reports.item(0)
+        reward, terminated, truncated, illegal, seat, outcome = report[:6]
+        info = {"action_mask": self._mask.copy(), "seat": seat, "illegal_action": illegal}
         if terminated or truncated:
-            self._running = False
             info["outcome"] = outcome
+        else:
+            self._running = True
         if self.render_mode == "human":
             self.render()
-        return self._observations.reshape(games.shape).copy(), reward, terminated, truncated, info
+        return self._observation.copy(), reward, terminated, truncated, info
 
     def action_masks(self) -> Array:
         """Give the legal actions as booleans, for MaskablePPO."""
-        if not self._started:
-            raise ResetNeeded(common.NOT_RESET)
-        mask: Array = self._masks[0].astype(np.bool_)
+        common.require_reset(self._started)
+        mask: Array = self._mask.astype(np.bool_)
         return mask
 
     @property
@@ -100,17 +114,20 @@ class GameEnv(gymnasium.Env[Array, Any]):
 
     def view(self) -> View:
         """Give a copy of what is public now."""
-        return View(self._games.setting.public, self._games.public.copy())
+        common.require_reset(self._started)
+        return common.view_of(self._games, 0)
 
     def snapshot(self) -> Snapshot:
         """Save this moment, with the hidden state, coming rolls and the opponents' memories."""
+        common.require_reset(self._started)
         return self._games.snapshot()
 
     def restore(self, snapshot: Snapshot) -> tuple[Array, dict[str, Any]]:
         """Go to a saved moment, and give its observation and info as `reset` does."""
-        self._games.restore(snapshot)
+        common.restore(self._games, snapshot)
         return self._look()
 
     def render(self) -> Any:
         """Draw the game as `render_mode` says."""
+        common.require_reset(self._started)
         return self._renderer.draw(self._games)

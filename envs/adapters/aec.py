@@ -1,0 +1,159 @@
+"""One game as a PettingZoo environment."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from mazemage.envs import game_ids
+from mazemage.envs.adapters import common
+from mazemage.envs.adapters.all_seats import AllSeats
+from mazemage.envs.core.batch import Snapshot
+from mazemage.envs.core.compiler import Array
+from mazemage.envs.core.flow import Status
+from mazemage.envs.core.game import View
+from mazemage.envs.core.spec import DEFAULT_OBSERVATION, Setting
+from mazemage.envs.files.errors import InputError, known_name
+
+_BOOKS = (
+    *("agents", "agent_selection", "_skip_agent_selection"),
+    *("rewards", "_cumulative_rewards", "terminations", "truncations", "infos"),
+)
+
+
+@dataclass(frozen=True)
+class AECSnapshot:
+    """The game and PettingZoo's books at one moment, for `GameAECEnv.restore`."""
+
+    _games: Snapshot
+    _books: dict[str, Any]
+
+
+class GameAECEnv(AECEnv):  # type: ignore[misc]
+    """The caller plays every seat: agent `player_0` is seat 0. All stay until the game ends."""
+
+    metadata = common.METADATA | {"is_parallelizable": False}
+
+    def __init__(
+        self,
+        setting: Setting,
+        *,
+        observation: str = DEFAULT_OBSERVATION,
+        reward: str = "outcome",
+        on_illegal: str = "random",
+        render_mode: str | None = None,
+        reveal: bool = False,
+    ) -> None:
+        super().__init__()
+        version = game_ids()[setting.spec.name].rpartition("-")[2]
+        self.metadata = self.metadata | {"name": f"{setting.spec.name}_{version}"}
+        self._games = AllSeats(setting, 1, reward)
+        self._observation = observation
+        self._raises = common.raises_on_illegal(on_illegal)
+        self._renderer = common.Renderer(render_mode, reveal=reveal)
+        self.render_mode = self._renderer.mode
+        self._seats = {f"player_{seat}": seat for seat in range(setting.players)}
+        self.possible_agents = list(self._seats)
+        self.action_spaces = {agent: common.action_space(setting) for agent in self._seats}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=common.observation_space(setting, observation),
+                action_mask=spaces.Box(0, 1, (len(setting.spec.actions),), np.int8),
+            )
+            for agent in self._seats
+        }
+        self.agents: list[str] = []
+        self._started = False
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        """Give an agent's space of observations."""
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
+        """Give an agent's space of actions."""
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deal the game of this seed: the same that `new_game` deals."""
+        self._games.deal(common.seeds_for(self._games, seed, started=self._started))
+        self.agents = self.possible_agents[:]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._skip_agent_selection = None
+        self._started = True
+        self._pass_on()
+
+    def _pass_on(self) -> None:
+        self.agent_selection = self.possible_agents[self._games.views.flow["player"][0]]
+        if self.render_mode == "human":
+            self.render()
+
+    def observe(self, agent: str) -> dict[str, Array]:
+        """Give what an agent sees. Its mask is empty unless it is to move."""
+        common.require_reset(self._started)
+        games = self._games
+        if agent not in self._seats:
+            agent = known_name(agent, self._seats, "agent")
+        mask = common.masks_of(games)[0].view(np.int8)
+        if agent != self.agent_selection or games.ended[0]:
+            mask[:] = 0
+        seen = games.views.observe(self._observation, np.array([self._seats[agent]]))
+        return {"observation": seen[0], "action_mask": mask}
+
+    def step(self, action: Any) -> None:
+        """Play the selected agent's action. Once the game has ended, each agent steps with None."""
+        common.require_reset(bool(self.agents))
+        games, agent = self._games, self.agent_selection
+        if games.ended[0]:
+            self._was_dead_step(action)
+            return
+        chosen = common.action_array(action, 1)
+        if self._raises:
+            common.refuse_illegal(games, chosen)
+        self.infos[agent] = {"illegal_action": bool(games.play(chosen)[0])}
+        self.rewards = dict(zip(self.agents, games.pay()[0].tolist(), strict=True))
+        self._cumulative_rewards[agent] = 0.0
+        self._accumulate_rewards()
+        if games.ended[0]:
+            self._end()
+        self._pass_on()
+
+    def _end(self) -> None:
+        views = self._games.views
+        flow, outcomes = views.flow[0], views.totals()[0].tolist()
+        for agent, seat in self._seats.items():
+            settled = bool(flow["status"] == Status.FINISHED.value or flow["place"][seat])
+            self.terminations[agent], self.truncations[agent] = settled, not settled
+            self.infos[agent] = self.infos[agent] | {"outcome": outcomes[seat]}
+
+    def view(self) -> View:
+        """Give a copy of what is public now."""
+        common.require_reset(self._started)
+        return common.view_of(self._games, 0)
+
+    def snapshot(self) -> AECSnapshot:
+        """Save this moment, with the hidden state and coming rolls."""
+        common.require_reset(self._started)
+        books = {name: getattr(self, name) for name in _BOOKS}
+        return AECSnapshot(self._games.snapshot(), deepcopy(books))
+
+    def restore(self, snapshot: AECSnapshot) -> None:
+        """Go to a saved moment."""
+        if not isinstance(snapshot, AECSnapshot):
+            raise InputError(common.NOT_A_SNAPSHOT)
+        self._games.restore(snapshot._games)
+        self.__dict__.update(deepcopy(snapshot._books), _started=True)
+
+    def render(self) -> Any:
+        """Draw the game as `render_mode` says."""
+        common.require_reset(self._started)
+        return self._renderer.draw(self._games)
+
+    def close(self) -> None:
+        """Do nothing: a game holds no resource."""
