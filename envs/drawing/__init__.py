@@ -1,0 +1,1 @@
+"""What the games share in drawing themselves. Only `canvas` loads Pillow."""
