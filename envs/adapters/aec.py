@@ -116,8 +116,9 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         chosen = common.action_array(action, 1)
         if self._raises:
             common.refuse_illegal(games, chosen)
-        self.infos[agent] = {"illegal_action": bool(games.play(chosen)[0])}
-        self.rewards = dict(zip(self.agents, games.pay()[0].tolist(), strict=True))
+        rewards, illegal = games.step(chosen)
+        self.infos[agent] = {"illegal_action": bool(illegal[0])}
+        self.rewards = dict(zip(self.agents, rewards[0].tolist(), strict=True))
         self._cumulative_rewards[agent] = 0.0
         self._accumulate_rewards()
         if games.ended[0]:

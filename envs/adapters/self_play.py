@@ -58,8 +58,7 @@ class SelfPlayEnv(BatchedEnv):
     def _play(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
         games = self._games
         due = np.flatnonzero(games.ended)
-        illegal = games.play(actions)
-        rewards = games.pay().astype(np.float32)
+        rewards, illegal = games.step(actions)
         if len(due):
             games.deal(None, due)
         ended = games.ended.copy()
@@ -67,12 +66,12 @@ class SelfPlayEnv(BatchedEnv):
         ending = self._end(ended) if ended.any() else {}
         observations, info = self._observe()
         info |= flagged(self._every_env, illegal_action=illegal) | ending
-        return observations, rewards, terminated, ended & ~terminated, info
+        return observations, rewards.astype(np.float32), terminated, ended & ~terminated, info
 
     def _end(self, ended: Array) -> Info:
         """Report the games that ended in this step, and deal again if that is the mode."""
         slots = np.flatnonzero(ended)
-        views = self._games.views_of(slots)
+        views = Views(self._games.setting, self._games.public.take(slots))
         outcomes = np.zeros((self.num_envs, self.players), np.float32)
         outcomes[slots] = views.totals()
         ending = flagged(ended, outcome=outcomes)

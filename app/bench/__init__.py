@@ -1,0 +1,1 @@
+"""Measures the environments' speed, memory and start-up."""
