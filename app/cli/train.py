@@ -1,6 +1,72 @@
-"""Placeholder."""
+"""`mazemage train`."""
+
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from mazemage.cli.common import AsJson, Assignments, only_json_on_stdout, print_json
+
+if TYPE_CHECKING:
+    from mazemage.train.supervisor import Listener
+
+_INTERRUPTED = 130
 
 
-def command() -> None:
-    """Placeholder."""
-    raise NotImplementedError
+def _point_in_words(point: dict[str, Any]) -> str:
+    rates = ", ".join(f"{name} {rate:.2f}" for name, rate in point["win_rate"].items())
+    result = f"win rate against {rates}" if rates else f"{point['turns']:.1f} turns a game"
+    return f"{point['steps']:>13,} steps, {point['seconds']:.0f} s: {result}"
+
+
+@contextmanager
+def _progress_bar(total: int) -> Iterator["Listener"]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+
+    console = Console(stderr=True, markup=False, highlight=False)
+    columns = (BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), "left  {task.description}")
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("starting", total=total)
+
+        def show(steps: int, win_rate: float | None, point: dict[str, Any] | None) -> None:
+            words = None if win_rate is None else f"win rate in training {win_rate:.2f}"
+            bar.update(task, completed=steps, description=words)
+            if point:
+                console.print(_point_in_words(point), soft_wrap=True)
+
+        yield show
+
+
+def command(
+    config: Annotated[str, typer.Argument(help="A config file, or the name of a shipped one.")],
+    out: Annotated[Path, typer.Option(help="The run's folder.")],
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the run there.")] = False,
+    assignments: Assignments = None,
+    as_json: AsJson = False,
+) -> None:
+    """Train a PPO bot. Ctrl-C saves and stops."""
+    from mazemage.configs import config_path
+    from mazemage.envs.files.documents import parse_assignments
+    from mazemage.train.config import read_config
+
+    checked = read_config(config_path(config), parse_assignments(assignments or []))
+    from mazemage.train.run import train
+
+    with only_json_on_stdout(as_json), _progress_bar(checked.steps) as listener:
+        run = train(checked, out, resume=resume, listener=listener)
+    folder, seconds = shlex.quote(str(out)), round(run.seconds, 2)
+    if as_json:
+        facts = {"steps": run.steps, "seconds": seconds, "finished": run.finished}
+        print_json(facts | {"out": str(out), "curve": run.curve})
+    elif run.finished:
+        print(f"Trained for {run.steps:,} steps in {seconds:.0f} s. Next:")
+        print(f"  mazemage eval {folder} --game {checked.game}")
+        print(f"  mazemage play {checked.game} --against {folder}    (add --web for the browser)")
+    else:
+        print(f"Stopped and saved at {run.steps:,} steps. Add --resume to go on.")
+    if not run.finished:
+        raise typer.Exit(_INTERRUPTED)

@@ -23,7 +23,7 @@ from mazemage.envs.magia.terms import (
     Heading,
 )
 
-TURNS_A_POINT = 100
+TURNS_A_POINT = 20
 """How many turns make one point of shaped reward."""
 _EACH_ROLL = 0x010101010101
 _NO_WAY = 99.0

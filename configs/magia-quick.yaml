@@ -1,0 +1,5 @@
+# A bot for Magia's short game, in well under a minute.
+game: magia
+options:
+  preset: short
+steps: 5_000_000

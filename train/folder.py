@@ -1,0 +1,71 @@
+"""A run's folder: what is in it, and who may write there."""
+
+import json
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import yaml
+from filelock import FileLock, Timeout
+
+from mazemage.agents.trained.bot import BEST, LAST
+from mazemage.envs.files.disk import write_file, writing
+from mazemage.envs.files.documents import read_document
+from mazemage.envs.files.errors import InputError
+from mazemage.envs.files.schema import FORMAT
+from mazemage.train.config import Config
+
+CONFIG, ABOUT, CURVE, CHECKPOINT = "config.yaml", "run.json", "curve.json", "checkpoint.safetensors"
+TENSORBOARD = "tensorboard"
+_LIBRARIES = ("mazemage", "torch", "stable-baselines3", "sb3-contrib", "gymnasium", "numba", "numpy")
+
+
+def check_usable(folder: Path, config: Config, *, resume: bool) -> None:
+    """Refuse a folder in which this run would overwrite something."""
+    if (folder / ABOUT).exists():
+        if not resume:
+            raise InputError(f"{folder} already holds a run. Add --resume, or choose another --out.")
+        if (folder / CONFIG).exists():
+            config.check_continues(read_document(folder / CONFIG)[0], folder)
+        return
+    for name in (CONFIG, CURVE, CHECKPOINT, BEST, LAST):
+        if (folder / name).exists():
+            raise InputError(f"{folder} holds a {name}, but no run. Choose another --out.")
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Keep other trainers out. The system lets go of the lock however the process ends."""
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder / ".lock", blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"another process is training in {folder}. Let it end first.") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+def write_description(folder: Path, config: Config, *, bfloat16: bool) -> None:
+    """Write what is needed to make the run again, and clear what a killed one left half written."""
+    for draft in folder.glob(".*.part"):
+        draft.unlink()
+    about = {
+        "format": FORMAT,
+        "seed": config.seed,
+        "precision": "bfloat16" if bfloat16 else "float32",
+        "versions": {"python": platform.python_version()} | {n: version(n) for n in _LIBRARIES},
+    }
+    write_file(folder / ABOUT, json.dumps(about, indent=2) + "\n")
+    write_file(folder / CONFIG, yaml.safe_dump(config.stored(), sort_keys=False, allow_unicode=True))
+
+
+def write_curve(folder: Path, points: list[dict[str, Any]]) -> None:
+    """Write the evaluations so far."""
+    write_file(folder / CURVE, json.dumps({"format": FORMAT, "points": points}, indent=1) + "\n")

@@ -1,0 +1,101 @@
+"""Our networks as a policy that SB3 can call."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from gymnasium import spaces
+from sb3_contrib.common.maskable.distributions import MaskableDistribution
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.type_aliases import Schedule
+from torch import Tensor
+
+from mazemage.agents.trained.choices import entropy_of, masked_log_probabilities, sample
+from mazemage.agents.trained.networks import Network
+from mazemage.envs.core.compiler import Array
+
+
+class NetworkPolicy(MaskableActorCriticPolicy):
+    """Keeps SB3's interface, with no distribution objects and no checks on the way."""
+
+    def __init__(
+        self,
+        observation_space: spaces.Space[Any],
+        action_space: spaces.Space[Any],
+        lr_schedule: Schedule,
+        network: Network,
+    ) -> None:
+        super().__init__(observation_space, action_space, lr_schedule)
+        self.network = network
+        rate = lr_schedule(1)
+        self.optimizer = torch.optim.Adam(network.parameters(), rate, eps=1e-5, fused=True)
+
+    def _build(self, lr_schedule: Schedule) -> None:
+        """Build nothing: the network is given."""
+
+    def _run(self, observations: Any, memory: Tensor | None = None) -> tuple[Tensor, ...]:
+        flat = observations.flatten(1).float()
+        if memory is None:
+            memory = flat.new_zeros(len(flat), self.network.memory_size)
+        outputs: tuple[Tensor, ...] = self.network(flat, memory)
+        return outputs
+
+    def _chances(self, logits: Tensor, masks: Any) -> Tensor:
+        legal = torch.as_tensor(True if masks is None else masks, device=logits.device).bool()
+        return masked_log_probabilities(logits, legal.reshape(-1, legal.shape[-1] if legal.ndim else 1))
+
+    def _pick(self, chances: Tensor, *, deterministic: bool) -> Tensor:
+        if deterministic:
+            return chances.argmax(0)
+        drawn = sample(chances.detach().cpu().numpy(), torch.rand(chances.shape[1]).numpy())
+        return torch.as_tensor(drawn, device=chances.device)
+
+    def forward(
+        self, obs: Tensor, deterministic: bool = False, action_masks: Array | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Give actions, values and log probabilities, with an empty memory."""
+        logits, values, _ = self._run(obs)
+        chances = self._chances(logits, action_masks)
+        actions = self._pick(chances, deterministic=deterministic)
+        return actions, values[:, None], chances.gather(0, actions[None])[0]
+
+    def evaluate_actions(
+        self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Give values, log probabilities and entropies, with an empty memory."""
+        logits, values, _ = self._run(obs)
+        chances = self._chances(logits, action_masks)
+        return values[:, None], chances.gather(0, actions.long()[None])[0], entropy_of(chances)
+
+    def get_distribution(self, obs: Any, action_masks: Array | None = None) -> MaskableDistribution:
+        """Give SB3's distribution object, for callbacks that want one."""
+        distribution = self.action_dist.proba_distribution(action_logits=self._run(obs)[0])
+        distribution.apply_masking(action_masks)
+        return distribution
+
+    def predict_values(self, obs: Any) -> Tensor:
+        """Give values, with an empty memory."""
+        return self._run(obs)[1][:, None]
+
+    @torch.no_grad()
+    def predict(
+        self,
+        observation: Any,
+        state: tuple[Array, ...] | None = None,
+        episode_start: Array | None = None,
+        deterministic: bool = False,
+        action_masks: Array | None = None,
+    ) -> tuple[Array, tuple[Array, ...] | None]:
+        """Pick actions. A recurrent network passes its memory in `state`, as SB3's own do."""
+        if action_masks is None:
+            raise ValueError("pass action_masks, or the action may be illegal.")
+        observations, batched = self.obs_to_tensor(observation)
+        memory = None
+        if state is not None:
+            going_on = 1 if episode_start is None else ~np.asarray(episode_start, bool).reshape(-1, 1)
+            memory = torch.as_tensor(state[0] * going_on, dtype=torch.float32, device=self.device)
+        logits, _, memory = self._run(observations, memory)
+        chances = self._chances(logits, action_masks)
+        actions = self._pick(chances, deterministic=deterministic).cpu().numpy()
+        state = (memory.cpu().numpy(),) if self.network.memory_size else None
+        return (actions if batched else actions[0]), state
