@@ -1,0 +1,1 @@
+"""The games in a browser: a small server, and the page under `static/`."""

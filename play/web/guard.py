@@ -1,0 +1,87 @@
+"""Keeps other sites' pages and oversized requests away from the routes."""
+
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from mazemage.envs.files.errors import InputError
+from mazemage.play.web.forms import RefusalError
+
+MAX_BODY_BYTES = 2**20
+_HEADERS = {
+    "content-security-policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+    "cache-control": "no-cache",
+}
+
+
+def refusal(error: InputError) -> JSONResponse:
+    """Answer bad input."""
+    status = error.status if isinstance(error, RefusalError) else HTTPStatus.BAD_REQUEST
+    # The message may quote a lone surrogate, which JSON can carry in but UTF-8 cannot carry out.
+    return JSONResponse({"error": str(error).encode(errors="replace").decode()}, status)
+
+
+def _host_name(host: str) -> str | None:
+    try:
+        return urlsplit(f"//{host}").hostname if "@" not in host else None
+    except ValueError:
+        return None
+
+
+def _check_sender(scope: Scope) -> None:
+    headers = Headers(scope=scope)
+    host = headers.get("host", "")
+    # Any other name could be another site's, pointed at this machine.
+    if _host_name(host) not in ("localhost", "127.0.0.1", "::1", scope["server"][0]):
+        cause = "this server does not go by that host name. Use the address that it printed."
+        raise RefusalError(HTTPStatus.FORBIDDEN, cause)
+    from_afar = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+    foreign = headers.get("origin", f"http://{host}") != f"http://{host}"
+    if foreign or (from_afar and scope["path"].startswith("/api/")):
+        raise RefusalError(HTTPStatus.FORBIDDEN, "requests from other sites' pages are refused.")
+
+
+async def _whole_body(receive: Receive) -> Message:
+    body = bytearray()
+    while (message := await receive())["type"] == "http.request":
+        body += message.get("body", b"")
+        if len(body) > MAX_BODY_BYTES:
+            cause = f"the request is over the limit of {MAX_BODY_BYTES // 2**20} MiB."
+            raise RefusalError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, cause)
+        if not message.get("more_body"):
+            return {"type": "http.request", "body": bytes(body)}
+    raise InputError("the request was cut short.")
+
+
+class Guard:
+    """ASGI middleware: checks each request's sender and size, and adds the response's headers."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Pass a request on, or refuse it."""
+        if scope["type"] != "http":
+            return
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        try:
+            _check_sender(scope)
+            unread = [await _whole_body(receive)]
+        except InputError as error:
+            await refusal(error)(scope, receive, send_with_headers)
+            return
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        await self.app(scope, receive_again, send_with_headers)
