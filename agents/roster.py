@@ -64,7 +64,10 @@ class Judge(Protocol):
         """Tell whether the solution is at hand. If not, the first question takes a while."""
 
     def optimum(self) -> float:
-        """Give the least expected turns in `solitaire`."""
+        """Give the least expected turns in `solitaire`: infinity if it may be lost for good."""
+
+    def turns_after(self, views: Views) -> Array:
+        """Give the mover's expected turns after each action; infinity for an illegal one."""
 
     def losses(self, views: Views, actions: Array) -> tuple[Array, Array]:
         """Give the expected turns that each action loses, and its place in `kinds`."""

@@ -1,6 +1,102 @@
-"""Placeholder."""
+"""`mazemage solve`: the exact optimum of a solitaire."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mazemage.cli.common import (
+    AsJson,
+    Assignments,
+    Threads,
+    options_in_words,
+    print_json,
+    setting_from,
+    use_threads,
+)
+from mazemage.envs.files.errors import InputError
+
+if TYPE_CHECKING:
+    from mazemage.envs.core.spec import Setting
+
+Cap = Annotated[
+    int | None,
+    typer.Option(
+        help="More triangles than this count as this many. "
+        "Default: 30, or three times the board's highest price if that is more."
+    ),
+]
 
 
-def command() -> None:
-    """Placeholder."""
-    raise NotImplementedError
+def _solitaire(game: str, assignments: list[str] | None) -> "Setting":
+    from mazemage.envs.core.spec import game_spec
+
+    if (spec := game_spec(game)).name != "magia":
+        raise InputError(f"{spec.title} has no exact solution. Try: mazemage solve magia")
+    setting = setting_from(game, assignments, {"players": 1, "walls": "visible"})
+    if setting.players > 1:
+        raise InputError(
+            "the solution is for one hero alone. Leave players out, and choose the hero "
+            "with --set heroes=monk."
+        )
+    return setting
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """Show a bar on standard error, from the moment that there is something to solve."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True))
+
+    def show(solved: int, layers: int) -> None:
+        if not solved:
+            bar.start()
+            bar.add_task("Solving", total=layers)
+        else:
+            bar.advance(bar.task_ids[-1])
+
+    try:
+        yield show
+    finally:
+        if bar.task_ids:
+            bar.stop()
+
+
+def command(
+    game: Annotated[str, typer.Argument(help="The game: magia.")],
+    assignments: Assignments = None,
+    cap: Cap = None,
+    threads: Threads = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find the least expected turns of Magia solitaire, with the walls visible."""
+    use_threads(threads)
+    setting, started = _solitaire(game, assignments), time.perf_counter()
+
+    from mazemage.agents.magia.solver.solution import GIVE_UP, Solution
+
+    with _progress_bar() as progress:
+        solution = Solution(setting, cap, progress)
+        turns = solution.expected_turns
+    if math.isinf(turns):
+        raise InputError(
+            "this board has no finite optimum: even the best play may reach a position that cannot "
+            f"be won, or not within {GIVE_UP:,.0f} turns on average. Let heroes come back to the "
+            "talismans that they miss, or require fewer."
+        )
+    space, seconds = solution.space, time.perf_counter() - started
+    if as_json:
+        figures = {"expected_turns": turns, "stopping_error": solution.stopping_error}
+        sizes = {"cap": space.cap, "positions": space.positions, "seconds": seconds}
+        print_json(figures | sizes | {"options": setting.options.in_full()})
+        return
+    purse = f"triangles counted up to {space.cap}" if space.cap else "triangles buy nothing here"
+    print(options_in_words(setting))
+    print(f"The best play takes {turns:.3f} turns on average.")
+    print(f"Stopping error {solution.stopping_error:.1g}; {purse}.")
+    print(f"{space.positions:,} positions, {seconds:.1f} s.")

@@ -1,0 +1,57 @@
+"""The turns that each decision loses against the best play."""
+
+import numpy as np
+
+from mazemage.agents.magia.solver.solution import solitaire_options, solution_of, turns_after
+from mazemage.envs.core.compiler import Array
+from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.views import Views
+from mazemage.envs.files.errors import InputError
+from mazemage.envs.magia.terms import Action, Decision
+
+KINDS = ("route", "protection", "tunnel", "line", "portrait")
+_KIND_OF = {
+    Decision.LABYRINTH: "route",
+    Decision.ARROW: "route",
+    Decision.PROTECT: "protection",
+    Decision.SKULL: "protection",
+    Decision.TUNNEL: "tunnel",
+    Decision.ESCAPE: "tunnel",
+    Decision.LINE: "line",
+    Decision.EXILE: "portrait",
+}
+_PLACES = np.array([KINDS.index(_KIND_OF.get(decision, "route")) for decision in Decision])
+
+
+class MagiaJudge:
+    """Magia's `Judge`. Its solitaire is the first seat's, with the board's own walls if any."""
+
+    kinds: tuple[str, ...] = KINDS
+
+    def __init__(self, setting: Setting) -> None:
+        walls = "hidden" if setting.options.board.labyrinth.columns is None else "visible"
+        self.solitaire = Setting("magia", solitaire_options(setting, 0) | {"walls": walls})
+        self._solution = solution_of(self.solitaire, 0)
+
+    def is_ready(self) -> bool:
+        """Tell whether the solution is at hand. If not, the first question takes a while."""
+        return self._solution.is_ready()
+
+    def optimum(self) -> float:
+        """Give the least expected turns in `solitaire`."""
+        return self._solution.expected_turns
+
+    def turns_after(self, views: Views) -> Array:
+        """Give the mover's expected turns after each action; infinity for an illegal one."""
+        return turns_after(views)
+
+    def losses(self, views: Views, actions: Array) -> tuple[Array, Array]:
+        """Give the expected turns that each action loses, and its place in `kinds`."""
+        turns, actions = turns_after(views), np.asarray(actions)
+        chosen = np.where(actions[:, None] == np.arange(turns.shape[1]), turns, np.inf).min(axis=1)
+        if np.isinf(chosen).any():
+            raise InputError("only a legal action can be judged.")
+        # At a skull the fault is the portrait's if it was spent, or should have been.
+        portrait = (actions == Action.PORTRAIT) | (turns.argmin(axis=1) == Action.PORTRAIT)
+        kinds = np.where(portrait, KINDS.index("portrait"), _PLACES[views.public["decision"]])
+        return chosen - turns.min(axis=1), kinds

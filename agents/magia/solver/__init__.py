@@ -1,0 +1,1 @@
+"""The least expected turns of Magia solitaire, from every position."""

@@ -1,0 +1,157 @@
+"""Value iteration over the tracks.
+
+Values start high and only fall, so a position from which the game cannot be won simply keeps
+the cost of giving up. Each sweep uses what it has just found (Gauss-Seidel).
+"""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from mazemage.agents.magia.solver.outcomes import WON, Outcomes, outcomes_of
+from mazemage.agents.magia.solver.space import Space
+from mazemage.agents.magia.solver.walks import Task, ends_of_rolls, schedule_of
+from mazemage.envs.core.compiler import Array, Row, compiled, kernel
+from mazemage.envs.magia.terms import DIE
+from mazemage.envs.threads import in_parallel
+
+TOLERANCE = 1e-5
+"""A layer is done when a whole sweep lowers no value by more than so many turns."""
+_SIDES = len(DIE)
+_SWEEPS_A_VISIT = 4
+_A_CACHE_LINE = 8
+# Heroes spend most of a long game with all protections or nearly, so those holdings settle
+# last. Between whole sweeps, the fullest 1/28 get 16 more, and the fullest 1/7 get 4.
+_EXTRA_SHARES = (28,) * 16 + (7,) * 4
+# Numba vectorises a loop only if its indices cannot be negative.
+_unsigned = np.uint64
+
+
+class Terms(NamedTuple):
+    """The sizes of a table, and the most that a position may cost."""
+
+    cells: int
+    width: int
+    cap: int
+    give_up: float
+
+
+@compiled
+def _offer(values: Array, rows: Array, into: Row, outcome: Row, width: int, cap: int) -> None:
+    """Lower a row to what one outcome makes of it."""
+    turns, first, stop, gain = float(outcome.turns), outcome.first, outcome.stop, outcome.gain
+    source = outcome.row * width
+    if outcome.row == WON:
+        for lane in range(first, stop):
+            rows[into + _unsigned(lane)] = turns
+    elif stop - first == 1:
+        at = into + _unsigned(first)
+        rows[at] = min(rows[at], turns + values[source + min(first + gain, cap)])
+    else:
+        # Going over the whole row under a mask is quicker than a loop of an odd length.
+        full, start = values[source + cap], _unsigned(source + gain)
+        for lane in range(width):
+            if (first <= lane) & (lane < stop):
+                then = values[start + _unsigned(lane)] if lane + gain < cap else full
+                rows[into + _unsigned(lane)] = min(rows[into + _unsigned(lane)], turns + then)
+
+
+@compiled
+def _roll(values: Array, rows: Array, into: Row, sources: Array, width: Row, most: float) -> int:
+    """Average over the die. Count the values that fell by more than the tolerance."""
+    one, two, three = sources[0] * width, sources[1] * width, sources[2] * width
+    four, five, six = sources[3] * width, sources[4] * width, sources[5] * width
+    fallen = 0
+    for lane in range(width):
+        low = rows[one + lane] + rows[two + lane] + rows[three + lane]
+        high = rows[four + lane] + rows[five + lane] + rows[six + lane]
+        value = min((low + high) * (1 / _SIDES), most)
+        fallen += values[into + lane] - value > TOLERANCE
+        values[into + lane] = value
+    return fallen
+
+
+@compiled
+def _sweep_holding(
+    values: Array,
+    own: Row,
+    listed: Array,
+    starts: Array,
+    schedule: Array,
+    rows: Array,
+    terms: Terms,
+) -> int:
+    lanes, fallen = _unsigned(terms.width), 0
+    for line in schedule:
+        into = line.row * lanes
+        if line.task == Task.ROLL:
+            fallen += _roll(values, rows, own + into, line.sources, lanes, terms.give_up)
+        elif line.task == Task.PICK:
+            one, other = line.sources[0] * lanes, line.sources[1] * lanes
+            for lane in range(lanes):
+                rows[into + lane] = min(rows[one + lane], rows[other + lane])
+        else:
+            for lane in range(lanes):
+                rows[into + lane] = np.inf
+            for at in range(starts[line.row], starts[line.row + _unsigned(1)]):
+                _offer(values, rows, into, listed[at], terms.width, terms.cap)
+    return fallen
+
+
+@kernel
+def _sweep(
+    values: Array,
+    first: int,
+    outcomes: Outcomes,
+    schedules: tuple[Array, Array],
+    rows: Array,
+    terms: Terms,
+    count: int,
+) -> int:
+    """Sweep the first `count` holdings of the layer that begins at holding `first`."""
+    size, fallen = terms.cells * terms.width, 0
+    for holding in range(count):
+        own, starts = _unsigned((first + holding) * size), outcomes.starts[holding * terms.cells :]
+        schedule = schedules[int(outcomes.ready[holding])]
+        # Read in order, memory comes several times faster than in the order of the sweep.
+        rows[0] = values[own : own + _unsigned(size) : _A_CACHE_LINE].sum()
+        for _ in range(_SWEEPS_A_VISIT):
+            lately = _sweep_holding(values, own, outcomes.all, starts, schedule, rows, terms)
+            fallen += lately
+            if not lately:
+                break
+    return fallen
+
+
+def _rank(layer: tuple[int, int]) -> int:
+    """Play leads only to layers of a lower rank."""
+    powers, portrait = layer
+    return portrait - powers.bit_count()
+
+
+def solve_tracks(space: Space, give_up: float, advance: Callable[[], object]) -> Array:
+    """Give the least expected turns from each position. `advance` is called after each layer."""
+    table = np.full((*space.shape[:2], space.width), give_up)
+    values, size = table.reshape(-1), len(space.protections)
+    terms = Terms(space.cells, space.width, space.cap, give_up)
+    lacking, ready = (schedule_of(ends_of_rolls(space.solitaire, ready=it)) for it in (False, True))
+    scratch = (int(max(lacking["row"].max(), ready["row"].max())) + 1) * space.width
+
+    def settle(layers: list[tuple[int, int]], start: int, stop: int) -> None:
+        for layer in layers[start:stop]:
+            first, outcomes = space.layers.index(layer) * size, outcomes_of(space, *layer)
+            sweep = partial(
+                _sweep, values, first, outcomes, (lacking, ready), np.empty(scratch), terms
+            )
+            while sweep(size):
+                for share in _EXTRA_SHARES:
+                    sweep(size // share)
+            advance()
+
+    for _, group in groupby(sorted(space.layers, key=_rank), _rank):
+        layers = list(group)
+        in_parallel(partial(settle, layers), len(layers), 1)
+    return table

@@ -1,0 +1,123 @@
+"""Tables kept in the user's cache folder, so that each is solved once."""
+
+import hashlib
+import os
+import sys
+import zlib
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from mazemage.agents.magia.solver.iteration import solve_tracks
+from mazemage.agents.magia.solver.space import Space
+from mazemage.agents.magia.solver.table import Table, empty_table, packed
+from mazemage.envs.core.compiler import Array, source_digest
+from mazemage.envs.files.disk import cache_folder, write_file
+from mazemage.envs.files.errors import InputError
+from mazemage.envs.magia.terms import FIRST_TRACK_CELL, Sign
+
+FORMAT = 1
+MOST_BYTES = 2 * 2**30
+"""Beyond this, the tables that were used longest ago are deleted."""
+
+Progress = Callable[[int, int], object]
+"""Told how many layers are solved, and how many there are."""
+
+
+def _key(space: Space, give_up: float) -> str:
+    """Hash all that a table depends on. The labyrinth and the starting triangles are not in it."""
+    rules, spec = space.solitaire.rules[0], space.solitaire.spec
+    board = rules["board"]
+    own_portraits = (board["sign"] == Sign.PORTRAIT) & (board["subject"] == rules["heroes"][0])
+    parts = [
+        (
+            FORMAT,
+            space.shape,
+            give_up,
+            source_digest(__name__),
+            source_digest(spec.play.__module__),
+        ),
+        [
+            rules[name].item()
+            for name in ("protections", "powers", "turn_on_any_step", "stop_at_apex")
+        ],
+        [board[name][FIRST_TRACK_CELL:].tolist() for name in ("sign", "amount", "subject", "next")],
+        [board["tunnels"].tolist(), board["black_square"].item(), own_portraits.tolist()],
+    ]
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+
+
+def _contents(table: Table) -> dict[str, Array]:
+    return {"bounds": table.bounds, "codes": table.codes}
+
+
+class Store:
+    """Where one table is kept."""
+
+    def __init__(self, space: Space, give_up: float) -> None:
+        self.space, self.give_up = space, give_up
+        self.key = _key(space, give_up)
+        folder = cache_folder("solutions")
+        self.path = folder and folder / f"{self.key}.safetensors"
+
+    def _seal(self, table: Table) -> dict[str, str]:
+        checksum = zlib.crc32(table.codes.data, zlib.crc32(table.bounds.data))
+        return {"format": str(FORMAT), "key": self.key, "crc32": str(checksum)}
+
+    def is_filled(self) -> bool:
+        """Tell whether there is a file, without reading it."""
+        return bool(self.path and self.path.is_file())
+
+    def _read(self, path: Path) -> Table | None:
+        """Give the table, or None if its file is missing or damaged."""
+        table = empty_table(self.space)
+        try:
+            with safe_open(path, "numpy") as file:
+                seal = file.metadata()
+                for name, array in _contents(table).items():
+                    np.copyto(array, file.get_tensor(name), casting="no")
+        except (OSError, SafetensorError, TypeError, ValueError):
+            return None
+        with suppress(OSError):
+            os.utime(path)
+        return table if seal == self._seal(table) else None
+
+    def _solve(self, progress: Progress) -> Table:
+        self.space.check_memory()
+        layers, solved = len(self.space.layers), iter(range(1, len(self.space.layers) + 1))
+        progress(0, layers)
+        values = solve_tracks(self.space, self.give_up, lambda: progress(next(solved), layers))
+        return packed(self.space, values)
+
+    def _write(self, path: Path, table: Table) -> None:
+        with suppress(OSError):
+            kept = sorted(path.parent.glob("*.safetensors"), key=lambda each: -each.stat().st_mtime)
+            total = table.codes.nbytes + table.bounds.nbytes
+            for file in kept:
+                total += file.stat().st_size
+                if total > MOST_BYTES:
+                    file.unlink()
+        try:
+            write_file(path, save(_contents(table), self._seal(table)))
+        except InputError as error:
+            print(f"mazemage: the solution is not kept. {error}", file=sys.stderr)
+
+    def table(self, progress: Progress) -> Table:
+        """Read the table, or solve and write it. Of several processes, one solves and all read."""
+        if self.path is None:
+            return self._solve(progress)
+        if table := self._read(self.path):
+            return table
+        with ExitStack() as held:
+            # Where files cannot be locked, the worst outcome is the same work done twice.
+            with suppress(OSError, NotImplementedError):
+                held.enter_context(FileLock(self.path.with_suffix(".lock")))
+            if not (table := self._read(self.path)):
+                table = self._solve(progress)
+                self._write(self.path, table)
+        return table
