@@ -1,6 +1,128 @@
-"""Placeholder."""
+"""`mazemage list`."""
+
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+import typer
+
+from mazemage.cli.common import AsJson, only_json_on_stdout, print_json
+from mazemage.envs import game_ids
+from mazemage.envs.files.errors import known_name
+
+Row = dict[str, Any]
 
 
-def command() -> None:
-    """Placeholder."""
-    raise NotImplementedError
+def _games(game: str) -> Iterator[Row]:
+    from mazemage.envs.core.spec import game_spec
+
+    yield {"name": game, "id": game_ids()[game], "summary": game_spec(game).title}
+
+
+def _agents(game: str) -> Iterator[Row]:
+    from mazemage.agents.roster import roster
+
+    for name, entry in roster(game).items():
+        yield {
+            "name": name,
+            "fair": entry.baseline or entry.level is not None or entry.make(name, game).fair,
+            "settings": list(entry.settings),
+            "summary": entry.summary,
+        }
+
+
+def _observations(game: str) -> Iterator[Row]:
+    from mazemage.envs.core.spec import Setting
+
+    setting = Setting(game)
+    for name, observation in setting.spec.observations.items():
+        shape = list(setting.observation_shape(name))
+        yield {"name": name, "shape": shape, "summary": observation.summary}
+
+
+def _options(game: str) -> Iterator[Row]:
+    from mazemage.envs.core.spec import game_spec
+
+    options = game_spec(game).options
+    defaults = options.check({}).in_full()
+    for name, field in options.model_fields.items():
+        choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+        summary = " ".join((field.description or "").split())
+        yield {
+            "name": name,
+            "default": defaults.get(name),
+            "choices": list(choices),
+            "summary": summary,
+        }
+
+
+def _configs(game: str) -> Iterator[Row]:
+    from mazemage.configs import shipped_configs
+    from mazemage.envs.files.documents import read_document
+
+    for name, file in shipped_configs().items():
+        if read_document(file)[0].get("game") == game:
+            comments = (line for line in file.read_text("utf-8").splitlines() if line[:1] == "#")
+            yield {"name": name, "summary": next(comments, "").lstrip("# ")}
+
+
+_TOPICS: dict[str, Callable[[str], Iterator[Row]]] = {
+    "games": _games,
+    "agents": _agents,
+    "observations": _observations,
+    "options": _options,
+    "configs": _configs,
+}
+
+
+def _cells(row: Row) -> tuple[str, str, str]:
+    """Give a row's name, its chief fact, and its summary."""
+    fact = row.get("id", " x ".join(map(str, row.get("shape", ()))))
+    if "default" in row:
+        default = row["default"]
+        fact = ",".join(default) if isinstance(default, list) else str(default).lower()
+    if row.get("fair") is False:
+        fact = "UNFAIR"
+    extras = [
+        f"{key.title()}: {', '.join(row[key])}." for key in ("settings", "choices") if row.get(key)
+    ]
+    return row["name"], fact, " ".join([row["summary"], *extras])
+
+
+def _print(listed: dict[str, list[Row]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    console = Console(markup=False, highlight=False)
+    for topic, rows in listed.items():
+        groups: dict[str, list[Row]] = {}
+        for row in rows:
+            title = "Games" if topic == "games" else f"{topic.title()} of {row['game']}"
+            groups.setdefault(title, []).append(row)
+        for title, members in groups.items():
+            columns = (Column(style=style, overflow="fold") for style in ("cyan", "yellow", ""))
+            table = Table(*columns, box=None, show_header=False)
+            for row in members:
+                table.add_row(*_cells(row))
+            console.print(title, style="bold")
+            console.print(table, "")
+
+
+def command(
+    topic: Annotated[
+        str | None, typer.Argument(help=f"One of {', '.join(_TOPICS)}. Default: all.")
+    ] = None,
+    game: Annotated[str | None, typer.Option(help="Only what belongs to this game.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the games, agents, observations, options and shipped configs."""
+    topics = list(_TOPICS) if topic is None else [known_name(topic, _TOPICS, "topic")]
+    games = list(game_ids()) if game is None else [known_name(game, game_ids(), "game")]
+    with only_json_on_stdout(as_json):
+        listed = {
+            each: [{"game": name} | row for name in games for row in _TOPICS[each](name)]
+            for each in topics
+        }
+    if as_json:
+        print_json(listed)
+    else:
+        _print(listed)

@@ -1,6 +1,122 @@
-"""Placeholder."""
+"""`mazemage play`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from mazemage.cli.common import Assignments, options_in_words, setting_from
+from mazemage.envs import game_ids
+from mazemage.envs.files.disk import writing
+from mazemage.envs.files.errors import InputError
+
+if TYPE_CHECKING:
+    from mazemage.envs.core.spec import Setting
+    from mazemage.play.terminal.seats import Seat
+
+Web = Annotated[bool, typer.Option("--web", help="Use the browser instead of the terminal.")]
+Port = Annotated[int | None, typer.Option(help="With --web. Default: 8765, or any that is free.")]
+Host = Annotated[
+    str | None, typer.Option(help="With --web: the address to listen on. Default: 127.0.0.1.")
+]
+NoOpen = Annotated[bool, typer.Option("--no-open", help="With --web: only print the address.")]
 
 
-def command() -> None:
-    """Placeholder."""
-    raise NotImplementedError
+def server_arguments(
+    web: bool, host: str | None, port: int | None, no_open: bool
+) -> dict[str, Any]:
+    """Check the flags that go with `--web`, and give them as the server takes them."""
+    if not web and (host is not None or port is not None or no_open):
+        raise InputError("--port, --host and --no-open are for the browser. Add --web.")
+    return {"port": port, "open_browser": not no_open} | ({} if host is None else {"host": host})
+
+
+def _new_setting(game: str, assignments: list[str] | None, rivals: list["Seat"]) -> "Setting":
+    """Start from a trained bot's own options, with a seat for each of several opponents."""
+    own = next((seat.agent.options for seat in rivals if seat.agent and seat.agent.options), {})
+    setting = setting_from(game, assignments, own)
+    if len(rivals) > 1 and len(rivals) + 1 != setting.players:
+        return setting_from(game, [f"players={len(rivals) + 1}", *(assignments or [])], own)
+    return setting
+
+
+def _check_save(save: Path | None, resume: Path | None) -> None:
+    if save is None:
+        return
+    with writing(save):
+        is_taken = save.exists() and not (resume and save.samefile(resume))
+    if is_taken:
+        fix = "Go on with it by --resume, or choose another name."
+        raise InputError(f"--save: {save} exists, and is not overwritten. {fix}")
+
+
+def command(
+    game: Annotated[
+        str | None, typer.Argument(help="The game's name. --resume and --web need none.")
+    ] = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="AGENT",
+            help="A name, a run, a bot, module:name or `person`. Several, with commas, take a "
+            "seat each.",
+        ),
+    ] = None,
+    assignments: Assignments = None,
+    seed: Annotated[int | None, typer.Option(help="The same seed deals the same game.")] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep the game's record in a new file.")
+    ] = None,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Go on with a record, and save to it.")
+    ] = None,
+    web: Web = False,
+    port: Port = None,
+    host: Host = None,
+    no_open: NoOpen = False,
+) -> None:
+    """Play against bots, in the terminal or the browser."""
+    server = server_arguments(web, host, port, no_open)
+    if resume and (assignments or seed is not None):
+        raise InputError("a record has its own options and seed. Leave out --set and --seed.")
+    if web and save:
+        raise InputError("the browser saves its games by itself. Leave out --save.")
+    if not (game or resume or (web and not against and not assignments)):
+        raise InputError(f"name a game: {' or '.join(game_ids())}.")
+
+    from mazemage.agents.loading import split_names
+    from mazemage.envs.core.game import Game
+    from mazemage.envs.core.records import read_record, replay
+    from mazemage.envs.core.spec import Setting, game_spec
+    from mazemage.play.terminal.seats import fill_seats, load_seat, noted_seats
+    from mazemage.play.terminal.sitting import Sitting
+
+    save, resume = (path and path.expanduser() for path in (save, resume))
+    resumed, notes = (replay(resume), read_record(resume)[0].notes) if resume else (None, {})
+    if resumed and game and game_spec(game).name != resumed.name:
+        raise InputError(f"{resume} is a game of {resumed.name}. Leave out the game's name.")
+    _check_save(save, resume)
+    if not (game := resumed.name if resumed else game and game_spec(game).name):
+        _serve(None, [], seed=seed, **server)
+        return
+    rivals = [load_seat(name, game, seed) for text in against or [] for name in split_names(text)]
+    setting = Setting(game, resumed.options) if resumed else _new_setting(game, assignments, rivals)
+    if web:
+        record = resumed and resumed.record() | {"notes": notes}
+        _serve(setting, rivals, seed=seed, record=record, resume=bool(resumed), **server)
+        return
+    seats = fill_seats(setting, rivals, seed, noted_seats(notes, setting.players))
+    played = resumed or Game(setting, seed)
+    sitting = Sitting(played, seats, options_in_words(setting), save or resume, notes)
+    if save:
+        sitting.save()
+    sitting.play(resumed=bool(resumed))
+
+
+def _serve(setting: "Setting | None", rivals: list["Seat"], **arguments: Any) -> None:
+    from mazemage.envs.drawing.words import printable
+    from mazemage.play.web.launch import serve
+
+    if setting:
+        print(printable(options_in_words(setting)))
+    serve(setting, against=[seat.agent for seat in rivals if seat.agent], **arguments)

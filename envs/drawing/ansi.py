@@ -77,7 +77,7 @@ def beside(left: Sequence[str], right: Sequence[str], width: int) -> list[str]:
     """Put two blocks side by side, or one above the other where that is too wide."""
     column = max(map(width_of, left)) + 3
     if column + max(map(width_of, right)) > width:
-        return [*left, *filter(None, right)]
+        return [*left, *flowed(filter(None, right), width)]
     return [(padded(a, column) + b).rstrip() for a, b in zip_longest(left, right, fillvalue="")]
 
 

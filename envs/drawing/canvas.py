@@ -20,7 +20,7 @@ MUTED, GOLD, WALL, UNFOUND = "#9aa1cc", "#ffd45c", "#ff8a3d", "#c9a7ff"
 SEAT_COLOURS = ("#e5484d", "#3b82f6", "#e0a800", "#2fa866", "#b65cd6", "#14a8b8")
 
 # Pillow's shapes have hard edges, so all is drawn larger, then shrunk.
-_OVERSIZE = 2
+_OVERSIZE = 3
 _PIPS = ((-1, -1), (1, 1), (1, -1), (-1, 1), (-1, 0), (1, 0))
 
 
@@ -82,7 +82,7 @@ class Canvas:
     def text(self, at: Point, text: str, size: float, colour: str, anchor: str = "mm") -> None:
         """Write centred on a point; with `lm`, starting there; with `rm`, ending there."""
         font = _font(round(size * self._scale))
-        weight = round(size * self._scale / 50)
+        weight = int(size * self._scale / 40)
         self._pen.text(self._pixels([at])[0], text, colour, font, anchor, stroke_width=weight)
 
     def text_width(self, text: str, size: float) -> float:
@@ -106,8 +106,8 @@ class Canvas:
     def pawn(self, centre: Point, radius: float, seat: int, label: str, *, moving: bool) -> None:
         """Draw a seat's piece, with a halo if it is to move."""
         if moving:
-            self.disc(centre, radius * 1.28, GOLD)
-        self.disc(centre, radius * 1.12, NIGHT)
+            self.disc(centre, radius * 1.32, GOLD)
+        self.disc(centre, radius * 1.16, NIGHT)
         self.disc(centre, radius, "white")
         self.disc(centre, radius * 0.87, SEAT_COLOURS[seat])
         self.text(centre, label, radius * (1.15 if len(label) == 1 else 0.95), "white")

@@ -60,15 +60,16 @@ def draw(
     *,
     brief: bool = False,
 ) -> str:
-    """Draw what is known, and with a set-up its walls too. `brief` leaves out the roll."""
+    """Draw what is known, and with a set-up its walls too. `brief` leaves out the wall count."""
     names, target = seat_names(options), state["target"]
-    panel = ["", paint(status(state, names), BOLD), "" if brief else roll_left(state), ""]
+    panel = ["", paint(status(state, names), BOLD), roll_left(state), ""]
     for seat, tokens in enumerate(state["tokens"]):
         held = paint("●" * tokens, SEAT_STYLES[seat]) + "○" * (options.tokens_to_win - tokens)
         panel.append(f"{paint(names[seat].ljust(6), BOLD, SEAT_STYLES[seat])} {held} {tokens}")
     panel.append("")
     if target is not None:
         panel.append(f"{_TARGET} the {SYMBOLS[target]} on {cell_name(target)}")
-    panel.append(f"{len(state['known_walls'])} of {state['wall_count']} walls found")
+    if not brief:
+        panel.append(f"{len(state['known_walls'])} of {state['wall_count']} walls found")
     board = _board(state, names, setup["walls"] if setup else [])
     return "\n".join(ansi.beside(board, panel, width))

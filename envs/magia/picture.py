@@ -26,7 +26,7 @@ from mazemage.envs.magia.picture_board import SPIRIT_COLOURS, background, draw_s
 from mazemage.envs.magia.sides import sides_of
 from mazemage.envs.magia.terms import POWERS, SPIRITS
 
-_FOG, _MISSING = "#6d7099", "#4c5490"
+_FOG, _MISSING = "#6d7099", "#626aa6"
 _WALL_COLOURS = {ansi.WALL: WALL, ansi.UNFOUND: UNFOUND}
 
 
@@ -44,7 +44,9 @@ def _labyrinth(
         right, floor = sides_of(state, setup, row, column)
         if row == options.board.rows - 1:
             floor = ansi.RIM
-        if ansi.UNKNOWN in (right, floor):
+        left = sides_of(state, setup, row, column - 1)[0] if column else ansi.RIM
+        ceiling = sides_of(state, setup, row - 1, column)[1] if row else ansi.RIM
+        if ansi.UNKNOWN in (right, floor, left, ceiling):
             draw_sign(canvas, (x, y), cell_at(name, options), ground=_FOG)
         if right == ansi.OPEN:
             canvas.box((x + 0.42, y - 0.2, x + 0.58, y + 0.2), PAPER, 0)
@@ -62,7 +64,7 @@ def _pawns(canvas: Canvas, layout: Layout, state: Mapping[str, Any]) -> None:
     for seat in sorted(range(len(cells)), key=lambda seat: seat == state["player"]):
         (x, y), crowd = layout.places[cells[seat]], cells.count(cells[seat])
         angle = tau * (cells[:seat].count(cells[seat]) / crowd + 5 / 8)
-        spread, radius = (0, 0.38) if crowd == 1 else (0.2 + 0.04 * crowd, 0.29)
+        spread, radius = (0, 0.48) if crowd == 1 else (0.22 + 0.05 * crowd, 0.33)
         centre = x + spread * cos(angle), y + spread * sin(angle)
         moving = seat == state["player"] and not state["over"]
         canvas.pawn(centre, radius, seat, initials(state["pawns"][seat]["hero"]), moving=moving)
@@ -97,7 +99,7 @@ def _panel(canvas: Canvas, panel: Box, state: Mapping[str, Any], options: MagiaO
     if not state["over"]:
         canvas.die((panel.right - 0.75, top + 0.75), 0.85, state["roll"])
         canvas.text((panel.right - 1.35, top + 0.6), roll_left(state), 0.28, MUTED, "rm")
-    pitch = min(1.0, (panel.bottom - top - 2.2) / max(options.players, 1))
+    pitch = min(1.3, (panel.bottom - top - 2.2) / options.players)
     for seat in range(options.players):
         _hero(canvas, state, seat, left, top + 1.6 + (seat + 0.5) * pitch)
     needs = (

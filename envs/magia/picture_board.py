@@ -15,6 +15,7 @@ _PIXELS, _LONGEST_SIDE = 42, 1800
 _KEY_HEIGHT = 0.9
 _ROAD, _BYWAY, _TURN, _LINE = "#8f88b8", "#565d96", "#43c47f", "#4da3ff"
 _RED, _AMBER, _BLACK = "#c8373c", "#e8a91e", "#08080f"
+_MAZE_FLOOR, _STONE, _SLATE, _FAINT = "#30365f", "#5c4a3c", "#3a3a4d", "#bdb49c"
 SPIRIT_COLOURS = dict(
     zip(
         SPIRITS,
@@ -99,6 +100,15 @@ def _link(canvas: Canvas, link: Link) -> None:
         _arrowhead(canvas, (x1 + (x0 - x1) * share, y1 + (y0 - y1) * share), (x0, y0), 0.26, colour)
 
 
+def _point_onward(canvas: Canvas, link: Link) -> None:
+    """Show on a blank cell which way the path goes."""
+    (x0, y0), (x1, y1) = link.points[0], link.points[:2][-1]
+    share = 0.08 / (dist((x0, y0), (x1, y1)) or 1)
+    dx, dy = (x1 - x0) * share, (y1 - y0) * share
+    wings = [(x0 - dx + side * dy, y0 - dy - side * dx) for side in (-2, 2)]
+    canvas.line([wings[0], (x0 + dx, y0 + dy), wings[1]], 0.06, _FAINT)
+
+
 def _line(canvas: Canvas, layout: Layout, cell: Cell) -> None:
     """Underline a line's circle and the cells that it leads to."""
     first, last = cell.words
@@ -114,6 +124,8 @@ def _line(canvas: Canvas, layout: Layout, cell: Cell) -> None:
 
 def _areas(canvas: Canvas, layout: Layout) -> None:
     canvas.box(layout.areas["panel"], PANEL, 0.25)
+    left, top, right, bottom = layout.areas["labyrinth"]
+    canvas.box((left - 0.1, top - 0.1, right + 0.1, bottom + 0.1), _MAZE_FLOOR, 0.2)
     if ring := layout.tracks.get(BLACK_SQUARE):
         left, top, right, bottom = ring
         canvas.box((left - 0.15, top - 0.15, right + 0.15, bottom + 0.15), _BLACK, 0.25)
@@ -123,7 +135,7 @@ def _areas(canvas: Canvas, layout: Layout) -> None:
     if layout.pyramid:
         left, top, right, bottom = layout.tracks[layout.pyramid]
         apex = min(layout.places.values(), key=lambda place: place[1])
-        canvas.polygon([(left - 0.5, bottom), (apex[0], top), (right + 0.5, bottom)], "#4a3f48")
+        canvas.polygon([(left - 0.5, bottom), (apex[0], top), (right + 0.5, bottom)], _STONE)
 
 
 def _key(canvas: Canvas, layout: Layout) -> None:
@@ -152,9 +164,12 @@ def background(board: Board) -> Canvas:
         track, _, index = cell.name.rpartition(".")
         x, y = layout.places[cell.name]
         dull = track == BLACK_SQUARE and cell.sign == Sign.BLANK
-        draw_sign(canvas, (x, y), cell, ground="#3a3a4d" if dull else "")
+        draw_sign(canvas, (x, y), cell, ground=_SLATE if dull else "")
         if track == MAIN and int(index) % 4 == 0:
             canvas.text((x - 0.4, y - 0.57), index, 0.22, MUTED, "lm")
+    for link in layout.links:
+        if link.start.count(".") == 1 and board.cells[board.numbers[link.start]].sign == Sign.BLANK:
+            _point_onward(canvas, link)
     canvas.text(layout.places["start"], "start", 0.28, INK)
     _key(canvas, layout)
     return canvas

@@ -1,0 +1,1 @@
+"""A person against bots in a terminal, or through a pipe."""

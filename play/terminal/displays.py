@@ -1,0 +1,213 @@
+"""The two ways to talk to a person: a screen with single keys, and lines of text."""
+
+import io
+import sys
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from rich.console import Console
+
+from mazemage.envs.drawing import ansi
+from mazemage.envs.drawing.ansi import BOLD, DIM, paint
+from mazemage.envs.drawing.words import printable
+from mazemage.play.terminal.keys import ARROWS, pressed_keys
+from mazemage.play.terminal.teller import Choice, Sentence, Teller, lines_of, wrapped
+
+SECONDS_A_BOT_MOVE = 0.25
+_EVENTS_RECALLED = 300
+_LEAST_LOG_LINES = 3
+
+
+class Display(ABC):
+    """Shows one game, and takes what a person says."""
+
+    hint: str
+    """How to answer."""
+
+    def __init__(self, teller: Teller, console: Console) -> None:
+        self.teller, self.console = teller, console
+        self.told = 0
+        """How many events the person has seen."""
+
+    def write(self, lines: Sequence[str]) -> None:
+        """Print lines that are already laid out."""
+        if lines:
+            ansi.show("\n".join(lines), self.console)
+
+    def say(self, text: str) -> None:
+        """Print plain text."""
+        self.write(wrapped(text, self.console.width))
+
+    def say_whole(self, text: str) -> None:
+        """Print plain text unbroken, so that it can be copied."""
+        self.write([printable(text)])
+
+    def menu(self, choices: Sequence[Choice]) -> list[str]:
+        """Lay out the question and its numbered choices."""
+        width, entries = self.console.width, []
+        for number, (_, name, meaning) in enumerate(choices, 1):
+            arrow = f"{ARROWS[name]} " if name in ARROWS else ""
+            lines = wrapped(f"{number} {arrow}{name}: {meaning}", width)
+            entries.append([paint(lines[0][:1], BOLD, ansi.CYAN) + lines[0][1:], *lines[1:]])
+        column = max(ansi.width_of(entry[0]) for entry in entries)
+        rows = [line for entry in entries for line in entry]
+        if len(rows) == len(entries):
+            rows = ansi.flowed((ansi.padded(row, column) for row in rows), width)
+        return [*wrapped(self.teller.question(), width, BOLD), *map(str.rstrip, rows)]
+
+    def help(self, heading: Sequence[str]) -> None:
+        """Explain the game, the board and how to answer."""
+        for text in (*heading, self.teller.goal(), self.hint):
+            self.say(text)
+        self.write(self.teller.legend(self.console.width))
+
+    @abstractmethod
+    def begin(self, heading: Sequence[str]) -> None:
+        """Introduce the game."""
+
+    @abstractmethod
+    def ask(self, choices: Sequence[Choice], notice: str) -> str | None:
+        """Give the person's answer, or None at the end of input. A notice asks again."""
+
+    @abstractmethod
+    def watch(self, seconds: float) -> None:
+        """Show the game while a bot is to move."""
+
+    @abstractmethod
+    def finish(self) -> None:
+        """Show the end, with the walls revealed."""
+
+    def confirm(self, question: str) -> bool:
+        """Ask for a yes, if there is somebody to ask."""
+        return False
+
+    def recall(self) -> None:
+        """Count all but the latest roll and what followed it as seen, in a game taken up again."""
+        rolls = (at for at, each in enumerate(self.teller.game.events()) if each["kind"] == "roll")
+        self.told = max(rolls, default=0)
+
+    def catch_up(self) -> None:
+        """Count all that has happened as seen."""
+        self.told += len(self.teller.game.events(self.told))
+
+
+class Lines(Display):
+    """For pipes and plain terminals: the output only grows, and each answer is a line."""
+
+    hint = "Answer with a choice's number or name, or with save, quit or help."
+
+    def _tell(self) -> bool:
+        sentences, self.told = self.teller.story(self.told)
+        self.write(lines_of(sentences, self.console.width))
+        return bool(sentences)
+
+    def begin(self, heading: Sequence[str]) -> None:
+        """Introduce the game."""
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
+        for text in heading:
+            self.say_whole(text)
+        self.say(self.teller.goal())
+        self.say(self.hint)
+
+    def ask(self, choices: Sequence[Choice], notice: str) -> str | None:
+        """Give the next line that is not blank."""
+        if self._tell() or not notice:
+            self.write(["", *self.teller.board(self.console.width)])
+        self.say(notice)
+        self.write(self.menu(choices))
+        while line := sys.stdin and sys.stdin.readline():
+            if answer := line.replace("\ufeff", "").strip():
+                return answer
+        return None
+
+    def watch(self, seconds: float) -> None:
+        """Show nothing: whole turns are told before the next question."""
+
+    def finish(self) -> None:
+        """Show the end, with the walls revealed."""
+        if self.teller.game.over:
+            self._tell()
+            self.write(["", *self.teller.board(self.console.width, reveal=True)])
+
+
+class Screen(Display):
+    """For a terminal: the board is drawn in place, and each answer is one key."""
+
+    hint = "Press a number or an arrow. s saves, q quits, ? explains the board."
+
+    def __init__(self, teller: Teller, console: Console) -> None:
+        super().__init__(teller, console)
+        self.keys = pressed_keys()
+        self._heading: list[Sentence] = []
+
+    def draw(self, foot: Sequence[str], *, reveal: bool = False, waits: bool = True) -> None:
+        """Draw the board, then as much of the story as there is room for, then `foot`."""
+        width, height = self.console.size
+        board = self.teller.board(width, reveal=reveal)
+        if len(board) + _LEAST_LOG_LINES + len(foot) >= height:
+            board = self.teller.board(width, reveal=reveal, brief=True)
+        room = max(_LEAST_LOG_LINES, height - len(board) - len(foot) - 1)
+        story, _ = self.teller.story(self.told, earlier=_EVENTS_RECALLED)
+        old = lines_of([each for each in story if not each.is_new], width)
+        new = lines_of(self._heading + [each for each in story if each.is_new], width)
+        above, log = [], (old + new)[-room:]
+        if len(new) > room and waits:
+            above, log[0] = new[: 1 - room], paint("(scroll up for what came before)", DIM)
+        with self.console:
+            self.console.clear()
+            self.write([*above, *board, *log, *foot])
+
+    def begin(self, heading: Sequence[str]) -> None:
+        """Introduce the game, at the head of the story."""
+        self._heading = [Sentence(text) for text in (*heading, self.teller.goal())]
+
+    def ask(self, choices: Sequence[Choice], notice: str) -> str | None:
+        """Give the next key."""
+        style = (BOLD, ansi.YELLOW) if notice else (DIM,)
+        self.draw([*self.menu(choices), *wrapped(notice or self.hint, self.console.width, *style)])
+        key = next(self.keys, None)
+        return {"s": "save", "q": "quit"}.get(key or "", key)
+
+    def catch_up(self) -> None:
+        """Count all that has happened as seen."""
+        super().catch_up()
+        self._heading = []
+
+    def watch(self, seconds: float) -> None:
+        """Show the game for a moment."""
+        mover = self.teller.names[self.teller.game.player]
+        self.draw([paint(f"{mover} is thinking...", DIM)], waits=False)
+        time.sleep(seconds)
+
+    def finish(self) -> None:
+        """Show the end, with the walls revealed."""
+        if self.teller.game.over:
+            self.draw([""], reveal=True)
+
+    def help(self, heading: Sequence[str]) -> None:
+        """Explain the game on a screen of its own."""
+        self.console.clear()
+        super().help(heading)
+        self.write([paint("Press any key to go on.", DIM)])
+        next(self.keys, None)
+
+    def confirm(self, question: str) -> bool:
+        """Ask until the answer is y or n."""
+        self.write([paint(f"{question} (y/n)", BOLD)])
+        return next((key == "y" for key in self.keys if key in ("y", "n")), False)
+
+
+def has_screen(console: Console) -> bool:
+    """Tell whether somebody sits at a terminal that can be drawn on."""
+    at_keys = bool(sys.stdin) and sys.stdin.isatty()
+    return (
+        at_keys and console.file.isatty() and console.is_terminal and not console.is_dumb_terminal
+    )
+
+
+def display_for(teller: Teller) -> Display:
+    """Choose the display that suits standard input and output."""
+    console = Console()
+    return (Screen if has_screen(console) else Lines)(teller, console)

@@ -1,0 +1,58 @@
+"""A record in the terminal: stepped through on a screen, or told whole."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+
+from mazemage.envs.core.game import Game
+from mazemage.envs.core.records import replay
+from mazemage.envs.drawing import ansi
+from mazemage.envs.drawing.words import printable
+from mazemage.play.terminal.displays import Screen, has_screen
+from mazemage.play.terminal.teller import Teller, lines_of, wrapped
+
+_STRIDES = {"right": 1, " ": 1, "\r": 1, "left": -1, "down": 10, "up": -10}
+_HINT = "←→ one move, ↑↓ ten, Home, End; w walls, ? the board, q quits."
+
+
+def transcript(game: Game, width: int = ansi.USUAL_WIDTH) -> list[str]:
+    """Tell a whole game, and draw where it stands. Walls are revealed if it is over."""
+    teller = Teller(game)
+    story, _ = teller.story()
+    return [*lines_of(story, width), "", *teller.board(width, reveal=game.over)]
+
+
+def _step_through(last: Game, heading: Sequence[str], console: Console) -> None:
+    record = last.record()
+    game, actions = replay(record, 0), record["actions"]
+    start, screen = game.snapshot(), Screen(Teller(game), console)
+    screen.hint = _HINT
+    screen.begin(heading)
+    shown, reveal = 0, False
+    while True:
+        foot = f"Move {shown} of {len(actions)}. {_HINT}"
+        screen.draw(wrapped(foot, console.width, ansi.DIM), reveal=reveal)
+        key = next(screen.keys, "q")
+        if key == "q":
+            return
+        if key == "?":
+            screen.help(heading)
+        reveal ^= key == "w"
+        wanted = {"home": 0, "end": len(actions)}.get(key, shown + _STRIDES.get(key, 0))
+        wanted = min(max(wanted, 0), len(actions))
+        if wanted < shown:
+            game.restore(start)
+            shown = screen.told = 0
+        for action in actions[shown:wanted]:
+            screen.catch_up()
+            game.play(action)
+        shown = wanted
+
+
+def review(game: Game, heading: Sequence[str]) -> None:
+    """Show how a game came to where it is."""
+    console = Console()
+    if has_screen(console):
+        _step_through(game, heading, console)
+    else:
+        ansi.show("\n".join([*map(printable, heading), *transcript(game, console.width)]), console)

@@ -1,0 +1,90 @@
+"""Who plays each seat, and how a record notes that. The browser keeps the same notes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mazemage.agents.loading import load_agent
+from mazemage.agents.roster import roster
+from mazemage.envs.core.agent import Agent
+from mazemage.envs.core.spec import Setting
+from mazemage.envs.files.errors import InputError, plain_name, quoted
+
+PERSON = "person"
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A bot, or without one a person."""
+
+    bot: str | None = None
+    name: str = ""
+    agent: Agent | None = None
+
+    def in_words(self) -> str:
+        """Say who this is."""
+        unfair = self.agent is not None and not self.agent.fair
+        return (self.bot or self.name or "a person") + (" (unfair)" if unfair else "")
+
+
+def load_seat(bot: str, game: str, seed: int | None) -> Seat:
+    """Give the seat of an agent that the user named, or of a `person`."""
+    if plain_name(bot) == PERSON:
+        return Seat()
+    agent = load_agent(bot, game, seed)
+    return Seat(agent.name if _is_built_in(bot, game) else bot, agent=agent)
+
+
+def _is_built_in(bot: str, game: str) -> bool:
+    return plain_name(bot.partition("(")[0]) in roster(game)
+
+
+def noted_seats(notes: Mapping[str, Any], players: int) -> list[Seat]:
+    """Read who played from a record's notes; nobody, if they do not say."""
+    bots, names = notes.get("seats"), notes.get("names")
+    if not isinstance(bots, list) or len(bots) != players:
+        return []
+    if not all(bot is None or isinstance(bot, str) for bot in bots):
+        return []
+    if not isinstance(names, list) or len(names) != players:
+        names = [""] * players
+    return [Seat(bot or None, str(name or "")) for bot, name in zip(bots, names, strict=True)]
+
+
+def notes_of(seats: Sequence[Seat]) -> dict[str, Any]:
+    """Give a record's notes on who plays."""
+    return {"seats": [seat.bot for seat in seats], "names": [seat.name for seat in seats]}
+
+
+def fill_seats(
+    setting: Setting, rivals: Sequence[Seat], seed: int | None, noted: Sequence[Seat] = ()
+) -> list[Seat]:
+    """Seat the people of a record, or one in the first seat, and `rivals` in the other seats.
+
+    With no rivals given, a record's own bots play on, or else the game's usual opponent.
+    """
+    game, usual = setting.spec.name, Seat(setting.spec.default_opponent)
+    seats = list(noted) or [usual] * setting.players
+    if all(seat.bot for seat in seats):
+        seats[0] = Seat()
+    vacant = [at for at, seat in enumerate(seats) if seat.bot]
+    if len(rivals) not in (0, 1, len(vacant)) or (noted and rivals and not vacant):
+        cause = f"this game has {len(vacant)} seat(s) for opponents, not {len(rivals)}."
+        raise InputError(f"--against: {cause} Name one for each seat, or a single one for all.")
+    for number, at in enumerate(vacant):
+        bot = seats[at].bot or ""
+        if not rivals and not _is_built_in(bot, game):
+            # Opening a file that somebody sent must never load a path or a module.
+            cause = f"the record's opponent {quoted(bot)} is not a built-in agent."
+            raise InputError(f"{cause} Name it, or another, with --against.")
+        seats[at] = rivals[number % len(rivals)] if rivals else load_seat(bot, game, seed)
+        if agent := seats[at].agent:
+            agent.check(setting.public)
+    return seats
+
+
+def seats_in_words(names: Sequence[str], seats: Sequence[Seat]) -> str:
+    """Say who plays what."""
+    return "  ".join(
+        f"{name}: {seat.in_words()}." for name, seat in zip(names, seats, strict=False)
+    )
