@@ -5,7 +5,7 @@ The games of one deal share their luck, so they are not independent of each othe
 
 import math
 from operator import add
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -79,3 +79,11 @@ class Mean(NamedTuple):
         centre = (rate + pull / 2) / (1 + pull)
         half = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
         return max(min(centre - half, rate), 0.0), min(max(centre + half, rate), 1.0)
+
+    def as_count(self) -> dict[str, Any]:
+        """Give the mean and its interval, JSON-ready."""
+        return {"mean": self.value, "ci95": self.ci95}
+
+    def as_rate(self) -> dict[str, Any]:
+        """Give a win rate and its interval, JSON-ready."""
+        return {"win_rate": self.value, "ci95": self.rate_ci95}

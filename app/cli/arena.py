@@ -1,6 +1,134 @@
-"""Placeholder."""
+"""`mazemage arena`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mazemage.cli import common, scoreboard
+from mazemage.cli.scoreboard import Row, tell
+from mazemage.envs.files.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from mazemage.envs.core.spec import Setting
+    from mazemage.eval.arena import Arena
+    from mazemage.eval.entrants import Entrant
+    from mazemage.eval.progress import Progress
 
 
-def command() -> None:
-    """Placeholder."""
-    raise NotImplementedError
+def command(
+    out: Annotated[Path, typer.Option(help="The report's folder. An arena there is continued.")],
+    agents: Annotated[
+        list[str] | None,
+        typer.Argument(help="Names, runs, bots or module:name. Default: the baselines."),
+    ] = None,
+    game: scoreboard.GameName = None,
+    games: Annotated[int, typer.Option(help="Games for each pair, or each larger table.")] = 2000,
+    seed: scoreboard.Seed = 0,
+    assignments: common.Assignments = None,
+    regret: scoreboard.Regret = True,
+    ray: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on a running Ray cluster.")
+    ] = None,
+    threads: common.Threads = None,
+    as_json: common.AsJson = False,
+) -> None:
+    """Play all against all, rate the agents, and write a report."""
+    from mazemage.eval.arena import Arena
+    from mazemage.eval.entrants import game_of, load_baselines, load_entrants
+    from mazemage.eval.progress import progress_in
+    from mazemage.eval.report.files import ARENA_OUTPUTS, PAGE
+    from mazemage.eval.workers import check_ray_address
+
+    common.use_threads(threads)
+    with common.only_json_on_stdout(as_json):
+        name, folder = game_of(agents or [], game), out.expanduser()
+        entrants = load_entrants(agents or [], name)
+        setting = _agreed_setting(name, entrants, assignments)
+        arena = Arena(setting, entrants or load_baselines(setting, tell), games, seed)
+        if ray is not None:
+            with common.needs_extra("ray"):
+                import ray as _  # noqa: F401
+            check_ray_address(ray)
+        spelt = scoreboard.command_line(
+            ["arena", *(agents or [each.name for each in arena.entrants])],
+            **{"game": name, "set": assignments, "games": games, "seed": seed},
+            **{"no_regret": not regret, "out": out},
+        )
+        print(common.options_in_words(setting))
+        with progress_in(folder, arena.plan(), len(arena.tables), ARENA_OUTPUTS) as progress:
+            _play(arena, progress, ray)
+            ladder = _report(arena, progress, folder, spelt, regret=regret)
+        if not as_json:
+            _print_ladder(ladder)
+            scoreboard.print_regret(ladder)
+        print(f"Report: {folder / PAGE}")
+    if as_json:
+        common.print_json(ladder)
+
+
+def _agreed_setting(
+    game: str, entrants: Sequence["Entrant"], assignments: list[str] | None
+) -> "Setting":
+    """Take the options that the trained bots have of their own, if they agree after `--set`."""
+    trained = [each for each in entrants if each.agent.options]
+    settings = [common.setting_from(game, assignments, each.agent.options) for each in trained]
+    for entrant, setting in zip(trained[1:], settings[1:], strict=True):
+        first, own = settings[0].options.in_full(), setting.options.in_full()
+        if keys := [key for key in first | own if first.get(key) != own.get(key)]:
+            cause = f"{quoted(trained[0].name)} and {quoted(entrant.name)} were trained with other"
+            raise InputError(f"{cause} options: {', '.join(keys)}. Choose with --set {keys[0]}=...")
+    return settings[0] if settings else common.setting_from(game, assignments)
+
+
+def _play(arena: "Arena", progress: "Progress", ray: str | None) -> None:
+    total, tables = arena.games * len(arena.tables), len(arena.tables)
+    kind = "pair" if len(arena.tables[0]) == 2 else "table"
+    already = f" {progress.games:,} were played before." if progress.games else ""
+    print(f"{tables:,} {kind}{'s' * (tables > 1)}, {total:,} games, seed {arena.seed}.{already}")
+    try:
+        with scoreboard.progress_bar(total, progress.games) as advance:
+            arena.play(progress, advance, ray)
+    except KeyboardInterrupt:
+        tell(f"Stopped with {progress.games:,} games kept. The same command continues.")
+        raise
+
+
+def _report(
+    arena: "Arena", progress: "Progress", folder: Path, spelt: str, *, regret: bool
+) -> list[Row]:
+    from mazemage.eval.regret import regrets
+    from mazemage.eval.report.files import write_report
+    from mazemage.eval.report.summary import summarise
+    from mazemage.eval.report.telling import telling_games
+
+    summary = summarise(arena, progress.results, spelt, tell)
+    ladder: list[Row] = summary["ladder"]
+    if regret:
+        measured = regrets(arena.setting, arena.entrants, arena.games, arena.seed, tell)
+        for row in ladder:
+            row |= measured.get(row["agent"], {})
+    games = telling_games(arena, progress.results, {row["agent"]: row["rating"] for row in ladder})
+    write_report(folder, summary, games, common.options_in_words(arena.setting))
+    return ladder
+
+
+def _print_ladder(ladder: Sequence[Row]) -> None:
+    from mazemage.eval.entrants import label
+    from mazemage.eval.report.sheets import span
+
+    rows = [
+        [
+            label(row["agent"], row["fair"]),
+            f"{row['rating']:.0f}",
+            span(row["ci95"], 0),
+            f"{row['games']:,}",
+            f"{row['unfinished']:,}",
+            f"{row['win_rate']:.3f}",
+            "not told apart from the next" if row["lead"] and row["lead"]["ci95"][0] <= 0 else "",
+        ]
+        for row in ladder
+    ]
+    heads = ["agent", "rating", "95% interval", "games", "unfinished", "win rate", ""]
+    scoreboard.print_table(heads, rows, words=[0, 6])

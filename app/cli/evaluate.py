@@ -1,6 +1,199 @@
-"""Placeholder."""
+"""`mazemage eval`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mazemage.cli import common, scoreboard
+from mazemage.cli.scoreboard import Row, tell
+from mazemage.envs.files.errors import InputError
+
+if TYPE_CHECKING:
+    from mazemage.envs.core.spec import Setting
+    from mazemage.eval.entrants import Entrant
+
+_USUAL_GAMES, _USUAL_LIMIT = 4000, 1_000_000
+Bout = tuple[dict[str, str], "Setting", "Entrant | None"]
+"""A cell of the grid, its setting, and an opponent there."""
 
 
-def command() -> None:
-    """Placeholder."""
-    raise NotImplementedError
+def command(
+    agents: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="AGENT...",
+            help="A name, a run, a bot or module:name. Or several runs of one config.",
+        ),
+    ],
+    game: scoreboard.GameName = None,
+    against: Annotated[
+        list[str] | None, typer.Option(metavar="A,B", help="Opponents. Default: the baselines.")
+    ] = None,
+    games: Annotated[
+        int | None,
+        typer.Option(
+            help=f"Games against each opponent: {_USUAL_GAMES:,} by default. With --precision or "
+            f"--until-decided, the most to play: {_USUAL_LIMIT:,} by default."
+        ),
+    ] = None,
+    seed: scoreboard.Seed = 0,
+    assignments: common.Assignments = None,
+    precision: Annotated[
+        float | None, typer.Option(help="Play until the win rate is known to plus or minus this.")
+    ] = None,
+    until_decided: Annotated[
+        bool, typer.Option("--until-decided", help="Play until a sequential test gives a verdict.")
+    ] = False,
+    grid: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUES", help="Vary an option: 2,3,4 or 0..25. Repeatable."),
+    ] = None,
+    regret: scoreboard.Regret = True,
+    out: Annotated[
+        Path | None, typer.Option(help="A folder for eval.json, eval.csv and the plot eval.svg.")
+    ] = None,
+    threads: common.Threads = None,
+    as_json: common.AsJson = False,
+) -> None:
+    """Measure one agent against baselines or other opponents."""
+    from mazemage.envs.core.batch import checked_seed
+    from mazemage.envs.files.disk import writing
+    from mazemage.eval.entrants import game_of, load_entrants, require_runs
+    from mazemage.eval.evaluation import Stopping, evaluate
+    from mazemage.eval.regret import regrets
+
+    common.use_threads(threads)
+    if games is None:
+        games = _USUAL_LIMIT if until_decided or precision is not None else _USUAL_GAMES
+    stopping, seed = Stopping(games, precision, until_decided), checked_seed(seed)
+    with common.only_json_on_stdout(as_json):
+        name = game_of([*agents, *_split(against or [])], game)
+        runs = load_entrants(agents, name)
+        if len(runs) > 1:
+            require_runs(runs, tell)
+            if until_decided:
+                raise InputError("--until-decided tests one agent. For runs, use --precision.")
+        bouts = _bouts(name, runs, against, assignments or [], grid or [])
+        if folder := out and out.expanduser():
+            with writing(folder):
+                folder.mkdir(parents=True, exist_ok=True)
+        cell, setting, _ = bouts[0]
+        varied = f" (then varying {', '.join(cell)})" if cell else ""
+        print(common.options_in_words(setting) + varied)
+        with scoreboard.progress_bar(games * len(runs) * len(bouts)) as advance:
+            rows: list[Row] = [
+                evaluate(own, runs, opponent, stopping, seed, advance)
+                | ({"grid": at} if at else {})
+                for at, own, opponent in bouts
+            ]
+        if not as_json:
+            _print_rows(rows, seed, sequential=until_decided)
+        if regret and not grid:
+            measured = regrets(setting, runs, games, seed, tell)
+            for row in rows:
+                for each in row.get("runs", [row]):
+                    each |= measured.get(each["agent"], {})
+            if not as_json:
+                scoreboard.print_regret(rows[0].get("runs", rows[:1]))
+        if folder:
+            from mazemage.eval.report.files import write_evaluation
+
+            spelt = scoreboard.command_line(
+                ["eval", *agents],
+                **{"game": name, "against": against, "set": assignments, "grid": grid},
+                **{"games": games, "seed": seed, "precision": precision},
+                **{"until_decided": until_decided, "no_regret": not regret, "out": out},
+            )
+            write_evaluation(folder, rows, spelt)
+            print(f"Plot: {folder / 'eval.svg'}, with eval.csv and eval.json beside it.")
+        elif grid:
+            print("For a plot of the grid, add --out DIR.")
+    if as_json:
+        common.print_json(rows)
+
+
+def _split(against: Sequence[str]) -> list[str]:
+    from mazemage.agents.loading import split_names
+
+    return [name for text in against for name in split_names(text)]
+
+
+def _bouts(
+    game: str,
+    runs: Sequence["Entrant"],
+    against: list[str] | None,
+    assignments: list[str],
+    grid: list[str],
+) -> list[Bout]:
+    """List what is to be played, and refuse all that is wrong with it before any game."""
+    from mazemage.eval.entrants import load_baselines, load_entrants
+    from mazemage.eval.grid import grid_cells
+
+    named = load_entrants(_split(against or []), game)
+    if against and not named:
+        raise InputError("--against names nobody. Give names or paths, with commas between them.")
+    bouts: list[Bout] = []
+    refusals = []
+    for cell in grid_cells(grid):
+        changes = [f"{key}={value}" for key, value in cell.items()]
+        setting = common.setting_from(game, assignments + changes, runs[0].agent.options)
+        try:
+            for entrant in (*runs, *named):
+                entrant.agent.check(setting.public)
+        except InputError as error:
+            refusals.append((changes, error))
+            continue
+        alone = setting.players == 1 and not named and not cell
+        opponents = [None] if alone else named or load_baselines(setting, tell)
+        bouts += [(cell, setting, opponent) for opponent in opponents]
+    if not bouts:
+        raise refusals[0][1]
+    for changes, refusal in refusals:
+        tell(f"{' '.join(changes)} is left out: {refusal}")
+    return bouts
+
+
+def _cells(row: Row) -> list[str]:
+    from mazemage.eval.report.sheets import span
+
+    counts = [f"{row[key]:,}" for key in ("games", "wins", "losses", "unfinished")]
+    rate, ci95 = (row["iqm"], row["iqm_ci95"]) if "iqm" in row else (row["win_rate"], row["ci95"])
+    return [*counts, f"{rate:.3f}", span(ci95), f"{row['mean_turns']:.1f}", row["verdict"] or ""]
+
+
+def _print_rows(rows: Sequence[Row], seed: int, *, sequential: bool) -> None:
+    from mazemage.eval.entrants import label
+
+    first, table = rows[0], []
+    keys, several = list(first.get("grid", {})), "runs" in first
+    for row in rows:
+        opponent = label(row["opponent"], row["opponent_fair"]) if row["opponent"] else "(alone)"
+        lead = [*row.get("grid", {}).values(), opponent]
+        table.append([*lead, *["interquartile mean"] * several, *_cells(row)])
+        table += [[*[""] * len(lead), run["agent"], *_cells(run)] for run in row.get("runs", [])]
+    who = f"{len(first['runs'])} runs" if several else label(first["agent"], first["fair"])
+    print(f"{who}, seats rotated, seed {seed}:" if first["opponent"] else f"{who}, seed {seed}:")
+    leads = [*keys, "opponent", *["run"] * several]
+    heads = ["games", "wins", "losses", "unfinished", "win rate", "95% interval", "turns"]
+    words = [*range(len(leads)), len(leads) + len(heads)]
+    scoreboard.print_table([*leads, *heads, "verdict"], table, words)
+    if not keys and first["opponent"]:
+        print(_verdicts(f"The config of these {who}" if several else who, rows))
+        if first["even"] != 1 / 2:
+            print(f"The opponent has all other seats, so an even share is {first['even']:.3f}.")
+    if sequential:
+        print("The intervals are the sequential test's: wider, but valid wherever it stopped.")
+
+
+def _verdicts(who: str, rows: Sequence[Row]) -> str:
+    from mazemage.eval.entrants import label
+    from mazemage.eval.verdict import Verdict
+
+    clauses = []
+    for verdict in Verdict:
+        names = [label(r["opponent"], r["opponent_fair"]) for r in rows if r["verdict"] == verdict]
+        link = "from" if verdict == Verdict.NOT_TOLD_APART else "than"
+        clauses += [f"{verdict} {link} {', '.join(names)}"] if names else []
+    return f"{who} is {'; '.join(clauses)}."

@@ -1,0 +1,116 @@
+"""All against all: who sits at which table, and playing the tables out."""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from importlib.metadata import version
+from itertools import combinations, combinations_with_replacement
+from typing import Any
+
+from mazemage.envs.core.batch import checked_seed
+from mazemage.envs.core.spec import Setting
+from mazemage.envs.files.errors import InputError, whole_number
+from mazemage.eval.entrants import Entrant
+from mazemage.eval.evaluation import Advance
+from mazemage.eval.matches import MAX_GAMES, Match
+from mazemage.eval.progress import Progress
+from mazemage.eval.results import Results
+from mazemage.eval.workers import can_travel, run_jobs
+
+MAX_TABLES = 2000
+_HEAD_START_SECONDS = 2.0
+"""An arena that is over so soon is not worth starting processes for."""
+Job = tuple[int, int, int]
+"""A table, and the numbers at which some of its games start and stop."""
+
+
+def tables_for(agents: int, seats: int) -> list[tuple[int, ...]]:
+    """List every choice of different agents. Too few agents fill the spare seats in every way."""
+    if agents < 2:
+        raise InputError("an arena needs two agents or more. For one, use: mazemage eval")
+    if (count := math.comb(agents, seats)) > MAX_TABLES:
+        cause = (
+            f"{agents} agents make {count:,} tables of {seats}, over the limit of {MAX_TABLES:,}."
+        )
+        raise InputError(f"{cause} Enter fewer agents.")
+    if agents >= seats:
+        return list(combinations(range(agents), seats))
+    spares = combinations_with_replacement(range(agents), seats - agents)
+    return [tuple(sorted((*range(agents), *spare))) for spare in spares]
+
+
+def members(table: Sequence[int]) -> list[int]:
+    """List a table's different agents, in the order that its match and results number them."""
+    return sorted(set(table))
+
+
+def _play_job(matches: Sequence[Match], job: Job) -> Results:
+    table, start, stop = job
+    return matches[table].play(start, stop)
+
+
+class Arena:
+    """Every table plays the same number of games, each on deals of its own."""
+
+    def __init__(
+        self, setting: Setting, entrants: Sequence[Entrant], games: int, seed: int
+    ) -> None:
+        self.setting = setting
+        self.entrants = entrants
+        self.games = whole_number(games, "--games", 1, MAX_GAMES)
+        self.seed = checked_seed(seed)
+        self.tables = tables_for(len(entrants), max(setting.players, 2))
+        for entrant in entrants:
+            entrant.agent.check(setting.public)
+        self.matches = [self._match(number) for number in range(len(self.tables))]
+
+    def _match(self, number: int) -> Match:
+        present = members(self.tables[number])
+        agents = [self.entrants[each].agent for each in present]
+        lineup = tuple(map(present.index, self.tables[number]))
+        return Match(self.setting, agents, lineup, self.seed, series=number)
+
+    def plan(self) -> dict[str, Any]:
+        """Give all that the results depend on, JSON-ready."""
+        return {
+            "game": self.setting.spec.name,
+            "options": self.setting.options.in_full(),
+            "agents": [{"agent": each.name, "sha256": each.digest} for each in self.entrants],
+            "games": self.games,
+            "seed": self.seed,
+            "version": version("mazemage"),
+        }
+
+    def _jobs(self, progress: Progress) -> Iterator[Job]:
+        # The chunks follow from the plan alone, so it does not matter who plays them, or when.
+        for table, match in enumerate(self.matches):
+            for start in range(0, self.games, match.chunk):
+                if not progress.has(table, start):
+                    yield table, start, min(start + match.chunk, self.games)
+
+    def play(self, progress: Progress, advance: Advance, ray: str | None = None) -> None:
+        """Play the games that are still missing, and save as they come in."""
+        work, jobs = partial(_play_job, self.matches), self._jobs(progress)
+
+        def play_jobs(some: Iterator[Job], **where: Any) -> None:
+            with closing(run_jobs(work, some, **where)) as finished:
+                for (table, start, stop), results in finished:
+                    progress.add(table, start, results)
+                    advance(stop - start)
+
+        try:
+            if ray is None:
+                seconds = _HEAD_START_SECONDS if can_travel(work) else math.inf
+                play_jobs(_for_a_while(jobs, seconds), workers=1)
+            if progress.games < self.games * len(self.tables):
+                play_jobs(jobs, ray=ray)
+        finally:
+            progress.save()
+
+
+def _for_a_while(jobs: Iterator[Job], seconds: float) -> Iterator[Job]:
+    end = time.monotonic() + seconds
+    while time.monotonic() < end and (job := next(jobs, None)):
+        yield job

@@ -1,0 +1,112 @@
+"""The agents of an evaluation as a user named them: their labels, files and options."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from mazemage.agents.loading import load_agent
+from mazemage.agents.roster import baselines, roster
+from mazemage.envs import game_ids
+from mazemage.envs.core.agent import Agent
+from mazemage.envs.core.spec import Setting, game_spec
+from mazemage.envs.files.errors import InputError, plain_name, quoted
+
+_BOTS_OF_A_RUN = ("best.safetensors", "last.safetensors")
+Tell = Callable[[str], None]
+"""Passes a remark on to the user."""
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """One agent, under a name that no other in its list has."""
+
+    name: str
+    agent: Agent
+    file: Path | None = None
+    """Where its weights or its code came from, unless it is built in."""
+
+    @property
+    def digest(self) -> str | None:
+        """The SHA-256 of its file."""
+        if self.file is None:
+            return None
+        with self.file.open("rb") as source:
+            return hashlib.file_digest(source, "sha256").hexdigest()
+
+
+def label(name: str, fair: bool) -> str:
+    """Name an agent in a table, where one that sees what is hidden is always marked."""
+    return name if fair else f"{name} (unfair)"
+
+
+def _is_built_in(text: str, game: str) -> bool:
+    return plain_name(text.partition("(")[0]) in roster(game)
+
+
+def _file_of(text: str) -> Path | None:
+    with suppress(OSError, ValueError, RuntimeError):
+        path = Path(text).expanduser()
+        module = str(path).rpartition(":")[0]
+        in_run = [path / name for name in _BOTS_OF_A_RUN]
+        for file in (path, *in_run, Path(module), Path(f"{module}.py")):
+            if file.is_file():
+                return file
+    return None
+
+
+def game_of(texts: Sequence[str], game: str | None) -> str:
+    """Give the game that was named or, failing that, the one that a trained bot plays."""
+    if game is not None:
+        return game_spec(game).name
+    for text in texts:
+        built_in = any(_is_built_in(text, each) for each in game_ids())
+        if not built_in and (own := load_agent(text).game):
+            return own
+    raise InputError(f"say which game to play: --game {' or --game '.join(game_ids())}.")
+
+
+def load_entrants(texts: Sequence[str], game: str) -> list[Entrant]:
+    """Load agents. Those that share a name go by what was typed, and then by a number."""
+    agents = [load_agent(text, game) for text in texts]
+    own_names = [agent.name for agent in agents]
+    entrants: dict[str, Entrant] = {}
+    for text, agent in zip(texts, agents, strict=True):
+        wanted = str(agent.name) if own_names.count(agent.name) == 1 else text
+        name = wanted = "".join(char if char.isprintable() else "?" for char in wanted)
+        number = 1
+        while name in entrants:
+            number += 1
+            name = f"{wanted} #{number}"
+        entrants[name] = Entrant(name, agent, None if _is_built_in(text, game) else _file_of(text))
+    return list(entrants.values())
+
+
+def load_baselines(setting: Setting, tell: Tell) -> list[Entrant]:
+    """Load the game's baselines, but for any that cannot play with these options."""
+    able = []
+    for entrant in load_entrants(baselines(setting.spec.name), setting.spec.name):
+        try:
+            entrant.agent.check(setting.public)
+            able.append(entrant)
+        except InputError as error:
+            tell(f"{entrant.name} is left out: {error}")
+    return able
+
+
+def require_runs(entrants: Sequence[Entrant], tell: Tell) -> None:
+    """Check that several agents are trained bots, and remark if more than their seeds differ."""
+    configs = []
+    for entrant in entrants:
+        if (manifest := getattr(entrant.agent, "manifest", None)) is None:
+            cause = (
+                f"several agents must be runs of one config, and {quoted(entrant.name)} is no run."
+            )
+            raise InputError(f"{cause} To compare agents, use --against or: mazemage arena")
+        configs.append(manifest.config)
+    if len({entrant.digest or entrant.agent.name for entrant in entrants}) < len(entrants):
+        raise InputError("one bot is given twice, which would make the interval too narrow.")
+    keys = sorted({key for config in configs for key in config} - {"seed"})
+    if varied := [key for key in keys if any(c.get(key) != configs[0].get(key) for c in configs)]:
+        tell(f"These runs differ in more than their seed: {', '.join(varied)}.")

@@ -1,0 +1,125 @@
+"""One agent, or several seeds of one, against an opponent: the rows that `eval` prints."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from mazemage.envs.core.spec import Setting
+from mazemage.envs.files.errors import InputError, whole_number
+from mazemage.eval.entrants import Entrant
+from mazemage.eval.estimates import Interval
+from mazemage.eval.matches import MAX_GAMES, Duel, Match, one_against_rest
+from mazemage.eval.results import Results, Wins
+from mazemage.eval.verdict import Verdict, anytime_interval, interquartile_mean, share
+
+Row = dict[str, Any]
+Advance = Callable[[int], None]
+"""Told how many more games are done with."""
+_FIRST_LOOK = 50
+"""Deals. After these, the stopping rule is checked each time that there are a fifth more."""
+
+
+@dataclass(frozen=True)
+class Stopping:
+    """When a match has gone on long enough."""
+
+    games: int
+    """Exactly so many games or, with either of the others, at most so many."""
+    precision: float | None = None
+    """Stop when the win rate's interval reaches no further than this, either way."""
+    sequential: bool = False
+    """Stop at a verdict, by a test that stays valid however often it is looked at."""
+
+    def __post_init__(self) -> None:
+        whole_number(self.games, "--games", 1, MAX_GAMES)
+        if self.precision is not None and not 0 < self.precision < 0.5:
+            wanted = "above 0 and below 0.5, such as 0.01 for one point either way"
+            raise InputError(f"--precision must be {wanted}, not {self.precision}.")
+
+    def ci95(self, wins: Wins, seats: int) -> Interval:
+        """Give the win rate's interval, of the kind that this way of stopping leaves valid."""
+        return anytime_interval(wins, seats) if self.sequential else wins.rate(0).rate_ci95
+
+    def verdict(self, wins: Wins, seats: int) -> Verdict:
+        """Compare side 0 with the others."""
+        if self.sequential:
+            return Verdict.of(anytime_interval(wins, seats, share_unfinished=True), seats)
+        return Verdict.of(share(wins, seats).rate_ci95, seats)
+
+    def is_met(self, wins: Wins, seats: int) -> bool:
+        """Tell whether to stop before the last game."""
+        if self.sequential and self.verdict(wins, seats) != Verdict.NOT_TOLD_APART:
+            return True
+        if self.precision is None:
+            return False
+        (low, high), rate = self.ci95(wins, seats), wins.rate(0).value
+        return max(rate - low, high - rate) <= self.precision
+
+    def next_look(self, played: int, seats: int, chunk: int) -> int:
+        """Give the number of games after which to look again."""
+        if self.sequential or self.precision is not None:
+            chunk = min(chunk, max(_FIRST_LOOK, played // seats // 5) * seats)
+        return min(played + chunk, self.games)
+
+
+def play_until(match: Match, stopping: Stopping, advance: Advance) -> Results:
+    """Play a match. Every game that is dealt is played out, so short ones are not favoured."""
+    results, played = Results(), 0
+    while played < stopping.games:
+        look = stopping.next_look(played, match.seats, match.chunk)
+        results.add(match.play(played, look))
+        advance(look - played)
+        played = look
+        if stopping.is_met(results.by_agent, match.seats):
+            break
+    advance(stopping.games - played)
+    return results
+
+
+def _scores(match: Match, results: Results, stopping: Stopping) -> Row:
+    wins, seats = results.by_agent, match.seats
+    verdict = stopping.verdict(wins, seats).value if seats > 1 else None
+    scores = asdict(Duel.of(match, results))
+    return scores | {"ci95": stopping.ci95(wins, seats), "verdict": verdict}
+
+
+def evaluate(
+    setting: Setting,
+    runs: Sequence[Entrant],
+    opponent: Entrant | None,
+    stopping: Stopping,
+    seed: int,
+    advance: Advance = lambda games: None,
+) -> Row:
+    """Measure one agent against an opponent in every other seat, or several runs of one config.
+
+    Each run has deals of its own, so that the spread between runs takes in the luck of the deals.
+    """
+    rival = opponent.agent if opponent else None
+    matches = [
+        one_against_rest(setting, run.agent, rival, seed, series=number)
+        for number, run in enumerate(runs)
+    ]
+    played = [play_until(match, stopping, advance) for match in matches]
+    pooled, seats = Results(), matches[0].seats
+    for results in played:
+        pooled.add(results)
+    row = {
+        "agent": ", ".join(run.name for run in runs),
+        "fair": all(run.agent.fair for run in runs),
+        "opponent": opponent.name if opponent else None,
+        "opponent_fair": opponent.agent.fair if opponent else None,
+        **_scores(matches[0], pooled, stopping),
+        "even": 1 / seats,
+        "options": setting.options.in_full(),
+    }
+    if len(runs) > 1:
+        row["runs"] = [
+            {"agent": run.name, "fair": run.agent.fair} | _scores(match, results, stopping)
+            for run, match, results in zip(runs, matches, played, strict=True)
+        ]
+        row["iqm"], row["iqm_ci95"] = interquartile_mean([run["win_rate"] for run in row["runs"]])
+        if opponent:
+            _, shares = interquartile_mean([share(each.by_agent, seats).value for each in played])
+            row["verdict"] = Verdict.of(shares, seats).value
+    return row

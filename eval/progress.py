@@ -1,0 +1,126 @@
+"""An arena's games so far, kept in its folder so that it can go on after an interruption."""
+
+import hashlib
+import json
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from mazemage.envs.files.disk import write_file, writing
+from mazemage.envs.files.errors import InputError
+from mazemage.envs.files.schema import FORMAT, Format, Schema
+from mazemage.eval.estimates import Mean
+from mazemage.eval.results import Notable, Results, Wins
+
+_FILE, _LOCK = "progress.json", ".lock"
+_MAX_BYTES = 2**28
+_SECONDS_BETWEEN_SAVES = 2.0
+_SIDES = ("by_agent", "by_seat", "by_order")
+
+
+class _Stored(Schema):
+    format: Format = FORMAT
+    plan: Any
+    tables: Any
+    checksum: str
+
+
+def _checksum(tables: Any) -> str:
+    return hashlib.sha256(json.dumps(tables, sort_keys=True).encode()).hexdigest()
+
+
+def _to_data(starts: frozenset[int], results: Results) -> dict[str, Any]:
+    data: dict[str, Any] = {name: sorted(items.items()) for name, items in vars(results).items()}
+    return data | {"starts": sorted(starts)}
+
+
+def _from_data(data: dict[str, Any]) -> tuple[frozenset[int], Results]:
+    return frozenset(data["starts"]), Results(
+        **{name: Wins({tuple(way): deals for way, deals in data[name]}) for name in _SIDES},
+        lengths=Counter(dict(data["lengths"])),
+        behaviour={tuple(key): Mean(*sums) for key, sums in data["behaviour"]},
+        notable={name: Notable(*game) for name, game in data["notable"]},
+    )
+
+
+class Progress:
+    """For each table, where its finished chunks start and what came of them."""
+
+    def __init__(self, file: Path, plan: Mapping[str, Any], tables: int) -> None:
+        self._file, self._plan = file, plan
+        self._tables: list[tuple[frozenset[int], Results]] = [(frozenset(), Results())] * tables
+        self._saved_at = time.monotonic()
+        if file.exists():
+            self._load()
+
+    def _load(self) -> None:
+        afresh = f"To start afresh, delete {self._file.parent} or choose another --out."
+        try:
+            stored = _Stored.read(self._file, _MAX_BYTES)
+        except InputError as error:
+            raise InputError(f"{error} {afresh}") from None
+        if stored.checksum != _checksum([stored.plan, stored.tables]):
+            raise InputError(f"{self._file} is damaged. {afresh}")
+        if changed := [key for key, value in self._plan.items() if stored.plan.get(key) != value]:
+            cause = f"{self._file.parent} holds another arena. These differ: {', '.join(changed)}."
+            raise InputError(f"{cause} {afresh}")
+        self._tables = list(map(_from_data, stored.tables))
+
+    @property
+    def results(self) -> list[Results]:
+        """What came of each table."""
+        return [results for _, results in self._tables]
+
+    @property
+    def games(self) -> int:
+        """How many games have been played, at all tables."""
+        return sum(results.by_agent.games for results in self.results)
+
+    def has(self, table: int, start: int) -> bool:
+        """Tell whether a chunk has been played."""
+        return start in self._tables[table][0]
+
+    def add(self, table: int, start: int, results: Results) -> None:
+        """Count a chunk, and save if that was not done lately."""
+        starts, before = self._tables[table]
+        results.add(before)
+        # One assignment, so that Ctrl-C cannot leave a chunk counted but not marked.
+        self._tables[table] = starts | {start}, results
+        if time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES:
+            self.save()
+
+    def save(self) -> None:
+        """Write the file, if there is anything to keep."""
+        if self.games:
+            tables = [_to_data(*table) for table in self._tables]
+            stored = {"format": FORMAT, "plan": self._plan, "tables": tables}
+            checksum = _checksum([self._plan, tables])
+            write_file(self._file, json.dumps(stored | {"checksum": checksum}))
+        self._saved_at = time.monotonic()
+
+
+@contextmanager
+def progress_in(
+    folder: Path, plan: Mapping[str, Any], tables: int, outputs: tuple[str, ...]
+) -> Iterator[Progress]:
+    """Hold a folder for one arena. Files named as its `outputs` must be that arena's own."""
+    lock = FileLock(folder / _LOCK, timeout=0)
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            fix = "Wait for it, or choose another --out."
+            raise InputError(f"another arena is running in {folder}. {fix}") from None
+    try:
+        in_the_way = [folder / name for name in outputs if (folder / name).exists()]
+        if in_the_way and not (folder / _FILE).exists():
+            raise InputError(f"{in_the_way[0]} would be overwritten. Choose another --out.")
+        yield Progress(folder / _FILE, plan, tables)
+    finally:
+        lock.release()

@@ -1,0 +1,87 @@
+"""Ratings on an Elo scale: Bradley-Terry for two seats, Plackett-Luce on the winner for more."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import choix
+import numpy as np
+
+from mazemage.envs.core.compiler import Array
+from mazemage.eval.estimates import ERROR_RATE, Interval
+from mazemage.eval.results import Wins
+
+MEAN_RATING = 1500
+RESAMPLES = 1000
+_ELO = 400 / math.log(10)
+_PRIOR_WINS = 0.5
+"""Each agent is granted so many wins, so that one that never wins has a rating too."""
+_TOLERANCE, _MOST_STEPS = 1e-4, 200
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """Each agent's rating, and what it came to in each resampling of the deals."""
+
+    values: Array
+    resampled: Array
+
+    def ci95(self, agent: int) -> Interval:
+        """Give the 95% interval of a rating, measured from the mean of all."""
+        return _around(self.values[agent], self.resampled[:, agent])
+
+    def lead(self, agent: int, other: int) -> tuple[float, Interval]:
+        """Give one rating less another, with its 95% interval."""
+        lead = float(self.values[agent] - self.values[other])
+        return lead, _around(lead, self.resampled[:, agent] - self.resampled[:, other])
+
+
+def _around(value: float, resampled: Array) -> Interval:
+    low, high = np.quantile(resampled, [ERROR_RATE / 2, 1 - ERROR_RATE / 2], method="weibull")
+    return float(min(low, value)), float(max(high, value))
+
+
+def strengths(seats: Array, wins: Array, start: Array | None = None) -> Array:
+    """Give the likeliest log strengths, from each agent's seats and wins at each table.
+
+    choix takes games of more than two only one by one. Each win is passed instead as the weighted
+    pairwise wins that make the same step of its algorithm, so the cost does not grow with games.
+    """
+    fitted: Array = np.zeros(seats.shape[1]) if start is None else start
+    for _ in range(_MOST_STEPS):
+        weights = np.exp(fitted)
+        beaten = (wins / (seats @ weights)[:, None]).T @ seats * np.add.outer(weights, weights)
+        np.fill_diagonal(beaten, 0)
+        last, fitted = fitted, choix.lsr_pairwise_dense(beaten, initial_params=fitted)
+        if np.abs(fitted - last).max() < _TOLERANCE:
+            break
+    return fitted
+
+
+def rate(
+    tables: Sequence[Sequence[int]], outcomes: Sequence[Wins], seed: int, resamples: int = RESAMPLES
+) -> Ratings:
+    """Rate agents from the deals of each table, which lists the agent in each seat.
+
+    The sides of a table's `Wins` are its different agents, in rising order.
+    """
+    count = max(map(max, tables)) + 1
+    seats = np.array([np.bincount(table, minlength=count) for table in tables])
+    prior = _PRIOR_WINS * seats / seats.sum(axis=0)
+    counted = [outcome.table()[1:] for outcome in outcomes]
+
+    def wins_of(deals_by_table: Sequence[Array]) -> Array:
+        wins = np.zeros(seats.shape)
+        pairs = zip(deals_by_table, counted, strict=True)
+        wins[seats > 0] = np.concatenate([deals @ won for deals, (won, _) in pairs])
+        return wins
+
+    fitted = strengths(seats, wins_of([deals for _, deals in counted]) + prior)
+    random = np.random.default_rng(seed)
+    resampled = []
+    for _ in range(resamples):
+        drawn = [random.multinomial(deals.sum(), deals / deals.sum()) for _, deals in counted]
+        # The granted wins vary too, or a rating that rests on them alone would seem certain.
+        granted = prior * np.maximum(random.exponential(size=count), 0.01)
+        resampled.append(strengths(seats, wins_of(drawn) + granted, fitted))
+    return Ratings(MEAN_RATING + _ELO * fitted, MEAN_RATING + _ELO * np.array(resampled))

@@ -1,0 +1,75 @@
+"""How far an agent is from the best play of a solved game, and in which decisions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mazemage.agents.roster import Judge, judge_of
+from mazemage.envs.core.agent import Agent
+from mazemage.envs.core.batch import Batch
+from mazemage.envs.core.chance import Purpose, derived_seeds
+from mazemage.envs.core.compiler import Array
+from mazemage.envs.core.flow import Status
+from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.views import Views
+from mazemage.envs.files.errors import InputError
+from mazemage.eval.entrants import Entrant, Tell
+from mazemage.eval.estimates import Mean
+
+MOST_GAMES = 1000
+"""Luck cancels out of regret, so these are plenty."""
+
+
+def measure_regret(judge: Judge, agent: Agent, games: int, seed: int) -> dict[str, Any]:
+    """Play the solved solitaire, and sum the expected turns that each decision gives away."""
+    games = min(games, MOST_GAMES)
+    lost = np.zeros((games, len(judge.kinds)))
+
+    def watch(slots: Array, actions: Array) -> None:
+        losses, kinds = judge.losses(Views(batch.setting, batch.public.take(slots)), actions)
+        lost[slots, kinds] += losses
+
+    batch = Batch(judge.solitaire, games, [agent], watcher=watch)
+    batch.tables["cast"][:, 0] = 0
+    batch.deal(derived_seeds(seed, Purpose.EVALUATION, games))
+    flow = batch.public["flow"]
+
+    def averaged(each_game: Array) -> dict[str, Any]:
+        return Mean.of(each_game, np.ones(games, np.int64)).as_count()
+
+    return {
+        "games": games,
+        "unfinished": int((flow["status"] == Status.CUT_OFF.value).sum()),
+        "optimum": float(judge.optimum()),
+        "turns": averaged(flow["turn"].astype(np.int64)),
+        "lost": averaged(lost.sum(axis=1)),
+        "by_decision": {kind: averaged(lost[:, at]) for at, kind in enumerate(judge.kinds)},
+    }
+
+
+def _ready_judge(setting: Setting, tell: Tell) -> Judge | None:
+    try:
+        judge = judge_of(setting)
+        if judge is not None and not judge.is_ready():
+            tell("Solving these options once, to measure regret. --no-regret skips this.")
+            judge.optimum()
+    except InputError as error:
+        tell(f"Regret is left out: {error}")
+        return None
+    return judge
+
+
+def regrets(
+    setting: Setting, entrants: Sequence[Entrant], games: int, seed: int, tell: Tell
+) -> dict[str, dict[str, Any]]:
+    """Give what each entrant's row gains. Where that is nothing in a solvable game, say why."""
+    if (judge := _ready_judge(setting, tell)) is None:
+        return {}
+    found = {}
+    for entrant in entrants:
+        try:
+            found[entrant.name] = {"regret": measure_regret(judge, entrant.agent, games, seed)}
+        except InputError as error:
+            tell(f"Regret is left out for {entrant.name}: {error}")
+    return found

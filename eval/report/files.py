@@ -1,0 +1,95 @@
+"""Writing what `arena` and `eval` found into a folder."""
+
+import base64
+import io
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from PIL import Image
+
+from mazemage.envs.core.records import write_record
+from mazemage.envs.files.disk import write_file
+from mazemage.envs.files.schema import FORMAT
+from mazemage.eval.entrants import label
+from mazemage.eval.evaluation import Row
+from mazemage.eval.report import plots, sheets
+from mazemage.eval.report.summary import Summary
+from mazemage.eval.report.telling import TellingGame
+
+PAGE = "report.html"
+ARENA_OUTPUTS = (PAGE, "results.json", "ladder.csv", "pairs.csv", "plots", "games")
+_PICTURE_SIDE = 720
+
+
+def _data_address(kind: str, content: bytes | str) -> str:
+    raw = content.encode() if isinstance(content, str) else content
+    return f"data:{kind};base64,{base64.b64encode(raw).decode()}"
+
+
+def _last_position(telling: TellingGame) -> str:
+    picture, packed = Image.fromarray(telling.game.render("rgb_array", reveal=True)), io.BytesIO()
+    picture.thumbnail((_PICTURE_SIDE, _PICTURE_SIDE))
+    picture.save(packed, "PNG")
+    return _data_address("image/png", packed.getvalue())
+
+
+def _page(
+    summary: Summary, drawn: dict[str, str], games: Sequence[TellingGame], options: str
+) -> str:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {
+        "span": sheets.span,
+        "plus_minus": sheets.plus_minus,
+        "in_words": sheets.in_words,
+        "shade": plots.shade,
+        "label": lambda row: label(row["agent"], row["fair"]),
+        "whole": "{:,.0f}".format,
+        "last_position": _last_position,
+        "download": lambda each: _data_address("application/json", json.dumps(each.record())),
+    }
+    return templates.get_template(PAGE).render(
+        summary,
+        options_line=options,
+        telling=games,
+        pair_of={(pair["agent"], pair["opponent"]): pair for pair in summary["pairs"]},
+        plots={name: _data_address("image/svg+xml", svg) for name, svg in drawn.items()},
+    )
+
+
+def _write_json(file: Path, value: Any) -> None:
+    write_file(file, json.dumps(value, indent=2, allow_nan=False) + "\n")
+
+
+def write_report(
+    folder: Path, summary: Summary, games: Sequence[TellingGame], options: str
+) -> None:
+    """Write an arena's page, and beside it the data, the plots and the telling games."""
+    wanted = [plots.ladder, plots.matrix, plots.seats, plots.lengths]
+    wanted += [plots.curves] if summary["curves"] else []
+    wanted += [plots.regret] if any(row.get("regret") for row in summary["ladder"]) else []
+    drawn = {draw.__name__: draw(summary) for draw in wanted}
+    _write_json(folder / "results.json", summary)
+    for name in ("ladder", "pairs"):
+        write_file(folder / f"{name}.csv", sheets.to_csv(summary[name]))
+    for name, svg in drawn.items():
+        write_file(folder / "plots" / f"{name}.svg", svg)
+    for each in games:
+        write_record(folder / "games" / each.file, each.record())
+    write_file(folder / PAGE, _page(summary, drawn, games, options))
+
+
+def write_evaluation(folder: Path, rows: Sequence[Row], command: str) -> None:
+    """Write the rows of `eval` as JSON and CSV, and plot them."""
+    _write_json(folder / "eval.json", {"format": FORMAT, "command": command, "rows": rows})
+    brief = [{key: value for key, value in row.items() if key != "options"} for row in rows]
+    write_file(folder / "eval.csv", sheets.to_csv(brief))
+    write_file(folder / "eval.svg", (plots.grid if "grid" in rows[0] else plots.win_rates)(rows))

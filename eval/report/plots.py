@@ -1,0 +1,269 @@
+"""Plots, each as the text of an SVG file. No display is needed, and no global state changes."""
+
+import io
+import math
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
+from typing import Any, ParamSpec
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, TwoSlopeNorm, to_hex
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
+
+from mazemage.envs.files.text import plain_number
+from mazemage.eval.entrants import label
+from mazemage.eval.evaluation import Row
+from mazemage.eval.report.sheets import in_words
+from mazemage.eval.report.summary import Summary
+
+Arguments = ParamSpec("Arguments")
+_INK, _MUTED, _BLUE, _ORANGE = "#1f2430", "#8a91a0", "#2a6fb5", "#d9822b"
+# Okabe and Ito's colours, which the colour-blind can tell apart.
+_SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555")
+_MARKERS = "os^Dv"
+_SCALE = LinearSegmentedColormap.from_list("wins", ["#eba35c", "#f7f7f5", "#6fa8dc"])
+_WIDE = 9.6
+_STYLE: dict[Any, Any] = {
+    "font.size": 10,
+    "text.parse_math": False,
+    "svg.hashsalt": "mazemage",
+    "figure.constrained_layout.use": True,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.titlesize": 10,
+    "axes.edgecolor": _MUTED,
+    "grid.color": "#e6e8ec",
+    "legend.frameon": False,
+} | dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), _INK)
+_LONGEST_NAME = 36
+
+
+def _plot(draw: Callable[Arguments, Figure]) -> Callable[Arguments, str]:
+    @wraps(draw)
+    def as_svg(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> str:
+        text = io.StringIO()
+        with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+            draw(*arguments, **keywords).savefig(text, format="svg", metadata={"Date": None})
+        return text.getvalue()
+
+    return as_svg
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}"
+
+
+def _names(rows: Iterable[Row]) -> list[str]:
+    return [_short(label(row["agent"], row["fair"])) for row in rows]
+
+
+def _look(number: int) -> dict[str, Any]:
+    marker = _MARKERS[number % len(_MARKERS)]
+    return {"color": _SERIES[number % len(_SERIES)], "marker": marker, "markersize": 3.5}
+
+
+def _panels(count: int, height: float) -> tuple[Figure, list[Axes]]:
+    columns = min(count, 3)
+    rows = math.ceil(count / columns)
+    figure = Figure((_WIDE, height * rows))
+    panels = [figure.add_subplot(rows, columns, at + 1) for at in range(count)]
+    for axes in panels:
+        axes.grid()
+        axes.set_ylim(-0.02, 1.02)
+    for axes in panels[::columns]:
+        axes.set_ylabel("win rate")
+    return figure, panels
+
+
+def _dots(
+    axes: Axes, names: Sequence[str], rows: Sequence[Row], key: str, digits: int, fair: str = "fair"
+) -> None:
+    """Draw a dot and its interval for each row, from the top down."""
+    for at, row in enumerate(rows):
+        colour = _ORANGE if row.get(fair) is False else _BLUE
+        axes.plot(row["ci95"], [at, at], "|-", color=colour, markersize=9, markeredgewidth=1.4)
+        axes.plot(row[key], at, "o", color=colour, markersize=4)
+        place: dict[str, Any] = {"xytext": (7, 0), "textcoords": "offset points", "va": "center"}
+        axes.annotate(f"{row[key]:.{digits}f}", (row["ci95"][1], at), **place)
+    axes.set_yticks(range(len(rows)), names)
+    axes.set_ylim(len(rows) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    axes.margins(x=0.12)
+    axes.grid(axis="x")
+
+
+def shade(win_rate: float, seats: int) -> str:
+    """Colour a win rate by how far it is from an even share."""
+    return to_hex(_SCALE(float(TwoSlopeNorm(1 / seats, 0, 1)(win_rate))))
+
+
+@_plot
+def ladder(summary: Summary) -> Figure:
+    """Draw the ratings with their intervals."""
+    rows = summary["ladder"]
+    figure = Figure((_WIDE, 0.7 + 0.36 * len(rows)))
+    axes = figure.add_subplot(xlabel="rating (Elo scale), with its 95% interval")
+    _dots(axes, _names(rows), rows, "rating", 0)
+    return figure
+
+
+@_plot
+def matrix(summary: Summary) -> Figure:
+    """Draw each agent's win rate against each other."""
+    place = {row["agent"]: at for at, row in enumerate(summary["ladder"])}
+    names, rates = _names(summary["ladder"]), np.full((len(place), len(place)), np.nan)
+    room = 0.8 + 0.08 * max(map(len, names))
+    figure = Figure((room + 0.7 * len(place), room + 0.45 * len(place)))
+    axes = figure.add_subplot(title="win rate of the row against the column")
+    for pair in summary["pairs"]:
+        row, column = place[pair["agent"]], place[pair["opponent"]]
+        rates[row, column] = pair["win_rate"]
+        axes.text(column + 0.5, row + 0.5, f"{pair['win_rate']:.3f}", ha="center", va="center")
+    axes.pcolormesh(rates, cmap=_SCALE, norm=TwoSlopeNorm(1 / summary["seats"], 0, 1), ec="white")
+    centres = np.arange(len(place)) + 0.5
+    axes.set_xticks(centres, names, rotation=40, ha="right", rotation_mode="anchor")
+    axes.set_yticks(centres, names)
+    axes.invert_yaxis()
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    return figure
+
+
+@_plot
+def seats(summary: Summary) -> Figure:
+    """Draw the win rate by the order of moving, and by seat."""
+    count = summary["seats"]
+    figure = Figure((_WIDE, 1.0 + 0.36 * count))
+    by_order, by_seat = figure.subplots(1, 2, sharex=True)
+    orders = ["first", "second", "third", "fourth", "fifth", "sixth"][:count]
+    _dots(by_order, [f"moves {order}" for order in orders], summary["by_order"], "win_rate", 3)
+    _dots(by_seat, [f"seat {seat}" for seat in range(count)], summary["by_seat"], "win_rate", 3)
+    finished = 1 - summary["unfinished"] / (summary["games"] * summary["tables"])
+    for axes in (by_order, by_seat):
+        axes.axvline(finished / count, color=_MUTED, linestyle="--", linewidth=1)
+        axes.set_xlabel("win rate; dashed: no advantage")
+        axes.margins(x=0.25)
+        axes.xaxis.set_major_locator(MaxNLocator(5))
+    return figure
+
+
+@_plot
+def lengths(summary: Summary) -> Figure:
+    """Draw how long the games took."""
+    found = summary["lengths"]
+    bins, width = np.array(found["bins"]), found["bin_turns"]
+    figure = Figure((_WIDE, 2.4))
+    axes = figure.add_subplot(xlabel="turns, all seats counted", ylabel="games")
+    starts = np.arange(len(bins)) * width
+    bars = axes.bar(starts, bins / bins.sum(), width * 0.9, align="edge", color=_BLUE)
+    if found["longest"] >= starts[-1] + width:
+        bars[-1].set_color(_MUTED)
+        axes.bar_label(bars, [""] * (len(bins) - 1) + ["longer"], padding=2)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y")
+    return figure
+
+
+@_plot
+def curves(summary: Summary) -> Figure:
+    """Draw each run's win rates as it trained, a panel for each opponent."""
+    runs = summary["curves"]
+    opponents = {name: 0 for run in runs for point in run["points"] for name in point["win_rate"]}
+    figure, panels = _panels(max(len(opponents), 1), 2.6)
+    lines = {}
+    for axes, opponent in zip(panels, opponents, strict=False):
+        for number, run in enumerate(runs):
+            points = [point for point in run["points"] if opponent in point["win_rate"]]
+            steps, rates = [p["steps"] for p in points], [p["win_rate"][opponent] for p in points]
+            (lines[_short(run["agent"])],) = axes.plot(steps, rates, **_look(number))
+        axes.set(title=f"against {_short(opponent)}", xlabel="training steps")
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    figure.legend(lines.values(), lines, loc="outside upper left", ncols=3)
+    return figure
+
+
+@_plot
+def regret(summary: Summary) -> Figure:
+    """Draw which decisions each agent's lost turns come from."""
+    rows = [row for row in summary["ladder"] if row.get("regret")]
+    figure = Figure((_WIDE, 1.1 + 0.36 * len(rows)))
+    axes = figure.add_subplot(xlabel="share of the turns lost; on the right, turns lost a game")
+    totals = np.array([row["regret"]["lost"]["mean"] for row in rows])
+    left, bars = np.zeros(len(rows)), dict[str, Any]()
+    for number, kind in enumerate(rows[0]["regret"]["by_decision"]):
+        lost = np.array([row["regret"]["by_decision"][kind]["mean"] for row in rows])
+        # What rounds to nothing is the solver's own error, not a share worth drawing.
+        part = np.where(totals < 0.005, 0, lost / totals.clip(0.005))
+        colour = _look(number)["color"]
+        bars[in_words(kind)] = axes.barh(range(len(rows)), part, 0.65, left, color=colour)
+        left = left + part
+    for at, total in enumerate(totals):
+        axes.text(1.01, at, f"{total:z.1f}", va="center")
+    axes.set_yticks(range(len(rows)), _names(rows))
+    axes.set(xlim=(0, 1.08), ylim=(len(rows) - 0.5, -0.5))
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    figure.legend(bars.values(), bars, loc="outside upper right", ncols=len(bars))
+    return figure
+
+
+def _opponent(row: Row) -> str:
+    return _short(label(row["opponent"], row["opponent_fair"])) if row["opponent"] else "solitaire"
+
+
+def _headline(row: Row) -> Row:
+    """Let the interquartile mean stand for several runs."""
+    return row | {"win_rate": row["iqm"], "ci95": row["iqm_ci95"]} if "iqm" in row else row
+
+
+@_plot
+def win_rates(rows: Sequence[Row]) -> Figure:
+    """Draw one agent's win rate against each opponent."""
+    figure = Figure((_WIDE, 1.0 + 0.36 * len(rows)))
+    axes = figure.add_subplot(xlabel="win rate, with its 95% interval", xlim=(0, 1.08))
+    headlines = list(map(_headline, rows))
+    _dots(axes, list(map(_opponent, rows)), headlines, "win_rate", 3, "opponent_fair")
+    axes.axvline(rows[0]["even"], color=_MUTED, linestyle="--", linewidth=1)
+    axes.set_title(f"{_names(rows)[0]} against", loc="left")
+    return figure
+
+
+@_plot
+def grid(rows: Sequence[Row]) -> Figure:
+    """Draw win rates along a grid's first key, a panel for each choice of its other keys."""
+    key, *others = rows[0]["grid"]
+    values = list(dict.fromkeys(row["grid"][key] for row in rows))
+    numeric = all(plain_number(value) is not None for value in values)
+    place = {value: float(value) if numeric else at for at, value in enumerate(values)}
+    series: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in sorted(map(_headline, rows), key=lambda row: place[row["grid"][key]]):
+        title = " ".join(f"{other}={_short(row['grid'][other])}" for other in others)
+        series[title][_opponent(row)].append(row)
+    opponents = list(dict.fromkeys(map(_opponent, rows)))
+    figure, panels = _panels(len(series), 3.6)
+    lines = {}
+    for axes, (title, by_opponent) in zip(panels, series.items(), strict=True):
+        for opponent, own in by_opponent.items():
+            across, look = (
+                [place[row["grid"][key]] for row in own],
+                _look(opponents.index(opponent)),
+            )
+            rates = [row["win_rate"] for row in own]
+            (lines[opponent],) = axes.plot(across, rates, **look)
+            low, high = np.transpose([row["ci95"] for row in own])
+            axes.vlines(across, low, high, color=look["color"], linewidth=1)
+            axes.plot(across, [row["even"] for row in own], "--", color=_MUTED, linewidth=1)
+        axes.set(title=title, xlabel=in_words(key))
+        if numeric:
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        else:
+            axes.set_xticks(range(len(values)), list(map(_short, values)))
+    figure.suptitle(f"{_names(rows)[0]}: 95% intervals; dashed, an even share", fontsize=10)
+    figure.legend(lines.values(), lines, loc="outside right center", title="against")
+    return figure

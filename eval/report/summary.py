@@ -1,0 +1,167 @@
+"""All that an arena found, as plain data. The page, the plots and the CSV files show this."""
+
+import platform
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from importlib.metadata import PackageNotFoundError, version
+from itertools import pairwise, permutations
+from typing import Any
+
+import numpy as np
+
+from mazemage.envs.files.errors import InputError
+from mazemage.envs.files.schema import FORMAT, Format, Schema
+from mazemage.eval.arena import Arena, members
+from mazemage.eval.entrants import Entrant, Tell
+from mazemage.eval.estimates import Mean
+from mazemage.eval.evaluation import Row
+from mazemage.eval.ratings import rate
+from mazemage.eval.results import Results, Wins
+
+Summary = dict[str, Any]
+_LIBRARIES = ("mazemage", "numpy", "numba", "choix", "torch")
+_LENGTH_BINS = 60
+_MAX_CURVE_BYTES = 2**24
+
+
+class _Curve(Schema):
+    """What is read of a run's `curve.json`."""
+
+    format: Format = FORMAT
+    points: list[dict[str, Any]]
+
+
+class _Point(Schema):
+    steps: int
+    win_rate: dict[str, float]
+
+
+def _ladder(arena: Arena, played: Sequence[Results]) -> dict[int, Row]:
+    """Give each entrant's row under its number, best first."""
+    ratings = rate(arena.tables, [results.by_agent for results in played], arena.seed)
+    order = np.argsort(-ratings.values, kind="stable").tolist()
+    rates: dict[int, Mean] = defaultdict(Mean)
+    unfinished: Counter[int] = Counter()
+    behaviour: dict[int, dict[str, Mean]] = defaultdict(lambda: defaultdict(Mean))
+    for table, results in zip(arena.tables, played, strict=True):
+        for side, agent in enumerate(members(table)):
+            rates[agent] = rates[agent].plus(results.by_agent.rate(side, table.count(agent)))
+            unfinished[agent] += results.by_agent.unfinished * table.count(agent)
+            for name in ("turns", *arena.setting.spec.tallies):
+                behaviour[agent][name] = behaviour[agent][name].plus(results.behaviour[side, name])
+    rows: dict[int, Row] = {
+        agent: {
+            "agent": arena.entrants[agent].name,
+            "fair": arena.entrants[agent].agent.fair,
+            "rating": float(ratings.values[agent]),
+            "ci95": ratings.ci95(agent),
+            "lead": None,
+            "games": rates[agent].games,
+            "wins": int(rates[agent].total),
+            "unfinished": unfinished[agent],
+            "win_rate": rates[agent].value,
+            "behaviour": {name: mean.as_count() for name, mean in behaviour[agent].items()},
+        }
+        for agent in order
+    }
+    for agent, below in pairwise(order):
+        lead, ci95 = ratings.lead(agent, below)
+        rows[agent]["lead"] = {"mean": lead, "ci95": ci95}
+    return rows
+
+
+def _pairs(arena: Arena, played: Sequence[Results], ladder: dict[int, Row]) -> list[Row]:
+    """Give each agent's wins at the tables that it shared with each other."""
+    rates: dict[tuple[int, int], Mean] = defaultdict(Mean)
+    unfinished: Counter[tuple[int, int]] = Counter()
+    for table, results in zip(arena.tables, played, strict=True):
+        for (side, agent), (_, other) in permutations(enumerate(members(table)), 2):
+            seats, pair = table.count(agent), (agent, other)
+            rates[pair] = rates[pair].plus(results.by_agent.rate(side, seats))
+            unfinished[pair] += results.by_agent.unfinished * seats
+    return [
+        {
+            "agent": ladder[pair[0]]["agent"],
+            "fair": ladder[pair[0]]["fair"],
+            "opponent": ladder[pair[1]]["agent"],
+            "opponent_fair": ladder[pair[1]]["fair"],
+            "games": rates[pair].games,
+            "wins": int(rates[pair].total),
+            "unfinished": unfinished[pair],
+            **rates[pair].as_rate(),
+        }
+        for pair in permutations(ladder, 2)
+    ]
+
+
+def _advantage(tables: Sequence[Wins], seats: int) -> list[Row]:
+    pooled = Wins()
+    for wins in tables:
+        pooled.update(wins)
+    return [pooled.rate(seat).as_rate() for seat in range(seats)]
+
+
+def _lengths(lengths: Counter[int]) -> Row:
+    turns, games = np.array(sorted(lengths.items())).T
+    p5, median, p95, p99 = np.quantile(
+        turns, [0.05, 0.5, 0.95, 0.99], weights=games, method="inverted_cdf"
+    ).tolist()
+    width = p99 // _LENGTH_BINS + 1
+    # The long tail would flatten the rest, so the last bin holds it all.
+    bins = np.bincount(np.minimum(turns // width, p99 // width + 1), games)
+    return {
+        "mean": float(np.average(turns, weights=games)),
+        **{"p5": p5, "median": median, "p95": p95, "longest": int(turns[-1])},
+        **{"bin_turns": width, "bins": bins.astype(int).tolist()},
+    }
+
+
+def _curve(entrant: Entrant, tell: Tell) -> list[Row]:
+    """Give the learning curve of the run that a bot lies in, if it does."""
+    if entrant.file is None or not hasattr(entrant.agent, "manifest"):
+        return []
+    file = entrant.file.with_name("curve.json")
+    try:
+        points = _Curve.read(file, _MAX_CURVE_BYTES).points if file.exists() else []
+        wanted = [{key: point.get(key) for key in _Point.model_fields} for point in points]
+        return [_Point.check(point).model_dump() for point in wanted]
+    except InputError as error:
+        tell(f"The learning curve of {entrant.name} is left out: {error}")
+        return []
+
+
+def _versions() -> dict[str, str]:
+    found = {"python": platform.python_version()}
+    for library in _LIBRARIES:
+        try:
+            found[library] = version(library)
+        except PackageNotFoundError:
+            continue
+    return found
+
+
+def summarise(arena: Arena, played: Sequence[Results], command: str, tell: Tell) -> Summary:
+    """Work out the ladder and all else from the results of each table."""
+    ladder, seats = _ladder(arena, played), len(arena.tables[0])
+    lengths: Counter[int] = sum((results.lengths for results in played), Counter())
+    return {
+        "format": FORMAT,
+        **arena.plan(),
+        "title": arena.setting.spec.title,
+        "command": command,
+        "versions": _versions(),
+        "tables": len(arena.tables),
+        "seats": seats,
+        "races": arena.matches[0].is_race,
+        "unfinished": sum(results.by_agent.unfinished for results in played),
+        "ladder": list(ladder.values()),
+        "pairs": _pairs(arena, played, ladder),
+        "by_order": _advantage([results.by_order for results in played], seats),
+        "by_seat": _advantage([results.by_seat for results in played], seats),
+        "lengths": _lengths(lengths),
+        "curves": [
+            {"agent": entrant.name, "points": points}
+            for entrant in arena.entrants
+            if (points := _curve(entrant, tell))
+        ],
+    }

@@ -1,0 +1,77 @@
+"""A few telling games of an arena, played again to be kept as records."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mazemage.envs.core.game import Game
+from mazemage.eval.arena import Arena, members
+from mazemage.eval.entrants import label
+from mazemage.eval.matches import Match, play_out
+from mazemage.eval.results import CUT_OFF, LONGEST, Results, quickest
+
+_Candidate = tuple[float, int, int]
+"""How telling a game is, its table, and its number there."""
+
+
+@dataclass(frozen=True)
+class TellingGame:
+    """One ended game, and why it was kept."""
+
+    file: str
+    title: str
+    game: Game
+    seats: list[str]
+    labels: list[str]
+
+    def record(self) -> dict[str, Any]:
+        """Give the record, with who played."""
+        return self.game.record() | {"notes": {"title": self.title, "seats": self.seats}}
+
+
+def _own_game(match: Match, side: int, game: int) -> int:
+    """Of the two games of a race's deal, give the one that this side played."""
+    return game - game % 2 + side if match.is_race else game
+
+
+def _play_again(arena: Arena, chosen: _Candidate, file: str, title: str) -> TellingGame:
+    _, table, number = chosen
+    match, setting = arena.matches[table], arena.setting
+    seeds, casts = match.seating(number, number + 1)
+    casts, game = casts[:, : setting.players], Game(setting, int(seeds[0]))
+    play_out(setting, match.agents, seeds, casts, lambda _, actions: game.play(int(actions[0])))
+    seated = [arena.entrants[members(arena.tables[table])[side]] for side in casts[0]]
+    labels = [label(each.name, each.agent.fair) for each in seated]
+    return TellingGame(file, title, game, [each.name for each in seated], labels)
+
+
+def telling_games(
+    arena: Arena, played: Sequence[Results], ratings: Mapping[str, float]
+) -> list[TellingGame]:
+    """Pick a quick win of the leader, a long game at the top, an upset, and a game cut off."""
+    rating = [ratings[entrant.name] for entrant in arena.entrants]
+    leader = rating.index(max(rating))
+    quick, long, upset, stalled = (list[_Candidate]() for _ in range(4))
+    for number, (table, results) in enumerate(zip(arena.tables, played, strict=True)):
+        strength = sum(rating[agent] for agent in table)
+        for kept, key in ((long, LONGEST), (stalled, CUT_OFF)):
+            if found := results.notable.get(key):
+                kept.append((strength, number, found.game))
+        for side, agent in enumerate(members(table)):
+            if found := results.notable.get(quickest(side)):
+                game = _own_game(arena.matches[number], side, found.game)
+                if agent == leader:
+                    quick.append((strength, number, game))
+                if (odds := max(rating[each] for each in table) - rating[agent]) > 0:
+                    upset.append((odds, number, game))
+    kinds = [
+        (quick, "quick-win", "The leader's quickest win at its strongest table"),
+        (long, "long-fight", "The longest finished game at the strongest table"),
+        (upset, "upset", "The win against the longest odds"),
+        (stalled, "cut-off", "A game that nobody won before it was cut off"),
+    ]
+    return [
+        _play_again(arena, max(found), f"{name}.json", title)
+        for found, name, title in kinds
+        if found
+    ]
