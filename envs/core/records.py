@@ -1,17 +1,22 @@
 """Game records: reading them, and playing them again."""
 
 import json
-from collections.abc import Mapping
-from typing import Any
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from mazemage.envs.core.game import Game
 from mazemage.envs.core.spec import Setting, game_spec
 from mazemage.envs.files.disk import PathLike, write_file
 from mazemage.envs.files.documents import Source, read_document
-from mazemage.envs.files.errors import InputError
+from mazemage.envs.files.errors import InputError, whole_number
 from mazemage.envs.files.schema import FORMAT, Format, Schema, Seed
 
 MAX_RECORD_BYTES = 16 * 2**20
+Numbers = Annotated[list[int], Field(fail_fast=True)]
 
 
 class Record(Schema):
@@ -20,34 +25,50 @@ class Record(Schema):
     format: Format = FORMAT
     game: str
     seed: Seed
-    options: dict[str, Any] = {}
-    setup: dict[str, Any] = {}
-    rolls: list[int] = []
-    staged_rolls: list[int] = []
+    options: dict[str, Any] = Field(default_factory=dict)
+    setup: dict[str, Any] = Field(default_factory=dict)
+    rolls: Numbers = Field(default_factory=list)
+    staged_rolls: Numbers = Field(default_factory=list)
     """Rolls that were staged and are still to come."""
-    actions: list[int] = []
-    notes: dict[str, Any] = {}
+    actions: Numbers = Field(default_factory=list)
+    notes: dict[str, Any] = Field(default_factory=dict)
     """Anything else, such as who played. The engine does not read it."""
 
 
 def read_record(record: Mapping[str, Any] | PathLike) -> tuple[Record, Source]:
     """Check a record, given as data or by path."""
-    if isinstance(record, str) or hasattr(record, "__fspath__"):
-        data, source = read_document(record, MAX_RECORD_BYTES)  # type: ignore[arg-type]
+    if isinstance(record, str | os.PathLike):
+        data, source = read_document(record, MAX_RECORD_BYTES)
     else:
         data, source = record, Source("record")
     return Record.check(data, source), source
 
 
+@contextmanager
+def _blaming(source: Source, key: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise source.error((key,), str(error)) from None
+
+
+def _start(stored: Record, source: Source) -> Game:
+    with _blaming(source, "game"):
+        spec = game_spec(stored.game)
+    options = spec.options.check(stored.options, source.under("options"), files=False)
+    setup = spec.setup.check(stored.setup, source.under("setup"))
+    with _blaming(source, "setup"):
+        setting = Setting(spec.name, options, setup)
+    with _blaming(source, "rolls"):
+        return Game(setting, stored.seed, stored.rolls + stored.staged_rolls)
+
+
 def replay(record: Mapping[str, Any] | PathLike, moves: int | None = None) -> Game:
     """Play a record again, to its end or for its first `moves` actions."""
     stored, source = read_record(record)
-    try:
-        options = game_spec(stored.game).options.check(stored.options, files=False)
-        setting = Setting(stored.game, options, stored.setup)
-        game = Game(setting, stored.seed, stored.rolls + stored.staged_rolls)
-    except InputError as error:
-        raise source.error((), str(error)) from None
+    if moves is not None:
+        moves = whole_number(moves, "moves", 0, MAX_RECORD_BYTES)
+    game = _start(stored, source)
     for number, action in enumerate(stored.actions[:moves]):
         try:
             game.play(action)

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from unicodedata import normalize
 
 Place = tuple[str | int, ...]
 """The keys and list positions that lead to a value in a document."""
+_LONGEST_NAME = 1000
 
 
 class InputError(ValueError):
@@ -19,23 +21,37 @@ class FaultError(ValueError):
         self.place: Place = place
 
 
+def _text_of(value: object) -> str:
+    try:
+        return str(value)
+    except (ValueError, RecursionError):  # Python will not print thousands of digits or levels
+        return "..."
+
+
+def printable(value: object, longest: int = 200) -> str:
+    """Put a user's value on one short line, with no control characters."""
+    text = _text_of(value)
+    shown = "".join(char if char.isprintable() else "?" for char in text[:longest])
+    return shown if len(text) <= longest else f"{shown}..."
+
+
 def quoted(value: object) -> str:
-    """Show a user's value on one short line, with no control characters."""
-    text = "".join(char if char.isprintable() else "?" for char in str(value)[:200])
-    return f'"{text}"'
+    """Show a user's value within a message."""
+    return f'"{printable(value)}"'
 
 
 def plain_name(name: object) -> str:
     """Spell a name as we do, whatever its letter case and separators."""
-    return "_".join(str(name).lower().replace("-", " ").split())
+    text = normalize("NFKC", _text_of(name)[:_LONGEST_NAME])
+    return "_".join(text.lower().replace("-", " ").split())
 
 
 def suggestion(wrong: object, known: Iterable[str]) -> str:
     """Say which known name is nearest, or list them when none is near."""
     names = list(known)
-    near = get_close_matches(str(wrong)[:200].lower(), names, n=1, cutoff=0.6)
+    near = get_close_matches(printable(wrong).lower(), names, n=1, cutoff=0.6)
     if near:
-        return f'Did you mean "{near[0]}"?'
+        return f"Did you mean {quoted(near[0])}?"
     return f"Choose from: {', '.join(names[:30])}." if names else ""
 
 
@@ -53,5 +69,5 @@ def whole_number(value: object, name: str, least: int, most: int) -> int:
         raise InputError(f"{name} must be a whole number, not {quoted(value)}.")
     number: int = value.__index__()
     if not least <= number <= most:
-        raise InputError(f"{name} must be from {least:,} to {most:,}, not {number}.")
+        raise InputError(f"{name} must be from {least:,} to {most:,}, not {printable(number)}.")
     return number

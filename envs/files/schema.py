@@ -1,7 +1,8 @@
 """Checked data: a forgiving pydantic base, and its errors in plain words."""
 
+import os
 from collections.abc import Iterator, Mapping
-from pathlib import Path
+from contextlib import contextmanager, suppress
 from types import UnionType
 from typing import Annotated, Any, Literal, Self, TypeVar, Union, get_args, get_origin
 
@@ -17,27 +18,40 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from mazemage.envs.files.disk import PathLike
-from mazemage.envs.files.documents import MAX_BYTES, Source, read_document
-from mazemage.envs.files.errors import FaultError, InputError, plain_name, quoted, suggestion
+from mazemage.envs.files.disk import PathLike, expanded
+from mazemage.envs.files.documents import MAX_BYTES, MAX_VALUES, Source, read_document
+from mazemage.envs.files.errors import (
+    FaultError,
+    InputError,
+    plain_name,
+    printable,
+    quoted,
+    suggestion,
+)
 from mazemage.envs.files.text import typed_number
 
 FORMAT = 1
 MAX_SEED = 2**63 - 1
 _ERRORS_SHOWN = 3
+_EMOJI_JOINER = "\u200d"
 
 
 def _readable_format(number: int) -> int:
     if number > FORMAT:
-        raise FaultError(
-            f"this is format {number}, and this mazemage reads up to format {FORMAT}. "
-            "Upgrade mazemage to open it."
-        )
+        cause = f"this is format {printable(number)}, and this mazemage reads up to format"
+        raise FaultError(f"{cause} {FORMAT}. Upgrade mazemage to open it.")
     return number
+
+
+def _one_line(name: str) -> str:
+    kept = (char if char.isprintable() or char == _EMOJI_JOINER else " " for char in name)
+    return " ".join("".join(kept).split())
 
 
 Format = Annotated[int, Field(ge=1), AfterValidator(_readable_format)]
 Seed = Annotated[int, Field(ge=0, le=MAX_SEED)]
+Title = Annotated[str, Field(max_length=100), AfterValidator(_one_line)]
+"""What a user calls a board or a maze. It is safe to print."""
 
 
 def _alternatives(annotation: Any) -> Iterator[Any]:
@@ -55,8 +69,10 @@ def _tidy_text(text: str, kinds: list[Any]) -> Any:
     for choice in choices:
         if plain_name(choice) == plain_name(text):
             return choice
-    if (int in kinds or float in kinds) and (number := typed_number(text)) is not None:
-        return number
+    if int in kinds or float in kinds:
+        number = typed_number(text, whole=float not in kinds)
+        if number is not None:
+            return number
     if choices and len(set(kinds) - {type(None)}) == 1:
         raise FaultError(f"{quoted(text)} is not a choice. {suggestion(text, map(str, choices))}")
     return text.strip()
@@ -71,6 +87,10 @@ def _tidy(value: Any, annotation: Any) -> Any:
         raise FaultError(f"a number is needed, not {quoted(value)}.")
     for kind in kinds:
         if get_origin(kind) in (list, tuple) and isinstance(value, list | tuple):
+            if get_args(kind)[0] is int and set(map(type, value)) <= {int}:
+                return value  # a record may hold millions of these
+            if len(value) > MAX_VALUES:
+                raise FaultError(f"over the limit of {MAX_VALUES:,} values.")
             return [_tidy_at(at, item, get_args(kind)[0]) for at, item in enumerate(value)]
         if get_origin(kind) is dict and isinstance(value, Mapping):
             return {key: _tidy_at(key, item, get_args(kind)[1]) for key, item in value.items()}
@@ -80,8 +100,14 @@ def _tidy(value: Any, annotation: Any) -> Any:
 
 
 def _tidy_at(key: str | int, value: Any, annotation: Any) -> Any:
-    try:
+    with _at(key):
         return _tidy(value, annotation)
+
+
+@contextmanager
+def _at(key: str | int) -> Iterator[None]:
+    try:
+        yield
     except FaultError as fault:
         raise FaultError(str(fault), key, *fault.place) from None
 
@@ -118,7 +144,8 @@ class Schema(BaseModel):
                 raise FaultError("the key is given twice. Keep one.", name)
             tidy[name] = _tidy_at(name, data[key], fields[name].annotation)
             if name == "format" and isinstance(tidy[name], int):
-                _readable_format(tidy[name])
+                with _at(name):
+                    _readable_format(tidy[name])
         # A key with nothing after it means its default, unless None is a value of its own.
         given = {
             name: value
@@ -148,13 +175,17 @@ SchemaT = TypeVar("SchemaT", bound=Schema)
 
 def read_if_path(kind: type[SchemaT], value: Any, info: ValidationInfo, key: str) -> Any:
     """Load a value that names a file. A relative path is looked for beside its document first."""
-    if not isinstance(value, str | Path):
+    if not isinstance(value, str | os.PathLike):
         return value
     context = info.context or {}
     if not context.get("files", True):
         raise FaultError("a file cannot be named here. Give its contents in full.", key)
-    folder = context["source"].folder if context else None
-    return kind.read(folder / value if folder and (folder / value).exists() else value)
+    path = expanded(value)
+    if folder := context["source"].folder if context else None:
+        with suppress(OSError, ValueError):
+            if (folder / path).exists() or not path.exists():
+                path = folder / path
+    return kind.read(path)
 
 
 def _dotted(place: tuple[str | int, ...]) -> str:
@@ -173,8 +204,11 @@ def _explain(error: ErrorDetails, source: Source) -> InputError:
         message = str(cause)
     elif error["type"] in ("model_type", "dict_type"):
         message = f'"key: value" pairs are needed, not {quoted(error["input"])}.'
-    elif error["type"] in ("too_long", "too_short"):
-        message = error["msg"].replace("Tuple", "List").replace(" after validation", "") + "."
+    elif error["type"] == "too_long":
+        most, given = error["ctx"]["max_length"], error["ctx"]["actual_length"] or "more"
+        message = f"the limit is {most} items, and there are {given}."
+    elif error["type"] == "too_short":
+        message = f"too few items. Give {error['ctx']['min_length']} or more."
     else:
         wanted = error["msg"].removeprefix("Input ").replace("tuple", "list").split(", unable")[0]
         message = f"{wanted}, not {quoted(error['input'])}."

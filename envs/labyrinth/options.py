@@ -7,8 +7,8 @@ from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
 from mazemage.envs.core.machine import members
 from mazemage.envs.core.options import MaxTurns, Options, Setup
-from mazemage.envs.files.errors import FaultError, plain_name, quoted, suggestion
-from mazemage.envs.files.schema import FORMAT, Format, Schema, read_if_path
+from mazemage.envs.files.errors import FaultError, plain_name, printable, quoted, suggestion
+from mazemage.envs.files.schema import FORMAT, Format, Schema, Title, read_if_path
 from mazemage.envs.labyrinth.grid import (
     ALL_CELLS,
     EDGE_CELLS,
@@ -38,7 +38,8 @@ def _checked_walls(edges: list[list[int]]) -> list[list[int]]:
     walls = 0
     for at, pair in enumerate(edges):
         if tuple(sorted(pair)) not in EDGE_OF:
-            raise FaultError(f"{pair} is not two neighbouring cells, such as [0, 1] or [0, 6].", at)
+            cause = f"{printable(pair)} is not two neighbouring cells, such as [0, 1] or [0, 6]."
+            raise FaultError(cause, at)
         if walls & edge_bits([pair]):
             raise FaultError(f"the wall {pair} is given twice. Keep one.", at)
         walls |= edge_bits([pair])
@@ -52,20 +53,22 @@ def _checked_walls(edges: list[list[int]]) -> list[list[int]]:
 def _checked_bag(cells: list[int]) -> list[int]:
     for at, cell in enumerate(cells):
         if cell not in SYMBOL_CELLS.tolist():
-            raise FaultError(f"cell {cell} has no symbol. Use: {SYMBOL_CELLS.tolist()}.", at)
+            cause = f"cell {printable(cell)} has no symbol. Use: {SYMBOL_CELLS.tolist()}."
+            raise FaultError(cause, at)
         if cell in cells[:at]:
             raise FaultError(f"the token of cell {cell} is given twice. Keep one.", at)
     return cells
 
 
 Walls = Annotated[list[list[int]], Field(max_length=EDGES), AfterValidator(_checked_walls)]
+Bag = Annotated[list[int], Field(max_length=TOKENS), AfterValidator(_checked_bag)]
 
 
 class Maze(Schema):
     """A fixed maze, as its file holds it."""
 
     format: Format = FORMAT
-    name: str = Field("maze", max_length=100)
+    name: Title = "maze"
     walls: Walls
     """Each wall as the two cells that it parts."""
 
@@ -91,7 +94,7 @@ class LabyrinthOptions(Options):
         """Read the wall count's names and the maze's file."""
         if isinstance(walls := data.get("walls"), str):
             if plain_name(walls) not in WALL_COUNTS:
-                hint = suggestion(walls, WALL_COUNTS)
+                hint = f'{suggestion(walls, WALL_COUNTS)} A file of walls goes under "maze".'
                 raise FaultError(f"{quoted(walls)} is not a number or a level. {hint}", "walls")
             data["walls"] = WALL_COUNTS[plain_name(walls)]
         if "maze" in data:
@@ -123,5 +126,5 @@ class LabyrinthSetup(Setup):
 
     walls: Walls | None = None
     """Each wall as the two cells that it parts. This sets the wall count."""
-    bag: Annotated[list[int], Field(max_length=TOKENS), AfterValidator(_checked_bag)] = []
+    bag: Bag = Field(default_factory=list)
     """Tokens in drawing order. Those left out follow at random."""

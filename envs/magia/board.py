@@ -1,12 +1,14 @@
 """A Magia board as its file holds it, and the checks that need no options."""
 
+import re
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import Field, PrivateAttr, ValidationInfo, model_validator
+from pydantic import AfterValidator, Field, PrivateAttr, ValidationInfo, model_validator
 
-from mazemage.envs.files.documents import Source
+from mazemage.envs.files.disk import PathLike
+from mazemage.envs.files.documents import MAX_BYTES, Source, read_document
 from mazemage.envs.files.errors import (
     FaultError,
     InputError,
@@ -16,7 +18,7 @@ from mazemage.envs.files.errors import (
     quoted,
     suggestion,
 )
-from mazemage.envs.files.schema import FORMAT, Format, Schema
+from mazemage.envs.files.schema import FORMAT, Format, Schema, Title
 from mazemage.envs.files.text import plain_number
 from mazemage.envs.magia.terms import (
     FIRST_TRACK_CELL,
@@ -32,6 +34,11 @@ from mazemage.envs.magia.terms import (
 )
 
 MAIN, BLACK_SQUARE = "main", "black_square"
+EXILING = (Sign.BLACK, Sign.SPIRIT, Sign.SKULL)
+"""The signs that can send a pawn to the Black Square."""
+_USUAL_ORDER = (MAIN, *POWERS, "shortcut", "pyramid", BLACK_SQUARE)
+_TRACK_NAME = re.compile(r"[^\W\d_]\w{0,39}")
+_TWO_WORDS = re.compile(r"\b(lose|death|night|black) +(all|demon|square)\b", re.IGNORECASE)
 _FORMS = {
     Sign.GAIN: "N",
     Sign.ENVELOPE: "N",
@@ -43,6 +50,7 @@ _FORMS = {
     Sign.ARROW: "TRACK",
 }
 NAMED = {"SPIRIT": SPIRITS, "HERO": HEROES, "POWER": POWERS}
+CellName = Annotated[str, AfterValidator(plain_name)]
 RowNumber = Annotated[int, Field(ge=0, lt=MAX_SIDE)]
 Gains = Annotated[
     list[Annotated[int, Field(ge=0, le=MAX_AMOUNT)]], Field(min_length=1, max_length=MAX_SIDE)
@@ -86,7 +94,7 @@ class Labyrinth(Schema):
     """The triangles on each cell, row by row from the top."""
     entry_row: RowNumber
     """The row of column 0 that is one step from the start."""
-    then: str
+    then: CellName
     """Where every opening of the last column leads."""
     columns: list[Column] | None = Field(None, max_length=MAX_SIDE)
     """The walls under `walls: visible`."""
@@ -109,7 +117,7 @@ class Labyrinth(Schema):
 class Track(Schema):
     """A run of cells."""
 
-    then: str
+    then: CellName
     """The cell that follows the last one."""
     cells: list[str] = Field(min_length=1, max_length=MAX_TRACK_CELLS)
     """Each cell's sign."""
@@ -126,33 +134,61 @@ class Cell(NamedTuple):
     """Where it stands in the board's file."""
 
     @property
+    def track(self) -> str:
+        """The name of its track; `start` and `labyrinth` for the cells before the tracks."""
+        return self.name.partition(".")[0]
+
+    @property
     def text(self) -> str:
         """The sign as a clean file spells it."""
         return " ".join(map(str, (self.sign.name.lower(), *self.words)))
+
+
+def _track_name(given: object) -> str:
+    name = plain_name(given)
+    if not _TRACK_NAME.fullmatch(name) or name in ("start", "labyrinth"):
+        form = 'up to 40 letters and digits, a letter first, and not "start" or "labyrinth"'
+        raise FaultError(f"a track's name is {form}.", "tracks", str(given))
+    return name
 
 
 class Board(Schema):
     """A whole board."""
 
     format: Format = FORMAT
-    name: str = Field("board", max_length=100)
+    name: Title = "board"
     labyrinth: Labyrinth
-    tracks: dict[str, Track]
+    tracks: dict[str, Track] = Field(max_length=MAX_TRACK_CELLS)
     _source: Source | None = PrivateAttr(None)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Board) and self.model_dump() == other.model_dump()
+        return isinstance(other, Board) and self._contents == other._contents
 
     def __hash__(self) -> int:
-        return hash(self.model_dump_json())
+        return hash(self._contents)
+
+    @cached_property
+    def _contents(self) -> str:
+        return self.model_dump_json()
+
+    @classmethod
+    def read(cls, path: PathLike, limit: int = MAX_BYTES) -> Self:
+        """Read a board's file, and remember its lines for `refuse`."""
+        data, source = read_document(path, limit)
+        board = cls.check(data, source)
+        board._source = source
+        return board
 
     @classmethod
     def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
-        """Spell the tracks' names our way."""
+        """Spell the tracks' names our way, and put them in a fixed order."""
         if isinstance(tracks := data.get("tracks"), dict):
-            data["tracks"] = {plain_name(name): track for name, track in tracks.items()}
-            if len(data["tracks"]) < len(tracks):
+            named = {_track_name(name): track for name, track in tracks.items()}
+            if len(named) < len(tracks):
                 raise FaultError("a track is given twice. Keep one.", "tracks")
+            # Observations number cells in this order, and tools that sort keys must not change it.
+            order = [name for name in _USUAL_ORDER if name in named] + sorted(named)
+            data["tracks"] = {name: named[name] for name in order}
         return data
 
     @property
@@ -171,18 +207,19 @@ class Board(Schema):
         cells = {START: Cell("start", Sign.BLANK, (), ("labyrinth",))}
         for row, gains in enumerate(self.labyrinth.gains):
             for column, gain in enumerate(gains):
-                sign = (Sign.GAIN, (gain,)) if gain else (Sign.BLANK, ())
+                sign, words = (Sign.GAIN, (gain,)) if gain else (Sign.BLANK, ())
                 name, place = f"labyrinth.{row}.{column}", ("labyrinth", "gains", row)
-                cells[column * MAX_SIDE + row] = Cell(name, *sign, place)
+                cells[column * MAX_SIDE + row] = Cell(name, sign, words, place)
         signs = [
             (name, *each) for name in self.tracks for each in enumerate(self.tracks[name].cells)
         ]
         for number, (track, index, text) in enumerate(signs, FIRST_TRACK_CELL):
             at: Place = ("tracks", track, "cells", index)
             try:
-                cells[number] = Cell(f"{track}.{index}", *self._read_sign(text), at)
+                sign, words = self._read_sign(text)
             except InputError as error:
                 raise FaultError(str(error), *at) from None
+            cells[number] = Cell(f"{track}.{index}", sign, words, at)
         return cells
 
     @cached_property
@@ -191,13 +228,13 @@ class Board(Schema):
         return {cell.name: number for number, cell in self.cells.items()}
 
     def _read_sign(self, text: str) -> tuple[Sign, tuple[Any, ...]]:
-        first, *words = text.split() or [""]
+        first, *words = _TWO_WORDS.sub(r"\1_\2", text).split() or [""]
         sign = Sign[known_name(first, [each.name.lower() for each in Sign], "sign").upper()]
         form = _FORMS.get(sign, "").split()
         if len(words) != len(form):
             wanted = " ".join([sign.name.lower(), *form])
             raise InputError(f'{quoted(text)} should have the form "{wanted}".')
-        read = tuple(map(self._read_word, words, form))
+        read: tuple[Any, ...] = tuple(map(self._read_word, words, form))
         if sign == Sign.LINE and not 0 <= read[1] - read[0] < MAX_TARGETS:
             raise InputError(f"a line runs forward over 1 to {MAX_TARGETS} cells, the limit.")
         return sign, read
@@ -213,7 +250,7 @@ class Board(Schema):
 
     def number_after(self, then: str, *place: str) -> int:
         """Give the number of the cell that a `then` names."""
-        number = self.numbers.get(plain_name(then), 0)
+        number = self.numbers.get(then, 0)
         if number < FIRST_TRACK_CELL:
             names = [name for name, each in self.numbers.items() if each >= FIRST_TRACK_CELL]
             cause = f"{quoted(then)} is not a cell of any track. {suggestion(then, names)}"
@@ -222,13 +259,12 @@ class Board(Schema):
 
     def refuse(self, message: str, place: Place) -> ValueError:
         """Make the error for a fault that shows only with the options, naming the file's line."""
-        if self._source and self._source.lines.get(("tracks",)):
+        if self._source:
             return self._source.error(place, message)
         return FaultError(message, "board", *place)
 
-    @model_validator(mode="after")
-    def _fit_together(self, info: ValidationInfo) -> Self:
-        self._source = self._source or (info.context or {}).get("source")
+    def model_post_init(self, context: Any, /) -> None:
+        """Check the tracks against each other, and spell their signs our way."""
         if MAIN not in self.tracks:
             raise FaultError(f'a track named "{MAIN}" is needed.', "tracks")
         if sum(len(track.cells) for track in self.tracks.values()) > MAX_TRACK_CELLS:
@@ -237,25 +273,25 @@ class Board(Schema):
         for name, track in self.tracks.items():
             self.number_after(track.then, "tracks", name)
         self._check_signs()
-        return self
+        for name, track in self.tracks.items():
+            first = self.numbers[f"{name}.0"]
+            signs = [self.cells[first + at].text for at in range(len(track.cells))]
+            self.tracks[name] = track.model_copy(update={"cells": signs})
 
     def _check_signs(self) -> None:
         tunnels = [cell for cell in self.cells.values() if cell.sign == Sign.TUNNEL]
-        on_main = [cell for cell in tunnels if cell.place[1] == MAIN]
+        on_main = [cell for cell in tunnels if cell.track == MAIN]
         if len(on_main) > MAX_TARGETS:
             cause = f"the main path is over the limit of {MAX_TARGETS} tunnels."
             raise FaultError(cause, *on_main[MAX_TARGETS].place)
         for cell in tunnels:
-            if cell.place[1] not in (MAIN, BLACK_SQUARE):
+            if cell.track not in (MAIN, BLACK_SQUARE):
                 raise FaultError(f'tunnels belong on "{MAIN}" or "{BLACK_SQUARE}".', *cell.place)
             if not on_main:
                 cause = f'the Black Square has no way out: add a tunnel to "{MAIN}" for this one.'
                 raise FaultError(cause, *cell.place)
         for cell in self.cells.values():
-            if (
-                cell.sign in (Sign.BLACK, Sign.SPIRIT, Sign.SKULL)
-                and BLACK_SQUARE not in self.tracks
-            ):
+            if cell.sign in EXILING and BLACK_SQUARE not in self.tracks:
                 cause = f'this sign leads to the Black Square. Add a track "{BLACK_SQUARE}".'
                 raise FaultError(cause, *cell.place)
 

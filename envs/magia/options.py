@@ -6,10 +6,10 @@ from typing import Any, Literal, Self
 from pydantic import Field, ValidationInfo, field_serializer, model_validator
 
 from mazemage.envs.core.options import MaxTurns, Options, Setup
-from mazemage.envs.files.errors import FaultError, plain_name
+from mazemage.envs.files.errors import FaultError, InputError, known_name, plain_name
 from mazemage.envs.files.schema import read_if_path
 from mazemage.envs.magia.board import Board, Column, standard_board
-from mazemage.envs.magia.playable import check_playable
+from mazemage.envs.magia.playable import why_unplayable
 from mazemage.envs.magia.routes import Routes, routes_of
 from mazemage.envs.magia.terms import HEROES, MAX_SIDE, POWER_COUNT, SPIRIT_COUNT
 
@@ -24,12 +24,19 @@ _TURNS_A_PLAYER = 5000
 _USUAL_PLAYERS = 2
 
 
+def _heroes_in(text: str) -> list[str]:
+    try:
+        return [known_name(name, HEROES, "hero") for name in text.replace(",", " ").split()]
+    except InputError as error:
+        raise FaultError(str(error), "heroes") from None
+
+
 class MagiaOptions(Options):
     """The options of Magia."""
 
     players: int = Field(_USUAL_PLAYERS, ge=1, le=len(HEROES))
     """How many heroes play. One is solitaire."""
-    heroes: list[Hero] = Field([], max_length=len(HEROES))
+    heroes: list[Hero] = Field(default_factory=list, max_length=len(HEROES))
     """Distinct heroes, one a seat. By default they come in their usual order."""
     preset: Literal["rules", "normal", "short"] = "rules"
     """Sets the next five. An option given beside it wins."""
@@ -46,7 +53,7 @@ class MagiaOptions(Options):
     end: Literal["first", "all"] = "first"
     """`first`: the first Mage wins. `all`: play goes on until every hero is one."""
     walls: Literal["hidden", "visible"] = "hidden"
-    """`hidden`: the labyrinth's walls are drawn anew and found on the way. `visible`: the board's."""
+    """`hidden`: walls are drawn for each game and found on the way. `visible`: the board's own."""
     board: Board = Field(default_factory=standard_board)
     """A board file, or `standard`."""
     max_turns: MaxTurns = _TURNS_A_PLAYER * _USUAL_PLAYERS
@@ -66,19 +73,25 @@ class MagiaOptions(Options):
     def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
         """Apply the preset, and read the board's file."""
         if isinstance(data.get("heroes"), str):
-            names = data["heroes"].replace(",", " ").split()
-            return cls._read_as_typed(data | {"heroes": names}, info)  # type: ignore[no-any-return, operator]
-        if isinstance(data.get("heroes"), list):
+            data["heroes"] = _heroes_in(data["heroes"])
+        if isinstance(data.get("heroes"), list) and 1 <= len(data["heroes"]) <= len(HEROES):
             data.setdefault("players", len(data["heroes"]))
         data = cls.implied(data) | data
         if isinstance(data["board"], str) and plain_name(data["board"]) == STANDARD:
             return data | {"board": standard_board()}
         return data | {"board": read_if_path(Board, data["board"], info, "board")}
 
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """Apply changes. New heroes bring their own number of players."""
+        names = set(map(plain_name, changes))
+        recount = {"players": None} if "heroes" in names and "players" not in names else {}
+        return super().changed({**recount, **changes})
+
     @field_serializer("board")
     def _name_or_contents(self, board: Board) -> Any:
-        is_standard = board is standard_board() or board == standard_board()
-        return STANDARD if is_standard else board.model_dump(mode="json", exclude_none=True)
+        if board == standard_board():
+            return STANDARD
+        return board.model_dump(mode="json", exclude_none=True)
 
     @property
     def routes(self) -> Routes:
@@ -88,7 +101,7 @@ class MagiaOptions(Options):
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
         if len(self.heroes) != self.players or len(set(self.heroes)) < self.players:
-            cause = f"{self.players} different heroes are needed, one for each of the players."
+            cause = f"name one hero for each player (players={self.players}), and none twice."
             raise FaultError(cause, "heroes")
         if self.walls == "visible" and self.board.labyrinth.columns is None:
             cause = 'visible walls are the board\'s own. Add "columns" to its labyrinth.'
@@ -96,8 +109,10 @@ class MagiaOptions(Options):
         if self.walls == "hidden" and self.board.rows == 1:
             cause = "hidden walls need two rows or more. Add a row, or set walls=visible."
             raise self.board.refuse(cause, ("labyrinth", "gains"))
-        if self.board is not standard_board():
-            check_playable(self.board, self.routes, self.protections, self.powers)
+        if self.board != standard_board() and (
+            fault := why_unplayable(self.routes, self.protections, self.powers)
+        ):
+            raise self.board.refuse(*fault)
         return self
 
 
