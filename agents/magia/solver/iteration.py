@@ -4,9 +4,10 @@ Values start high and only fall, so a position from which the game cannot be won
 the cost of giving up. Each sweep uses what it has just found (Gauss-Seidel).
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import groupby
+from threading import Event
 from typing import NamedTuple
 
 import numpy as np
@@ -139,19 +140,25 @@ def solve_tracks(space: Space, give_up: float, advance: Callable[[], object]) ->
     terms = Terms(space.cells, space.width, space.cap, give_up)
     lacking, ready = (schedule_of(ends_of_rolls(space.solitaire, ready=it)) for it in (False, True))
     scratch = (int(max(lacking["row"].max(), ready["row"].max())) + 1) * space.width
+    abandoned = Event()
 
-    def settle(layers: list[tuple[int, int]], start: int, stop: int) -> None:
-        for layer in layers[start:stop]:
-            first, outcomes = space.layers.index(layer) * size, outcomes_of(space, *layer)
-            sweep = partial(
-                _sweep, values, first, outcomes, (lacking, ready), np.empty(scratch), terms
-            )
-            while sweep(size):
-                for share in _EXTRA_SHARES:
-                    sweep(size // share)
-            advance()
+    def settle(layer: tuple[int, int]) -> None:
+        first, outcomes = space.layers.index(layer) * size, outcomes_of(space, *layer)
+        sweep = partial(_sweep, values, first, outcomes, (lacking, ready), np.empty(scratch), terms)
+        while sweep(size) and not abandoned.is_set():
+            for share in _EXTRA_SHARES:
+                sweep(size // share)
+        advance()
+
+    def settle_all(layers: Iterator[tuple[int, int]], *_: int) -> None:
+        try:
+            for layer in layers:
+                settle(layer)
+        except BaseException:
+            abandoned.set()  # Ctrl-C reaches one thread only
+            raise
 
     for _, group in groupby(sorted(space.layers, key=_rank), _rank):
         layers = list(group)
-        in_parallel(partial(settle, layers), len(layers), 1)
+        in_parallel(partial(settle_all, iter(layers)), len(layers), 1)
     return table

@@ -5,7 +5,7 @@ A position is a holding (protections, powers, portrait), a cell of a track, and 
 
 import os
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from mazemage.envs.core.spec import Setting
 from mazemage.envs.files.errors import InputError, whole_number
 from mazemage.envs.magia.terms import ALL_POWERS, ALL_SPIRITS, FIRST_TRACK_CELL, Sign
 
-USUAL_CAP, MAX_CAP = 30, 10_000
+USUAL_CAP, MAX_CAP = 30, 1000
 _PRICES_UNDER_THE_CAP = 3
 _LANES = 8
 _BYTES_A_POSITION = 8 + 3 * 2  # the working value; its code, and two copies on the way to disk
@@ -26,6 +26,7 @@ _MEMORY_IF_UNKNOWN = 4 * 2**30
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
+@cache
 def memory_limit() -> int:
     """Give the bytes of memory that this machine, or this container, has."""
     limits = []
@@ -82,7 +83,9 @@ class Space:
     @cached_property
     def holdings(self) -> Array:
         """The number of each holding, by powers, portrait and protections."""
-        within = [self.protections.index(self._like_protections(held)) for held in range(256)]
+        within = [
+            self.protections.index(self._like_protections(held)) for held in range(ALL_SPIRITS + 1)
+        ]
         numbers = np.empty((ALL_POWERS + 1, 2, ALL_SPIRITS + 1), np.int64)
         for powers, portrait in np.ndindex(*numbers.shape[:2]):
             layer = self._like_powers(powers), portrait if self._has_peril else 1

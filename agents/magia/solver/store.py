@@ -88,7 +88,6 @@ class Store:
         return table if seal == self._seal(table) else None
 
     def _solve(self, progress: Progress) -> Table:
-        self.space.check_memory()
         layers, solved = len(self.space.layers), iter(range(1, len(self.space.layers) + 1))
         progress(0, layers)
         values = solve_tracks(self.space, self.give_up, lambda: progress(next(solved), layers))

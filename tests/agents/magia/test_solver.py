@@ -1,0 +1,153 @@
+import math
+
+import numpy as np
+import pytest
+from tiny_boards import ALONE, SMALL, SMALL_BOARD, ring, track
+
+from mazemage.agents.magia.solver import space
+from mazemage.agents.magia.solver.choices import turns_on_tracks
+from mazemage.agents.magia.solver.probe import landing, probe_of
+from mazemage.agents.magia.solver.solution import Solution
+from mazemage.envs.core.flow import NOTHING
+from mazemage.envs.core.spec import Setting
+from mazemage.envs.files.errors import InputError
+from mazemage.envs.magia.state import PUBLIC
+from mazemage.envs.magia.terms import DIE, FIRST_TRACK_CELL
+
+BLACK_SQUARE = track("black_square.0", "tunnel, blank, blank, blank, blank, blank")
+
+
+def solve(board, cap=None, **options):
+    return Solution(Setting("magia", ALONE | {"board": board} | options), cap)
+
+
+# On a ring of six, each roll reaches each cell with chance 1/6, wherever it starts. So the diamond
+# takes 6 rolls, before which any other cell is met once on average, and at all with chance 1/2.
+@pytest.mark.parametrize(
+    ("signs", "options", "turns"),
+    [
+        ("blank, blank", {}, 6),
+        ("portrait knight, blank", {}, 6 - 1),
+        ("portrait knight, blank", {"heroes": ["monk"]}, 6),
+        ("envelope 2, blank", {}, 6 + 2),
+        ("envelope 2, blank", {"triangles": 2}, 6 + 2 * (1 - 1 / 2)),
+        ("line 0 0, blank", {}, 6 / 2),
+        ("power ankh, blank", {"powers": 1}, 6 + 6),
+        ("protect, blank", {"protections": 3}, 3 * 6 + 6),
+        # Only a first roll of 1 falls short of the diamond.
+        ("blank, blank", {"apex": "stop"}, 1 + 1 / 6),
+        # A trip costs 6 turns. Without the portrait that makes 6 + 6; with it, 1/2 x 6 less.
+        ("black 1, tunnel", {}, 6 + 6 - 6 / 2),
+    ],
+)
+def test_a_ring_of_six_takes_the_turns_worked_out_on_paper(signs, options, turns):
+    tracks = {"black_square": BLACK_SQUARE} if "tunnel" in signs else {}
+    solution = solve(ring(f"diamond, {signs}, blank, blank, blank", **tracks), **options)
+    assert turns - 1e-5 <= solution.expected_turns <= turns + solution.stopping_error + 1e-5
+
+
+def looked_up(table, heroes):
+    holdings = table.holdings[
+        heroes["powers"][:, 0], heroes["portrait"][:, 0], heroes["protections"][:, 0]
+    ]
+    rows = holdings, heroes["cell"][:, 0] - FIRST_TRACK_CELL
+    least, most = table.bounds[rows].T
+    triangles = np.minimum(heroes["triangles"][:, 0], table.codes.shape[2] - 1)
+    values = least + (most - least) * (table.codes[*rows, triangles] / 65535)
+    return np.where(heroes["flow"]["place"][:, 0], 0, values)
+
+
+ALL_POWERS_BOARD = SMALL_BOARD | {
+    "tracks": SMALL_BOARD["tracks"]
+    | {"pocket": track("main.6", "power ankh, power circles, power lamp, power flame")}
+}
+
+
+@pytest.mark.parametrize(
+    ("options", "powers"),
+    [
+        ({}, 0b0101),
+        ({"arrows": "stop", "heroes": ["princess"], "powers": 2}, 0b0101),
+        ({"apex": "stop", "protections": 5}, 0b0101),
+        ({"board": ALL_POWERS_BOARD}, 0b1111),
+    ],
+)
+def test_each_value_is_the_mean_of_what_the_engine_makes_of_the_six_rolls(options, powers):
+    setting = Setting("magia", ALONE | SMALL | options)
+    solution, probe, random = Solution(setting), probe_of(setting), np.random.default_rng(1)
+    heroes = np.zeros(400, PUBLIC)
+    for field, values in {
+        "cell": setting.options.routes.track_cells,
+        "protections": [*range(256), *[0, 255] * 30],
+        "powers": [held & powers for held in range(16)],
+        "portrait": [0, 1],
+        "triangles": [*range(31), *range(5)],
+    }.items():
+        heroes[field][:, 0] = random.choice(values, len(heroes))
+    total = np.zeros(len(heroes))
+    for roll in DIE:
+        after = heroes.copy()
+        probe.journal["staged_roll"] = roll
+        for at in range(len(after)):
+            landing(probe, after[at : at + 1], NOTHING)
+        ended = after["flow"]["turn"] + after["skip"][:, 0] + looked_up(solution.table, after)
+        chosen = turns_on_tracks(probe, solution.table, after).min(axis=1)
+        total += np.where(after["flow"]["legal"], chosen, ended)
+    assert looked_up(solution.table, heroes) == pytest.approx(total / len(DIE), abs=3e-4)
+
+
+def test_holdings_that_play_alike_are_solved_once():
+    assert solve(ring("diamond, gain 3")).space.positions == 2
+    # Two spirits are on the board, and 0 to 6 other protections may be held. One power is enough.
+    assert solve(**SMALL).space.shape[0] == (4 * 7) * 2 * 2
+
+
+def test_the_cap_is_30_or_three_times_the_highest_price_and_never_below_that_price():
+    assert Solution(Setting("magia", ALONE)).space.cap == 30
+    dear = ring("diamond, envelope 40, gain 9")
+    assert solve(dear).space.cap == 120
+    with pytest.raises(InputError, match="the cap must be from 40"):
+        solve(dear, cap=39)
+
+
+def test_triangles_beyond_the_cap_are_not_counted():
+    board = ring("diamond, envelope 2, blank, blank, blank, blank")
+    # Able to pay n times, a hero still fails to on 1 / 2**n stops.
+    for cap, payments in ((2, 1), (6, 3), (30, 5)):
+        turns = solve(board, cap, triangles=10).expected_turns
+        assert turns == pytest.approx(6 + 2 / 2**payments, abs=1e-3)
+
+
+def test_a_board_that_may_be_lost_for_good_has_no_finite_optimum():
+    once = track("main.0", "blank, power ankh, blank")
+    labyrinth = ring("")["labyrinth"] | {"then": "once.0"}
+    assert math.isinf(solve(ring("diamond, blank", labyrinth, once=once), powers=1).expected_turns)
+
+
+def test_lost_positions_that_play_never_reaches_do_no_harm():
+    once = track("main.0", ", ".join(["power ankh"] * 6))
+    labyrinth = ring("")["labyrinth"] | {"then": "once.0"}
+    board = ring("diamond, blank", labyrinth, once=once)
+    solution = solve(board, powers=1)
+    assert solution.table.bounds.max() == 10_000
+    assert solution.expected_turns == pytest.approx(solve(board).expected_turns, abs=1e-3)
+
+
+def test_a_long_chain_of_lines_is_followed_once():
+    lines = ", ".join(f"line {at + 1} {min(at + 8, 40)}" for at in range(40))
+    # Any cell but the diamond leads to it. Only a first roll of 1 stays in the labyrinth.
+    assert solve(ring(f"{lines}, diamond")).expected_turns == pytest.approx(1 + 1 / 6)
+
+
+def test_a_part_of_the_labyrinth_that_is_walled_off_is_no_trap_for_the_plan():
+    columns = [{"open": [0]}, {"open": [0], "wall_below": 0}]
+    labyrinth = {"gains": [[0, 0]] * 3, "entry_row": 0, "then": "main.0", "columns": columns}
+    turns = solve(ring("diamond", labyrinth)).expected_turns
+    assert turns == pytest.approx(1 + 1 / 6 + 1 / 6 * (1 + 1 / 6))
+
+
+def test_a_board_too_big_for_memory_is_refused_before_any_work(monkeypatch):
+    monkeypatch.setattr(space, "memory_limit", lambda: 2**31)
+    solution = Solution(Setting("magia", ALONE), 1000, progress=pytest.fail)
+    with pytest.raises(InputError, match=r"GiB of memory, and there are 2\.0.*Lower the cap"):
+        _ = solution.expected_turns
