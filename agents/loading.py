@@ -10,12 +10,12 @@ from mazemage.agents.roster import roster
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.batch import checked_seed
 from mazemage.envs.core.spec import Setting, game_spec
-from mazemage.envs.files.disk import missing
+from mazemage.envs.files.disk import expanded, missing, shown
 from mazemage.envs.files.documents import parse_assignments
 from mazemage.envs.files.errors import InputError, known_name, plain_name, quoted
 
 _WITH_SETTINGS = re.compile(r"([\w -]+)\((.*)\)")
-_IN_MODULE = re.compile(r"(\w[\w.]+|.+\.py):([\w.]+)")
+_IN_MODULE = re.compile(r"(\w[\w.]*|.+\.py):([\w.]+)")
 
 
 def split_names(text: str) -> list[str]:
@@ -38,23 +38,32 @@ def _built_in(text: str, game: str) -> Agent:
 def _from_text(text: str, game: str | None) -> Agent:
     if game and plain_name(text.partition("(")[0]) in roster(game):
         return _built_in(text, game)
-    if os.path.exists(os.path.expanduser(text)):  # noqa: PTH110, PTH111 - these never raise
+    if os.path.exists(expanded(text)):  # noqa: PTH110 - this never raises
         return _from_path(Path(text))
     if found := _IN_MODULE.fullmatch(text):
         from mazemage.agents.custom import import_agent
 
         return import_agent(*found.groups())
     if re.search(r"[/\\.]", text):
-        raise missing(Path(text))
+        raise missing(expanded(text))
     if game is None:
         raise InputError(f"{quoted(text)} is not a path. For a built-in agent, name the game too.")
     return _built_in(text, game)
 
 
 def _from_path(path: Path) -> Agent:
+    if not os.path.exists(path := expanded(path)):  # noqa: PTH110
+        raise missing(path)
+    if path.suffix == ".py":
+        raise InputError(f"{shown(path)}: name the agent in it too, as in {shown(path)}:NAME.")
+    if path.suffix == ".zip":
+        raise InputError(
+            f"{shown(path)}: an SB3 file is a pickle, which mazemage never opens. Load it with "
+            "MaskablePPO.load in a module of your own, and give that as MODULE:NAME."
+        )
     from mazemage.agents.trained.bot import load_bot
 
-    return load_bot(path.expanduser())
+    return load_bot(path)
 
 
 def load_agent(agent: Any, game: str | None = None, seed: int | None = 0) -> Agent:

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 
+from mazemage.agents.trained.choices import masked_log_probabilities, sample
 from mazemage.envs.adapters.common import SPACE_LABEL, action_space, observation_space
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.compiler import Array
@@ -61,23 +62,25 @@ class ModelAgent(Agent):
             "or wrap the model in a function of a view that builds its input."
         )
 
+    @torch.no_grad()
+    def _judge(self, decisions: Decisions) -> tuple[Array, Any]:
+        """Give `(actions, games)` log probabilities, and the policy's input."""
+        seen: Any = decisions.observe(self._observation(decisions.setting))
+        self.policy.set_training_mode(False)
+        inputs, _ = self.policy.obs_to_tensor(
+            self._normaliser.normalize_obs(seen) if self._normaliser else seen
+        )
+        unmasked: Any = self.policy.get_distribution(inputs).distribution
+        # Masked here, since SB3 masks with a finite penalty that a logit can outweigh.
+        masks = torch.from_numpy(decisions.masks())
+        return masked_log_probabilities(unmasked.logits.cpu(), masks).numpy(), inputs
+
+    @torch.no_grad()
     def appraise(self, decisions: Decisions) -> tuple[Array, Array]:
         """Give each game's action probabilities and value."""
-        seen, masks = decisions.observe(self._observation(decisions.setting)), decisions.masks()
-        inputs = self._normaliser.normalize_obs(seen) if self._normaliser else seen
-        self.policy.set_training_mode(False)
-        with torch.no_grad():
-            batch = self.policy.obs_to_tensor(inputs)[0]
-            unmasked: Any = self.policy.get_distribution(batch).distribution
-            values = self.policy.predict_values(batch)[:, 0]
-        # Masked here, in double precision: SB3 adds a finite penalty, which a logit can outweigh.
-        logits = np.where(masks, unmasked.logits.cpu().numpy().astype(np.float64), -np.inf)
-        weights = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return weights / weights.sum(axis=1, keepdims=True), values.cpu().numpy()
+        chances, inputs = self._judge(decisions)
+        return np.exp(chances).T, self.policy.predict_values(inputs)[:, 0].cpu().numpy()
 
     def decide(self, decisions: Decisions) -> Array:
         """Draw from each game's own stream, so that the same seed gives the same game."""
-        reached = self.appraise(decisions)[0].cumsum(axis=1)
-        drawn = decisions.uniform()[:, None] * reached[:, -1:]
-        actions: Array = (reached > drawn).argmax(axis=1)
-        return actions
+        return sample(self._judge(decisions)[0], decisions.uniform())

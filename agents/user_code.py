@@ -3,13 +3,14 @@
 import hashlib
 import importlib
 import importlib.util
+import os
 import sys
 import traceback
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from mazemage.envs.files.disk import missing
+from mazemage.envs.files.disk import expanded, missing
 from mazemage.envs.files.errors import InputError, quoted, suggestion
 
 
@@ -58,10 +59,12 @@ def _failure(module: str, error: Exception) -> InputError:
 def located(module: str) -> str:
     """Give the full path of a `.py` file or of a module in the current folder; else the name."""
     is_path = module.endswith(".py")
-    file = Path(module if is_path else f"{module}.py").expanduser()
-    if is_path and not file.is_file():
+    file = expanded(module if is_path else f"{module}.py")
+    if os.path.isfile(file):  # noqa: PTH113 - this never raises
+        return str(file.absolute())
+    if is_path:
         raise missing(file)
-    return str(file.absolute()) if file.is_file() else module
+    return module
 
 
 def _import(module: str) -> ModuleType:

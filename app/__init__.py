@@ -4,6 +4,7 @@ Importing this registers the Gymnasium ids. The engine itself loads on first use
 """
 
 import importlib
+import multiprocessing
 from typing import TYPE_CHECKING, Any
 
 import gymnasium
@@ -56,3 +57,7 @@ for _game, _id in game_ids().items():
         vector_entry_point="mazemage.api:make_vector_env",
         kwargs={"game": _game},
     )
+
+# A spawned worker unpickles its parent's `_config`. Finding our class there makes it import this
+# package, so it knows the ids even when its main module does not, as in a notebook.
+getattr(multiprocessing.current_process(), "_config", {})["mazemage"] = InputError

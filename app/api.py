@@ -12,7 +12,7 @@ from mazemage.envs.core.game import Game, View
 from mazemage.envs.core.records import replay
 from mazemage.envs.core.spec import Setting, game_spec
 from mazemage.envs.files.errors import known_name
-from mazemage.envs.threads import set_threads
+from mazemage.envs.threads import apply_threads, set_threads
 
 if TYPE_CHECKING:
     from mazemage.envs.adapters.aec import GameAECEnv
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from mazemage.envs.adapters.self_play import SelfPlayEnv
 
 __all__ = ["Game", "View", "load_agent", "replay", "set_threads"]
+
+# This module loads on first use, by when a script has imported torch if it is going to.
+apply_threads()
 
 
 def _sort_keywords(

@@ -1,5 +1,7 @@
 """A batch in which the caller plays every seat. The AEC env and the self-play env wrap it."""
 
+import numpy as np
+
 from mazemage.envs.core.batch import Batch
 from mazemage.envs.core.compiler import Array
 from mazemage.envs.core.learners import is_shaped
@@ -24,7 +26,10 @@ class AllSeats(Batch):
         views = self.views
         before = views.totals(shaped=True) if self.shaped else 0
         illegal = self.play(actions)
+        over, ended = views.over, self.ended
+        if not self.shaped and not np.count_nonzero(over):
+            return np.zeros((self.size, self.setting.players)), illegal
         rewards = views.totals(shaped=self.shaped) - before
-        rewards[self.ended] = 0
-        self.ended[:] = views.over
+        rewards[ended] = 0
+        ended[:] = over
         return rewards, illegal

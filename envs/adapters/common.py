@@ -117,5 +117,7 @@ class Renderer:
         """Give text or an image; `human` prints the text instead."""
         if self.mode != "human":
             return self.mode and draw_slot(batch, slot, self.mode, reveal=self.reveal)
-        print(draw_slot(batch, slot, "ansi", reveal=self.reveal))
+        from mazemage.envs.drawing.ansi import show
+
+        show(draw_slot(batch, slot, "ansi", reveal=self.reveal))
         return None

@@ -67,7 +67,6 @@ class GameVecEnv(NativeVecEnv):
         self.render_mode = games.render_mode
         super().__init__(games.num_envs, games.single_observation_space, games.single_action_space)
         self.metadata = dict(games.metadata)
-        self._actions = np.zeros(games.num_envs, np.int64)
 
     def reset(self) -> Array:
         """Deal new games, from the seeds that `seed` gave if it was called."""

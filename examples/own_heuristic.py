@@ -1,0 +1,43 @@
+"""A Labyrinth agent of your own, which spreads out when known walls are in its way.
+
+Run this file, or: mazemage eval own_heuristic:Wanderer --game labyrinth
+"""
+
+from collections import Counter
+
+import mazemage
+
+MOVES = {0: -6, 1: 1, 2: 6, 3: -1}  # up, right, down, left, as a change of cell number
+
+
+class Wanderer:
+    """Heads for the target, but shuns known walls and the cells that it has tried for it."""
+
+    def begin(self, view, seed):
+        """Start with no memory. Each game and seat has its own instance."""
+        self.visits = Counter()
+
+    def choose(self, view):
+        """Give a legal action id, from what all players know."""
+        state = view.state()
+        here, target = state["positions"][view.player], state["target"]
+        self.visits[target, here] += 1
+
+        def cost(action):
+            there = here + MOVES.get(action, 0)
+            distance = abs(there // 6 - target // 6) + abs(there % 6 - target % 6)
+            walled = sorted([here, there]) in state["known_walls"]
+            return distance + 2 * self.visits[target, there] + 100 * walled
+
+        return min(view.legal_actions(), key=cost)
+
+
+if __name__ == "__main__":
+    mine, rival = mazemage.load_agent(Wanderer), mazemage.load_agent("greedy", game="labyrinth")
+    wins = 0
+    for seed in range(20):
+        game, seat = mazemage.new_game("labyrinth", seed=seed), seed % 2
+        while not game.over:
+            game.play((mine if game.player == seat else rival).choose(game))
+        wins += game.winners == [seat]
+    print(f"won {wins} of 20 games against greedy")

@@ -1,0 +1,62 @@
+"""The benchmark's arithmetic and output. No test here depends on how fast anything is."""
+
+import numpy as np
+import pytest
+from adapters import single, vector
+
+import mazemage
+from mazemage.bench import subjects, timing
+from mazemage.bench.measures import Measurements
+from mazemage.bench.report import figures, markdown
+from mazemage.envs import threads
+
+
+def test_bench_prints_every_figure_as_json(cli, monkeypatch):
+    monkeypatch.setattr(threads, "_chosen", None)
+    results = cli("bench", "--game", "labyrinth", "--seconds", 0.01, "--json").json
+    assert {subjects.CARTPOLE, "labyrinth: `gym.make`"} < {row["name"] for row in results["speeds"]}
+    assert all(row["steps_per_second"] >= row["with_picking"] > 0 for row in results["speeds"])
+    checks = {check["measure"]: check for check in results["targets"]["labyrinth"]}
+    assert 100 < checks["memory a game, observations apart"]["value"] <= 2000
+    if threads.available_cores() > 1:
+        assert checks["identical results on one core and two"]["met"]
+    assert "| measure" in markdown(results)
+
+
+@pytest.mark.parametrize("arguments", [("--game", "magya"), ("--seconds", 0), ("--seconds", "nan")])
+def test_bench_refuses_bad_input(cli, arguments):
+    finished = cli("bench", *arguments)
+    assert (finished.code, finished.out) == (2, "")
+
+
+def test_ratios_are_taken_within_each_round_and_a_miss_is_marked():
+    ways = ("SINGLE", "VECTOR", "REUSED", "LARGE", "WRITING", "WRITING_LARGE")
+    steps = {subjects.CARTPOLE: 100, "peer": 4000}
+    steps |= {subjects.name_of("magia", getattr(subjects, way)): 2000 for way in ways}
+    rounds = [
+        {name: timing.Timing(count, slowness, 2 * slowness) for name, count in steps.items()}
+        for slowness in (1, 2, 10)
+    ]
+    found = Measurements({"hardware": "a box"}, ["magia"], dict.fromkeys(steps, "a step"), rounds)
+    found.bytes_a_game["magia"], found.first_step_seconds["magia"] = 500, 1
+    lines = [" ".join(line.split()) for line in markdown(figures(found, ["peer"])).splitlines()]
+    assert "| peer | 2k | 0.4k to 4k | 1k | a step |" in lines
+    assert "| vector env of 1,024 against CartPole | at least 15x | 20.00x |" in lines
+    assert "| vector env of 1,024 against peer | at least 1x | 0.50x (missed) |" in lines
+
+
+def test_the_players_pick_only_legal_actions_and_play_on_past_each_ending():
+    options = {"on_illegal": "raise", "max_turns": 2}
+    batch = vector("labyrinth", **options)
+    for player in (
+        timing.gymnasium_player(single("labyrinth", **options)),
+        timing.vector_player(batch, batch.reset(seed=0)[1]),
+        timing.pettingzoo_player(mazemage.aec_env("labyrinth", **options)),
+    ):
+        assert [player.play(0).steps for _ in range(30)] == [player.envs] * 30
+
+
+def test_picking_is_uniform_over_the_legal_actions():
+    masks = np.tile(np.array([0, 1, 1, 0, 1], np.int8), (3000, 1))
+    for picks in (timing.batch_picker()(masks), list(map(timing.one_picker(), masks))):
+        assert np.bincount(picks) == pytest.approx([0, 1000, 1000, 0, 1000], rel=0.1)
