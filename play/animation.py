@@ -13,6 +13,7 @@ from mazemage.envs.files.disk import PathLike, write_file
 
 MAX_FRAMES = 200
 _MAX_PIXELS = 150_000_000  # Pillow holds all frames at once, at a byte a pixel
+_FLAT_COLOURS, _BLENDS = 64, 190  # and an index to spare, for pixels that do not change
 _FRAME_MS, _LAST_FRAME_MS = 400, 3000
 
 
@@ -24,6 +25,15 @@ def _pictures(game: Game, actions: list[int], count: int, *, reveal: bool) -> It
             game.play(action)
         played = moves
         yield Image.fromarray(game.render("rgb_array", reveal=reveal))
+
+
+def _palette(sample: Image.Image) -> Image.Image:
+    """Keep the flat colours exactly, and cover the blends at their edges with the rest."""
+    counted: Any = sample.getcolors(sample.width * sample.height)
+    flat = [part for _, colour in sorted(counted, reverse=True)[:_FLAT_COLOURS] for part in colour]
+    palette = sample.quantize(_BLENDS, Image.Quantize.MAXCOVERAGE)
+    palette.putpalette(flat + (palette.getpalette() or [])[: 3 * _BLENDS])
+    return palette
 
 
 def record_to_gif(
@@ -38,7 +48,7 @@ def record_to_gif(
     game = replay(checked, 0)
     ends = [each.render("rgb_array", reveal=reveal) for each in (game, last)]
     # One palette for all frames: colours do not flicker, and only what changed is stored.
-    palette = Image.fromarray(np.vstack(ends)).quantize(255, Image.Quantize.MAXCOVERAGE)
+    palette = _palette(Image.fromarray(np.vstack(ends)))
     height, width, _ = ends[0].shape
     count = min(MAX_FRAMES, _MAX_PIXELS // (width * height), len(checked["actions"]) + 1)
     first, *rest = (
@@ -54,7 +64,6 @@ def record_to_gif(
         append_images=rest,
         duration=durations if rest else _LAST_FRAME_MS,
         loop=0,
-        optimize=False,
     )
     write_file(path, content.getvalue())
     return len(durations)

@@ -7,7 +7,7 @@ import typer
 
 from mazemage.cli.common import Assignments, options_in_words, setting_from
 from mazemage.envs import game_ids
-from mazemage.envs.files.disk import writing
+from mazemage.envs.files.disk import expanded, shown, writing
 from mazemage.envs.files.errors import InputError
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def _check_save(save: Path | None, resume: Path | None) -> None:
         is_taken = save.exists() and not (resume and save.samefile(resume))
     if is_taken:
         fix = "Go on with it by --resume, or choose another name."
-        raise InputError(f"--save: {save} exists, and is not overwritten. {fix}")
+        raise InputError(f"--save: {shown(save)} exists, and is not overwritten. {fix}")
 
 
 def command(
@@ -88,35 +88,37 @@ def command(
     from mazemage.envs.core.game import Game
     from mazemage.envs.core.records import read_record, replay
     from mazemage.envs.core.spec import Setting, game_spec
-    from mazemage.play.terminal.seats import fill_seats, load_seat, noted_seats
+    from mazemage.play.terminal.displays import display_for
+    from mazemage.play.terminal.seats import fill_seats, load_seat, noted_seats, notes_of
     from mazemage.play.terminal.sitting import Sitting
+    from mazemage.play.terminal.teller import Teller
 
-    save, resume = (path and path.expanduser() for path in (save, resume))
+    save, resume = (path and expanded(path) for path in (save, resume))
     resumed, notes = (replay(resume), read_record(resume)[0].notes) if resume else (None, {})
-    if resumed and game and game_spec(game).name != resumed.name:
-        raise InputError(f"{resume} is a game of {resumed.name}. Leave out the game's name.")
+    if resume and resumed and game and game_spec(game).name != resumed.name:
+        raise InputError(f"{shown(resume)} is a game of {resumed.name}. Leave out the game's name.")
     _check_save(save, resume)
     if not (game := resumed.name if resumed else game and game_spec(game).name):
         _serve(None, [], seed=seed, **server)
         return
     rivals = [load_seat(name, game, seed) for text in against or [] for name in split_names(text)]
     setting = Setting(game, resumed.options) if resumed else _new_setting(game, assignments, rivals)
-    if web:
-        record = resumed and resumed.record() | {"notes": notes}
-        _serve(setting, rivals, seed=seed, record=record, resume=bool(resumed), **server)
-        return
     seats = fill_seats(setting, rivals, seed, noted_seats(notes, setting.players))
-    played = resumed or Game(setting, seed)
-    sitting = Sitting(played, seats, options_in_words(setting), save or resume, notes)
-    if save:
-        sitting.save()
-    sitting.play(resumed=bool(resumed))
+    if web:
+        record = resumed and resumed.record() | {"notes": notes | notes_of(seats)}
+        offered = seats if resumed else rivals
+        _serve(setting, offered, seed=seed, record=record, resume=bool(resumed), **server)
+        return
+    with display_for(Teller(resumed or Game(setting, seed))) as display:
+        sitting = Sitting(display, seats, options_in_words(setting), save or resume, notes)
+        if save:
+            sitting.save()
+        sitting.play(resumed=bool(resumed))
 
 
 def _serve(setting: "Setting | None", rivals: list["Seat"], **arguments: Any) -> None:
-    from mazemage.envs.drawing.words import printable
     from mazemage.play.web.launch import serve
 
     if setting:
-        print(printable(options_in_words(setting)))
-    serve(setting, against=[seat.agent for seat in rivals if seat.agent], **arguments)
+        print(options_in_words(setting))
+    serve(setting, against=[seat.agent for seat in rivals], **arguments)

@@ -4,11 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 
-def printable(text: object) -> str:
-    """Keep a user's text from sending escapes to the terminal."""
-    return "".join(char if char.isprintable() else "?" for char in str(text))
-
-
 def counted(number: int, noun: str) -> str:
     """Give `1 step` or `2 steps`."""
     return f"{number} {noun}{'' if number == 1 else 's'}"
@@ -28,4 +23,5 @@ def roll_left(state: Mapping[str, Any]) -> str:
     """Say what was rolled and how much of it is left; nothing once the game is over."""
     if state["over"]:
         return ""
-    return f"Rolled {state['roll']}, {counted(state['steps_left'], 'step')} left"
+    left = f", {counted(state['steps_left'], 'step')} left" if state["steps_left"] else ""
+    return f"Rolled {state['roll']}{left}"

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import Any
 
 from mazemage.envs.core.game import View
-from mazemage.envs.drawing.words import counted, printable
+from mazemage.envs.drawing.words import counted
 from mazemage.envs.magia.board import BLACK_SQUARE, MAIN, Cell
 from mazemage.envs.magia.options import MagiaOptions
 from mazemage.envs.magia.terms import ACTION_NAMES, Action, Sign
@@ -40,7 +40,7 @@ _QUESTIONS = {
 
 def spoken(name: str) -> str:
     """Give a spirit's or a track's name as it is said."""
-    return printable(name).replace("_", " ")
+    return name.replace("_", " ")
 
 
 def initials(name: str) -> str:

@@ -56,7 +56,8 @@ def _labyrinth(
         walls += [(floor, (x - 0.42, y + 0.5), (x + 0.42, y + 0.5))]
     for kind, start, end in walls:
         if kind in _WALL_COLOURS:
-            canvas.line([start, end], 0.15, _WALL_COLOURS[kind])
+            canvas.line([start, end], 0.22, NIGHT)
+            canvas.line([start, end], 0.14, _WALL_COLOURS[kind])
 
 
 def _pawns(canvas: Canvas, layout: Layout, state: Mapping[str, Any]) -> None:

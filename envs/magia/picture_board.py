@@ -134,7 +134,8 @@ def _areas(canvas: Canvas, layout: Layout) -> None:
                 canvas.text(((left + right) / 2, (top + bottom) / 2 + down), word, 0.38, MUTED)
     if layout.pyramid:
         left, top, right, bottom = layout.tracks[layout.pyramid]
-        apex = min(layout.places.values(), key=lambda place: place[1])
+        steps = [at for name, at in layout.places.items() if name.startswith(f"{layout.pyramid}.")]
+        apex = min(steps, key=lambda place: place[1])
         canvas.polygon([(left - 0.5, bottom), (apex[0], top), (right + 0.5, bottom)], _STONE)
 
 
@@ -161,7 +162,7 @@ def background(board: Board) -> Canvas:
         if cell.sign == Sign.LINE:
             _line(canvas, layout, cell)
     for cell in board.cells.values():
-        track, _, index = cell.name.rpartition(".")
+        track, _, index = cell.name.partition(".")
         x, y = layout.places[cell.name]
         dull = track == BLACK_SQUARE and cell.sign == Sign.BLANK
         draw_sign(canvas, (x, y), cell, ground=_SLATE if dull else "")

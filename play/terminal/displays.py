@@ -4,15 +4,16 @@ import io
 import sys
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from rich.console import Console
 
 from mazemage.envs.drawing import ansi
 from mazemage.envs.drawing.ansi import BOLD, DIM, paint
-from mazemage.envs.drawing.words import printable
-from mazemage.play.terminal.keys import ARROWS, pressed_keys
-from mazemage.play.terminal.teller import Choice, Sentence, Teller, lines_of, wrapped
+from mazemage.envs.files.errors import printable
+from mazemage.play.terminal.keys import ARROWS, Keyboard, single_keys
+from mazemage.play.terminal.teller import LONGEST_TEXT, Choice, Sentence, Teller, lines_of, wrapped
 
 SECONDS_A_BOT_MOVE = 0.25
 _EVENTS_RECALLED = 300
@@ -41,7 +42,7 @@ class Display(ABC):
 
     def say_whole(self, text: str) -> None:
         """Print plain text unbroken, so that it can be copied."""
-        self.write([printable(text)])
+        self.write([printable(text, LONGEST_TEXT)])
 
     def menu(self, choices: Sequence[Choice]) -> list[str]:
         """Lay out the question and its numbered choices."""
@@ -71,7 +72,7 @@ class Display(ABC):
         """Give the person's answer, or None at the end of input. A notice asks again."""
 
     @abstractmethod
-    def watch(self, seconds: float) -> None:
+    def watch(self) -> None:
         """Show the game while a bot is to move."""
 
     @abstractmethod
@@ -122,7 +123,7 @@ class Lines(Display):
                 return answer
         return None
 
-    def watch(self, seconds: float) -> None:
+    def watch(self) -> None:
         """Show nothing: whole turns are told before the next question."""
 
     def finish(self) -> None:
@@ -139,7 +140,8 @@ class Screen(Display):
 
     def __init__(self, teller: Teller, console: Console) -> None:
         super().__init__(teller, console)
-        self.keys = pressed_keys()
+        self.keyboard = Keyboard()
+        self._others_moved = False
         self._heading: list[Sentence] = []
 
     def draw(self, foot: Sequence[str], *, reveal: bool = False, waits: bool = True) -> None:
@@ -165,9 +167,13 @@ class Screen(Display):
 
     def ask(self, choices: Sequence[Choice], notice: str) -> str | None:
         """Give the next key."""
+        if self._others_moved:
+            # Keys pressed for a move that a bump cut short must not play the next turn.
+            self.keyboard.forget()
+            self._others_moved = False
         style = (BOLD, ansi.YELLOW) if notice else (DIM,)
         self.draw([*self.menu(choices), *wrapped(notice or self.hint, self.console.width, *style)])
-        key = next(self.keys, None)
+        key = self.keyboard.key()
         return {"s": "save", "q": "quit"}.get(key or "", key)
 
     def catch_up(self) -> None:
@@ -175,11 +181,12 @@ class Screen(Display):
         super().catch_up()
         self._heading = []
 
-    def watch(self, seconds: float) -> None:
+    def watch(self) -> None:
         """Show the game for a moment."""
         mover = self.teller.names[self.teller.game.player]
         self.draw([paint(f"{mover} is thinking...", DIM)], waits=False)
-        time.sleep(seconds)
+        self._others_moved = True
+        time.sleep(SECONDS_A_BOT_MOVE)
 
     def finish(self) -> None:
         """Show the end, with the walls revealed."""
@@ -191,12 +198,14 @@ class Screen(Display):
         self.console.clear()
         super().help(heading)
         self.write([paint("Press any key to go on.", DIM)])
-        next(self.keys, None)
+        self.keyboard.key()
 
     def confirm(self, question: str) -> bool:
         """Ask until the answer is y or n."""
         self.write([paint(f"{question} (y/n)", BOLD)])
-        return next((key == "y" for key in self.keys if key in ("y", "n")), False)
+        while (key := self.keyboard.key()) not in ("y", "n", "q", "escape", None):
+            pass
+        return key == "y"
 
 
 def has_screen(console: Console) -> bool:
@@ -207,7 +216,12 @@ def has_screen(console: Console) -> bool:
     )
 
 
-def display_for(teller: Teller) -> Display:
-    """Choose the display that suits standard input and output."""
+@contextmanager
+def display_for(teller: Teller) -> Iterator[Display]:
+    """Open the display that suits standard input and output."""
     console = Console()
-    return (Screen if has_screen(console) else Lines)(teller, console)
+    if has_screen(console):
+        with single_keys():
+            yield Screen(teller, console)
+    else:
+        yield Lines(teller, console)

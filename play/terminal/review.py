@@ -7,11 +7,12 @@ from rich.console import Console
 from mazemage.envs.core.game import Game
 from mazemage.envs.core.records import replay
 from mazemage.envs.drawing import ansi
-from mazemage.envs.drawing.words import printable
+from mazemage.envs.files.errors import printable
 from mazemage.play.terminal.displays import Screen, has_screen
-from mazemage.play.terminal.teller import Teller, lines_of, wrapped
+from mazemage.play.terminal.keys import single_keys
+from mazemage.play.terminal.teller import LONGEST_TEXT, Teller, lines_of, wrapped
 
-_STRIDES = {"right": 1, " ": 1, "\r": 1, "left": -1, "down": 10, "up": -10}
+_STRIDES = {"right": 1, " ": 1, "enter": 1, "left": -1, "down": 10, "up": -10}
 _HINT = "←→ one move, ↑↓ ten, Home, End; w walls, ? the board, q quits."
 
 
@@ -32,8 +33,8 @@ def _step_through(last: Game, heading: Sequence[str], console: Console) -> None:
     while True:
         foot = f"Move {shown} of {len(actions)}. {_HINT}"
         screen.draw(wrapped(foot, console.width, ansi.DIM), reveal=reveal)
-        key = next(screen.keys, "q")
-        if key == "q":
+        key = screen.keyboard.key()
+        if key is None or key == "q":
             return
         if key == "?":
             screen.help(heading)
@@ -53,6 +54,8 @@ def review(game: Game, heading: Sequence[str]) -> None:
     """Show how a game came to where it is."""
     console = Console()
     if has_screen(console):
-        _step_through(game, heading, console)
+        with single_keys():
+            _step_through(game, heading, console)
     else:
-        ansi.show("\n".join([*map(printable, heading), *transcript(game, console.width)]), console)
+        lines = [printable(text, LONGEST_TEXT) for text in heading]
+        ansi.show("\n".join(lines + transcript(game, console.width)), console)

@@ -1,4 +1,4 @@
-"""Who plays each seat, and how a record notes that. The browser keeps the same notes."""
+"""Who plays each seat. Records note that as the browser does, so games pass between them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from mazemage.agents.roster import roster
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.spec import Setting
 from mazemage.envs.files.errors import InputError, plain_name, quoted
+from mazemage.play.web import forms
 
 PERSON = "person"
 
@@ -32,7 +33,7 @@ def load_seat(bot: str, game: str, seed: int | None) -> Seat:
     if plain_name(bot) == PERSON:
         return Seat()
     agent = load_agent(bot, game, seed)
-    return Seat(agent.name if _is_built_in(bot, game) else bot, agent=agent)
+    return Seat(agent.name, agent=agent)
 
 
 def _is_built_in(bot: str, game: str) -> bool:
@@ -41,19 +42,13 @@ def _is_built_in(bot: str, game: str) -> bool:
 
 def noted_seats(notes: Mapping[str, Any], players: int) -> list[Seat]:
     """Read who played from a record's notes; nobody, if they do not say."""
-    bots, names = notes.get("seats"), notes.get("names")
-    if not isinstance(bots, list) or len(bots) != players:
-        return []
-    if not all(bot is None or isinstance(bot, str) for bot in bots):
-        return []
-    if not isinstance(names, list) or len(names) != players:
-        names = [""] * players
-    return [Seat(bot or None, str(name or "")) for bot, name in zip(bots, names, strict=True)]
+    noted = forms.seats_in(notes)
+    return [Seat(seat.bot, seat.name) for seat in noted] if len(noted) == players else []
 
 
 def notes_of(seats: Sequence[Seat]) -> dict[str, Any]:
     """Give a record's notes on who plays."""
-    return {"seats": [seat.bot for seat in seats], "names": [seat.name for seat in seats]}
+    return forms.notes_on([forms.Seat(name=seat.name, bot=seat.bot) for seat in seats])
 
 
 def fill_seats(

@@ -6,12 +6,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from mazemage.envs.core.game import Game
 from mazemage.envs.core.records import write_record
 from mazemage.envs.files.errors import InputError, plain_name, quoted
-from mazemage.play.terminal.displays import SECONDS_A_BOT_MOVE, display_for
+from mazemage.play.terminal.displays import Display
 from mazemage.play.terminal.seats import Seat, notes_of, seats_in_words
-from mazemage.play.terminal.teller import Choice, Teller
+from mazemage.play.terminal.teller import Choice
 
 _COMMANDS = {"save": "save", "quit": "quit", "exit": "quit", "help": "help", "?": "help"}
 
@@ -40,16 +39,15 @@ class Sitting:
 
     def __init__(
         self,
-        game: Game,
+        display: Display,
         seats: Sequence[Seat],
         options: str,
         file: Path | None = None,
         notes: Mapping[str, Any] | None = None,
     ) -> None:
-        self.game, self.seats, self.file = game, seats, file
+        self.game, self.seats, self.file = display.teller.game, seats, file
         self._notes = dict(notes or {}) | notes_of(seats)
-        self._teller = Teller(game)
-        self._display = display_for(self._teller)
+        self._display, self._teller = display, display.teller
         self._heading = [options, seats_in_words(self._teller.names, seats)]
         self._has_moved = False
 
@@ -97,7 +95,7 @@ class Sitting:
         while not game.over:
             if agent := self.seats[game.player].agent:
                 if not people.issubset(game.winners):
-                    display.watch(SECONDS_A_BOT_MOVE)
+                    display.watch()
                 action: int | None = agent.choose(game)
             else:
                 action = self._ask()

@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 from mazemage.envs.core.game import Game
 from mazemage.envs.core.spec import Setting
 from mazemage.envs.drawing import ansi
-from mazemage.envs.drawing.words import printable, status
+from mazemage.envs.drawing.words import status
+from mazemage.envs.files.errors import printable
+
+LONGEST_TEXT = 4000
 
 
 class Sentence(NamedTuple):
@@ -93,7 +96,7 @@ class Teller:
 def wrapped(text: str, width: int, *styles: str) -> list[str]:
     """Break plain text into lines."""
     lines = textwrap.wrap(
-        printable(text), max(width, 8), subsequent_indent="  ", break_on_hyphens=False
+        printable(text, LONGEST_TEXT), max(width, 8), subsequent_indent="  ", break_on_hyphens=False
     )
     return [ansi.paint(line, *styles) for line in lines]
 
