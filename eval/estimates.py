@@ -73,7 +73,7 @@ class Mean(NamedTuple):
     @property
     def rate_ci95(self) -> Interval:
         """The 95% interval of a rate: Wilson's, for as many games as the deals are worth."""
-        if not self.deals:
+        if not self.games:
             return 0.0, 1.0
         rate, pull = self.value, Z**2 / self.worth
         centre = (rate + pull / 2) / (1 + pull)

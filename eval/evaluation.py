@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
+from functools import reduce
 from typing import Any
 
 from mazemage.envs.core.spec import Setting
 from mazemage.envs.files.errors import InputError, whole_number
 from mazemage.eval.entrants import Entrant
-from mazemage.eval.estimates import Interval
+from mazemage.eval.estimates import Interval, Mean
 from mazemage.eval.matches import MAX_GAMES, Duel, Match, one_against_rest
 from mazemage.eval.results import Results, Wins
 from mazemage.eval.verdict import Verdict, anytime_interval, interquartile_mean, share
@@ -83,6 +84,14 @@ def _scores(match: Match, results: Results, stopping: Stopping) -> Row:
     return scores | {"ci95": stopping.ci95(wins, seats), "verdict": verdict}
 
 
+def _over_runs(rates: Sequence[Mean]) -> tuple[float, Interval]:
+    """Give the interquartile mean. Runs that agree by chance are no surer than all their games."""
+    mean, (low, high) = interquartile_mean([rate.value for rate in rates])
+    pooled = reduce(Mean.plus, rates)
+    least, most = (mean + end - pooled.value for end in pooled.rate_ci95)
+    return mean, (max(min(low, least), 0.0), min(max(high, most), 1.0))
+
+
 def evaluate(
     setting: Setting,
     runs: Sequence[Entrant],
@@ -118,8 +127,8 @@ def evaluate(
             {"agent": run.name, "fair": run.agent.fair} | _scores(match, results, stopping)
             for run, match, results in zip(runs, matches, played, strict=True)
         ]
-        row["iqm"], row["iqm_ci95"] = interquartile_mean([run["win_rate"] for run in row["runs"]])
+        row["iqm"], row["iqm_ci95"] = _over_runs([each.by_agent.rate(0) for each in played])
         if opponent:
-            _, shares = interquartile_mean([share(each.by_agent, seats).value for each in played])
+            _, shares = _over_runs([share(each.by_agent, seats) for each in played])
             row["verdict"] = Verdict.of(shares, seats).value
     return row

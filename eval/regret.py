@@ -1,5 +1,6 @@
 """How far an agent is from the best play of a solved game, and in which decisions."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -51,9 +52,12 @@ def measure_regret(judge: Judge, agent: Agent, games: int, seed: int) -> dict[st
 def _ready_judge(setting: Setting, tell: Tell) -> Judge | None:
     try:
         judge = judge_of(setting)
-        if judge is not None and not judge.is_ready():
+        if judge is None:
+            return None
+        if not judge.is_ready():
             tell("Solving these options once, to measure regret. --no-regret skips this.")
-            judge.optimum()
+        if math.isinf(judge.optimum()):
+            raise InputError("even the best play may never finish this game.")
     except InputError as error:
         tell(f"Regret is left out: {error}")
         return None

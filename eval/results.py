@@ -49,6 +49,7 @@ class Notable(NamedTuple):
     """A game that stands out. Of two, the one that sorts first is kept."""
 
     rank: int
+    """Its turns, negative where the longer game is wanted."""
     game: int
 
 

@@ -62,9 +62,9 @@ def print_table(heads: Sequence[str], rows: Sequence[Sequence[str]], words: Sequ
     for row in rows:
         table.add_row(*map(Text, row))
     console = Console(width=10_000)
-    console.line()
-    console.print(table)
-    console.line()
+    with console.capture() as drawn:
+        console.print(table)
+    print("", *map(str.rstrip, drawn.get().splitlines()), "", sep="\n")
 
 
 def print_regret(rows: Sequence[Row]) -> None:

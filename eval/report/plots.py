@@ -11,7 +11,7 @@ from typing import Any, ParamSpec
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, TwoSlopeNorm, to_hex
+from matplotlib.colors import LinearSegmentedColormap, to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
@@ -76,7 +76,8 @@ def _panels(count: int, height: float) -> tuple[Figure, list[Axes]]:
     panels = [figure.add_subplot(rows, columns, at + 1) for at in range(count)]
     for axes in panels:
         axes.grid()
-        axes.set_ylim(-0.02, 1.02)
+    for axes in panels[1:]:
+        axes.sharey(panels[0])
     for axes in panels[::columns]:
         axes.set_ylabel("win rate")
     return figure, panels
@@ -99,9 +100,15 @@ def _dots(
     axes.grid(axis="x")
 
 
-def shade(win_rate: float, seats: int) -> str:
-    """Colour a win rate by how far it is from an even share."""
-    return to_hex(_SCALE(float(TwoSlopeNorm(1 / seats, 0, 1)(win_rate))))
+def _standing(pair: Row, seats: int) -> float:
+    """Place a pairing from 0 to 1, with an even one at a half. Games cut off are shared."""
+    share = pair["win_rate"] + pair["unfinished"] / pair["games"] / seats
+    return float(np.interp(share, [0, 1 / seats, 1], [0, 0.5, 1]))
+
+
+def shade(pair: Row, seats: int) -> str:
+    """Colour a pairing by who had the better of it."""
+    return to_hex(_SCALE(_standing(pair, seats)))
 
 
 @_plot
@@ -124,9 +131,9 @@ def matrix(summary: Summary) -> Figure:
     axes = figure.add_subplot(title="win rate of the row against the column")
     for pair in summary["pairs"]:
         row, column = place[pair["agent"]], place[pair["opponent"]]
-        rates[row, column] = pair["win_rate"]
+        rates[row, column] = _standing(pair, summary["seats"])
         axes.text(column + 0.5, row + 0.5, f"{pair['win_rate']:.3f}", ha="center", va="center")
-    axes.pcolormesh(rates, cmap=_SCALE, norm=TwoSlopeNorm(1 / summary["seats"], 0, 1), ec="white")
+    axes.pcolormesh(rates, cmap=_SCALE, vmin=0, vmax=1, ec="white")
     centres = np.arange(len(place)) + 0.5
     axes.set_xticks(centres, names, rotation=40, ha="right", rotation_mode="anchor")
     axes.set_yticks(centres, names)
@@ -145,10 +152,9 @@ def seats(summary: Summary) -> Figure:
     orders = ["first", "second", "third", "fourth", "fifth", "sixth"][:count]
     _dots(by_order, [f"moves {order}" for order in orders], summary["by_order"], "win_rate", 3)
     _dots(by_seat, [f"seat {seat}" for seat in range(count)], summary["by_seat"], "win_rate", 3)
-    finished = 1 - summary["unfinished"] / (summary["games"] * summary["tables"])
     for axes in (by_order, by_seat):
-        axes.axvline(finished / count, color=_MUTED, linestyle="--", linewidth=1)
-        axes.set_xlabel("win rate; dashed: no advantage")
+        axes.axvline(1 / count, color=_MUTED, linestyle="--", linewidth=1)
+        axes.set_xlabel("share of the finished games; dashed, no advantage")
         axes.margins(x=0.25)
         axes.xaxis.set_major_locator(MaxNLocator(5))
     return figure
@@ -166,7 +172,7 @@ def lengths(summary: Summary) -> Figure:
     if found["longest"] >= starts[-1] + width:
         bars[-1].set_color(_MUTED)
         axes.bar_label(bars, [""] * (len(bins) - 1) + ["longer"], padding=2)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.grid(axis="y")
     return figure
 

@@ -95,10 +95,12 @@ def _pairs(arena: Arena, played: Sequence[Results], ladder: dict[int, Row]) -> l
 
 
 def _advantage(tables: Sequence[Wins], seats: int) -> list[Row]:
+    """Give each side's share of the finished games of all tables."""
     pooled = Wins()
     for wins in tables:
         pooled.update(wins)
-    return [pooled.rate(seat).as_rate() for seat in range(seats)]
+    _, won, deals = pooled.table()
+    return [Mean.of(won[:, seat], won.sum(axis=1), deals).as_rate() for seat in range(seats)]
 
 
 def _lengths(lengths: Counter[int]) -> Row:

@@ -8,10 +8,11 @@ from mazemage.envs.core.game import Game
 from mazemage.eval.arena import Arena, members
 from mazemage.eval.entrants import label
 from mazemage.eval.matches import Match, play_out
-from mazemage.eval.results import CUT_OFF, LONGEST, Results, quickest
+from mazemage.eval.results import CUT_OFF, LONGEST, Notable, Results, quickest
 
-_Candidate = tuple[float, int, int]
-"""How telling a game is, its table, and its number there."""
+_Candidate = tuple[float, int, Notable]
+"""How telling a game is, its table, and the game."""
+_CHANGED = "A telling deal, which an unseeded agent played differently when it was recorded"
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,15 @@ def _own_game(match: Match, side: int, game: int) -> int:
 
 
 def _play_again(arena: Arena, chosen: _Candidate, file: str, title: str) -> TellingGame:
-    _, table, number = chosen
+    _, table, (rank, number) = chosen
     match, setting = arena.matches[table], arena.setting
     seeds, casts = match.seating(number, number + 1)
     casts, game = casts[:, : setting.players], Game(setting, int(seeds[0]))
     play_out(setting, match.agents, seeds, casts, lambda _, actions: game.play(int(actions[0])))
     seated = [arena.entrants[members(arena.tables[table])[side]] for side in casts[0]]
     labels = [label(each.name, each.agent.fair) for each in seated]
+    if not match.is_race and game.state()["turn"] != abs(rank):
+        title = _CHANGED
     return TellingGame(file, title, game, [each.name for each in seated], labels)
 
 
@@ -56,10 +59,10 @@ def telling_games(
         strength = sum(rating[agent] for agent in table)
         for kept, key in ((long, LONGEST), (stalled, CUT_OFF)):
             if found := results.notable.get(key):
-                kept.append((strength, number, found.game))
+                kept.append((strength, number, found))
         for side, agent in enumerate(members(table)):
             if found := results.notable.get(quickest(side)):
-                game = _own_game(arena.matches[number], side, found.game)
+                game = Notable(found.rank, _own_game(arena.matches[number], side, found.game))
                 if agent == leader:
                     quick.append((strength, number, game))
                 if (odds := max(rating[each] for each in table) - rating[agent]) > 0:

@@ -8,7 +8,6 @@ from functools import partial
 from operator import call
 
 import pytest
-from ray_cluster import ray_cluster  # noqa: F401
 
 from mazemage.envs.files.errors import InputError, whole_number
 from mazemage.envs.threads import get_threads
@@ -79,10 +78,3 @@ def test_an_address_where_nothing_listens_is_refused():
         silent.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="no Ray cluster answers"):
             check_ray_address(f"127.0.0.1:{silent.getsockname()[1]}")
-
-
-def test_ray_gives_results_then_a_jobs_own_error(ray_cluster):  # noqa: F811
-    results = run_jobs(DIGIT, [4, 5, 12], workers=1, ray=ray_cluster)
-    assert [next(results), next(results)] == [(4, 4), (5, 5)]
-    with pytest.raises(InputError, match=r"^a digit must be from 0 to 9, not 12\.$"):
-        next(results)

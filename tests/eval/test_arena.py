@@ -1,0 +1,175 @@
+import json
+import threading
+from functools import partial
+
+import pytest
+from arenas import FirstLegal, untrained_run
+from filelock import FileLock
+from ray_cluster import ray_cluster  # noqa: F401
+
+from mazemage.envs.core.spec import Setting
+from mazemage.envs.files.errors import InputError, whole_number
+from mazemage.eval import arena as arena_module
+from mazemage.eval.arena import Arena, tables_for
+from mazemage.eval.entrants import Entrant, load_entrants
+from mazemage.eval.matches import Match
+from mazemage.eval.progress import progress_in
+from mazemage.eval.workers import run_jobs
+
+NAMES = ["greedy", "explorer", "cautious"]
+SMALL = ("arena", "explorer", "cautious", "--game", "labyrinth", "--games", 20)
+
+
+@pytest.fixture(scope="module")
+def arena():
+    return Arena(Setting("labyrinth"), load_entrants(NAMES, "labyrinth"), 4200, seed=3)
+
+
+def play(arena, folder, advance=lambda games: None, ray=None):
+    with progress_in(folder, arena.plan(), len(arena.tables), ()) as progress:
+        arena.play(progress, advance, ray)
+        return progress.results
+
+
+@pytest.fixture(scope="module")
+def alone(arena, tmp_path_factory):
+    """The results of the arena when this process plays all of it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("mazemage.envs.threads._chosen", 1)
+        return play(arena, tmp_path_factory.mktemp("alone"))
+
+
+@pytest.fixture
+def two_workers(monkeypatch):
+    monkeypatch.setattr("mazemage.envs.threads._chosen", 2)
+    monkeypatch.setattr(arena_module, "_HEAD_START_SECONDS", 0)
+
+
+def test_tables_seat_every_choice_of_agents():
+    assert tables_for(3, 2) == [(0, 1), (0, 2), (1, 2)]
+    assert tables_for(4, 3) == [(0, 1, 2), (0, 1, 3), (0, 2, 3), (1, 2, 3)]
+    assert tables_for(2, 4) == [(0, 0, 0, 1), (0, 0, 1, 1), (0, 1, 1, 1)]
+    with pytest.raises(InputError, match="Enter fewer agents"):
+        tables_for(30, 6)
+
+
+def test_local_processes_give_the_same_results(arena, alone, two_workers, tmp_path, monkeypatch):
+    monkeypatch.delattr(Match, "play")
+    assert play(arena, tmp_path) == alone
+    assert [results.by_agent.games for results in alone] == [4200] * 3
+
+
+def test_a_ray_cluster_gives_the_same_results(arena, alone, ray_cluster, tmp_path, monkeypatch):  # noqa: F811
+    monkeypatch.delattr(Match, "play")
+    assert play(arena, tmp_path, ray=ray_cluster) == alone
+
+
+def test_ray_gives_results_then_a_jobs_own_error(ray_cluster):  # noqa: F811
+    digit = partial(whole_number, name="a digit", least=0, most=9)
+    results = run_jobs(digit, [4, 5, 12], workers=1, ray=ray_cluster)
+    assert [next(results), next(results)] == [(4, 4), (5, 5)]
+    with pytest.raises(InputError, match=r"^a digit must be from 0 to 9, not 12\.$"):
+        next(results)
+
+
+def test_an_agent_that_cannot_be_pickled_plays_in_this_process(two_workers, tmp_path):
+    stuck = FirstLegal()
+    stuck.lock = threading.Lock()
+    entrants = [Entrant("stuck", stuck), *load_entrants(["cautious"], "labyrinth")]
+    (results,) = play(Arena(Setting("labyrinth"), entrants, 4, 0), tmp_path)
+    assert results.by_agent.rate(1).total == 4
+
+
+def test_an_interrupted_arena_goes_on_to_the_same_results(arena, alone, tmp_path):
+    before, after = [], []
+
+    def interrupt_the_third(games):
+        before.append(games)
+        if len(before) == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        play(arena, tmp_path, interrupt_the_third)
+    assert play(arena, tmp_path, after.append) == alone
+    assert sum(before) + sum(after) == 3 * 4200
+
+
+def test_what_is_kept_does_not_grow_with_the_games(tmp_path):
+    entrants, sizes = load_entrants(NAMES[1:], "labyrinth"), []
+    for games in (3000, 30_000):
+        play(Arena(Setting("labyrinth"), entrants, games, 0), tmp_path / str(games))
+        sizes.append((tmp_path / str(games) / "progress.json").stat().st_size)
+    assert sizes[1] < 2 * sizes[0]
+
+
+def test_a_finished_arena_plays_no_more_and_another_is_refused(cli, tmp_path, monkeypatch):
+    first = cli(*SMALL, "--out", tmp_path, "--json").json
+    assert set(first[0]) >= {"agent", "fair", "rating", "ci95"}
+    monkeypatch.delattr(Match, "play")
+    again = cli(*SMALL, "--out", tmp_path, "--json")
+    assert again.json == first
+    assert "20 were played before" in again.err
+    other = cli(*SMALL, "--seed", 1, "--set", "walls=3", "--out", tmp_path)
+    assert other.code == 2
+    assert "These differ: options, seed." in other.err
+
+
+def test_a_bot_that_has_changed_makes_another_arena(tmp_path):
+    def arena_with(seed):
+        entrants = load_entrants(
+            [untrained_run(tmp_path / "run", seed=seed), "cautious"], "labyrinth"
+        )
+        return Arena(Setting("labyrinth"), entrants, 2, 0)
+
+    play(arena_with(0), tmp_path)
+    with pytest.raises(InputError, match="These differ: agents"):
+        play(arena_with(1), tmp_path)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda text: text[:300], lambda text: json.dumps(json.loads(text) | {"tables": []})],
+)
+def test_damaged_progress_is_refused(tmp_path, damage):
+    small = Arena(Setting("labyrinth"), load_entrants(NAMES, "labyrinth"), 2, 0)
+    play(small, tmp_path)
+    file = tmp_path / "progress.json"
+    file.write_text(damage(file.read_text()))
+    with pytest.raises(InputError, match="To start afresh"):
+        play(small, tmp_path)
+
+
+def test_somebody_elses_files_are_not_overwritten(cli, tmp_path):
+    (tmp_path / "report.html").write_text("mine")
+    assert "would be overwritten" in cli(*SMALL, "--out", tmp_path).err
+    assert (tmp_path / "report.html").read_text() == "mine"
+    assert "cannot be written" in cli(*SMALL, "--out", tmp_path / "report.html").err
+
+
+def test_two_arenas_cannot_share_a_folder(cli, tmp_path):
+    with FileLock(tmp_path / ".lock"):
+        assert "another arena is running" in cli(*SMALL, "--out", tmp_path).err
+
+
+def test_bots_must_agree_on_their_options(cli, tmp_path):
+    runs = [untrained_run(tmp_path / str(walls), walls=walls) for walls in (3, 4)]
+    done = cli("arena", *runs, "--out", tmp_path / "out")
+    assert done.code == 2
+    assert "--set walls=" in done.err
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["cautious", "--game", "labyrinth"], "two agents or more"),
+        (["cautious", "greedy"], "--game labyrinth"),
+        (["cautious", "gredy", "--game", "labyrinth"], 'Did you mean "greedy"?'),
+        (["--game", "labyrinth", "--games", 0], "--games must be from 1"),
+        (["--game", "labyrinth", "--ray", "local"], "HOST:PORT"),
+    ],
+)
+def test_bad_input_is_refused_before_the_folder_is_made(cli, tmp_path, words, message):
+    done = cli("arena", *words, "--out", tmp_path / "out")
+    assert done.code == 2
+    assert message in done.err
+    assert not (tmp_path / "out").exists()

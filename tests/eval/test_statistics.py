@@ -1,0 +1,111 @@
+import choix
+import numpy as np
+import pytest
+from arenas import script
+
+from mazemage.eval.arena import tables_for
+from mazemage.eval.estimates import Mean
+from mazemage.eval.evaluation import Stopping
+from mazemage.eval.ratings import rate, strengths
+from mazemage.eval.results import Wins
+from mazemage.eval.verdict import Verdict, anytime_interval, interquartile_mean
+
+
+@pytest.fixture(scope="module")
+def simulated():
+    return script("calibration")
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        (Stopping(100), 0.55),
+        (Stopping(1000), 0.52, 2, 0.9),
+        (Stopping(1001), 0.98),
+        (Stopping(400), 0.3, 4, 0.5, 0.2),
+        (Stopping(10**6, precision=0.05), 0.6),
+    ],
+)
+def test_win_rate_intervals_hold_the_truth_95_times_in_100(simulated, case):
+    assert 0.93 <= simulated["win_rate_coverage"](1500, *case) <= 0.97
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_rating_intervals_hold_the_truth_95_times_in_100(simulated, seats):
+    coverage = simulated["rating_coverage"](150, [0, 150, 250, 280, 300], 300, seats, resamples=39)
+    assert 0.93 <= coverage <= 0.97
+
+
+@pytest.mark.parametrize("runs", [3, 5, 10])
+def test_intervals_over_runs_hold_the_truth_95_times_in_100(simulated, runs):
+    assert 0.93 <= simulated["iqm_coverage"](4000, runs) <= 0.97
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_the_sequential_test_keeps_its_error_rate(simulated, seats):
+    better, worse, _ = simulated["sequential_verdicts"](200, 1500, 1 / seats, seats)
+    assert better + worse <= 0.05
+
+
+def test_the_sequential_test_stops_early_on_a_clear_difference(simulated):
+    better, worse, games = simulated["sequential_verdicts"](30, 100_000, 0.4)
+    assert (better, worse) == (0, 1)
+    assert games < 1000
+
+
+def test_a_few_deals_that_agree_prove_nothing():
+    wins = Wins({(2, 2, 0): 2})
+    assert Stopping(4).verdict(wins, 2) == Verdict.NOT_TOLD_APART
+    assert anytime_interval(wins, 2) == (pytest.approx(0, abs=0.1), 1)
+
+
+@pytest.mark.parametrize("sequential", [False, True])
+def test_games_that_are_cut_off_favour_neither_side(sequential):
+    stopping = Stopping(2000, sequential=sequential)
+    assert stopping.verdict(Wins({(2, 0, 0): 800, (2, 2, 0): 200}), 2) == Verdict.BETTER
+    assert stopping.verdict(Wins({(2, 0, 0): 1000}), 2) == Verdict.NOT_TOLD_APART
+
+
+def test_the_deal_is_the_unit():
+    independent, twice = np.array([1, 0] * 500), np.array([2, 0] * 500)
+    once = Mean.of(independent, np.ones(1000, int))
+    # Playing each deal twice with the same result adds games, but no knowledge.
+    assert Mean.of(twice, np.full(1000, 2)).rate_ci95 == pytest.approx(once.rate_ci95)
+    assert once.rate_ci95 == pytest.approx((0.4691, 0.5309), abs=1e-4)
+
+
+def test_the_interquartile_mean_sets_outliers_aside():
+    assert interquartile_mean([0.0, 0.5, 0.6, 0.7, 1.0])[0] == pytest.approx(0.6)
+    assert interquartile_mean([0.5, 0.5, 0.6, 0.7, 0.7])[0] == pytest.approx(0.6)
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_counted_tables_give_what_choix_gives_game_by_game(seats):
+    tables = tables_for(4, seats)
+    held = np.array([np.bincount(table, minlength=4) for table in tables])
+    wins = held * np.random.default_rng(0).integers(1, 20, held.shape)
+    games = [
+        (winner, [other for other in table if other != winner])
+        for table, won in zip(tables, wins, strict=True)
+        for winner in table
+        for _ in range(won[winner])
+    ]
+    assert strengths(held, wins) == pytest.approx(choix.ilsr_top1(4, games), abs=1e-4)
+
+
+def test_ten_wins_to_one_is_400_points():
+    ratings = rate([(0, 1)], [Wins({(2, 2, 0): 90_000, (2, 1, 1): 20_000})], 0, resamples=40)
+    assert ratings.values == pytest.approx([1700, 1300], abs=0.1)
+
+
+def test_a_second_seat_doubles_the_chance_not_the_rating():
+    outcomes = [Wins({(3, 2, 1): 500}), Wins({(3, 1, 2): 500})]
+    assert rate(tables_for(2, 3), outcomes, 0, resamples=40).values == pytest.approx([1500, 1500])
+
+
+@pytest.mark.parametrize("way", [(2, 2, 0), (2, 0, 0)])
+def test_agents_that_never_win_have_finite_and_uncertain_ratings(way):
+    tables = tables_for(5, 2)
+    ratings = rate(tables, [Wins({way: 10**6}) for _ in tables], 0, resamples=40)
+    assert np.isfinite(ratings.resampled).all()
+    assert np.diff(ratings.ci95(4)) > 100

@@ -1,0 +1,51 @@
+"""Small bots and agents for the tests of evaluation."""
+
+import json
+import runpy
+from pathlib import Path
+
+import numpy as np
+
+from mazemage.envs.core.agent import Agent
+from mazemage.envs.core.spec import Setting
+
+BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
+
+
+def script(name):
+    return runpy.run_path(str(BENCHMARKS / f"{name}.py"))
+
+
+def untrained_run(folder, game="labyrinth", seed=0, config=None, **options):
+    """Write a run's folder whose bot has random weights, and give its path as text."""
+    import torch
+
+    from mazemage.agents.trained.bot import BEST, Bot, Manifest
+    from mazemage.agents.trained.networks import Architecture, Network
+
+    setting, shape = Setting(game, options), Architecture(hidden=[8])
+    manifest = Manifest(
+        game=game,
+        options=options,
+        observation="features",
+        network=shape,
+        deterministic=False,
+        config={"seed": seed} | (config or {}),
+    )
+    with torch.random.fork_rng():
+        torch.manual_seed(seed)
+        network = Network(shape, setting, "features").requires_grad_(False)
+    Bot("untrained", manifest, network, setting).save(folder / BEST)
+    points = [{"steps": 1000 * at, "seconds": at, "win_rate": {"random": at / 4}} for at in (1, 2)]
+    (folder / "curve.json").write_text(json.dumps({"format": 1, "points": points}))
+    return str(folder)
+
+
+class FirstLegal(Agent):
+    """Always plays the lowest legal action, which gets nowhere."""
+
+    def __init__(self):
+        super().__init__("first legal", None)
+
+    def decide(self, decisions):
+        return np.argmax(decisions.masks(), axis=1)
