@@ -137,8 +137,8 @@ def _ahead(here: str, options: MagiaOptions) -> Iterator[tuple[str, Cell]]:
 def _domain(spirit: str, here: str, options: MagiaOptions) -> str:
     for steps, cell in _ahead(here, options):
         if cell.sign == Sign.SPIRIT and cell.words[0] == spirit:
-            return f"its domain is {steps} ahead"
-    return "its domain is not on the way"
+            return f"{steps} ahead"
+    return "not on the way"
 
 
 def _tunnel(there: str, options: MagiaOptions) -> str:
