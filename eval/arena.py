@@ -101,9 +101,10 @@ class Arena:
                     advance(stop - start)
 
         try:
-            if ray is None:
-                seconds = _HEAD_START_SECONDS if can_travel(work) else math.inf
-                play_jobs(_for_a_while(jobs, seconds), workers=1)
+            if ray is None and not can_travel(work):
+                play_jobs(jobs, workers=1)
+            elif ray is None and not any(match.is_slow for match in self.matches):
+                play_jobs(_for_a_while(jobs, _HEAD_START_SECONDS), workers=1)
             if progress.games < self.games * len(self.tables):
                 play_jobs(jobs, ray=ray)
         finally:

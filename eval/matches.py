@@ -64,10 +64,14 @@ class Match:
         return self.seats > self.setting.players
 
     @property
+    def is_slow(self) -> bool:
+        """Whether an agent takes milliseconds over a move."""
+        return any(getattr(agent, "slow", False) for agent in self.agents)
+
+    @property
     def chunk(self) -> int:
         """How many games to play at once: whole deals, and few enough to show progress."""
-        slow = any(getattr(agent, "slow", False) for agent in self.agents)
-        return (_SLOW_CHUNK if slow else _CHUNK) // self.seats * self.seats
+        return (_SLOW_CHUNK if self.is_slow else _CHUNK) // self.seats * self.seats
 
     def seating(self, start: int, stop: int) -> tuple[Array, Array]:
         """Give the seed and the cast of each game from number `start` up to `stop`."""

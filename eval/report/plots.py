@@ -60,6 +60,10 @@ def _short(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}"
 
 
+def _subject(row: Row) -> str:
+    return f"{len(row['runs'])} runs (interquartile mean)" if "runs" in row else _names([row])[0]
+
+
 def _names(rows: Iterable[Row]) -> list[str]:
     return [_short(label(row["agent"], row["fair"])) for row in rows]
 
@@ -236,7 +240,7 @@ def win_rates(rows: Sequence[Row]) -> Figure:
     headlines = list(map(_headline, rows))
     _dots(axes, list(map(_opponent, rows)), headlines, "win_rate", 3, "opponent_fair")
     axes.axvline(rows[0]["even"], color=_MUTED, linestyle="--", linewidth=1)
-    axes.set_title(f"{_names(rows)[0]} against", loc="left")
+    axes.set_title(f"{_subject(rows[0])} against", loc="left")
     return figure
 
 
@@ -270,6 +274,6 @@ def grid(rows: Sequence[Row]) -> Figure:
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         else:
             axes.set_xticks(range(len(values)), list(map(_short, values)))
-    figure.suptitle(f"{_names(rows)[0]}: 95% intervals; dashed, an even share", fontsize=10)
+    figure.suptitle(f"{_subject(rows[0])}: 95% intervals; dashed, an even share", fontsize=10)
     figure.legend(lines.values(), lines, loc="outside right center", title="against")
     return figure

@@ -1,0 +1,134 @@
+"""Make the tables and plots of docs/results.md again, in about two minutes on two cores.
+
+    python benchmarks/results.py
+
+Every figure comes from `mazemage eval`, and the page lists the commands.
+"""
+
+import argparse
+import json
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+from mazemage.agents.loading import load_agent
+from mazemage.agents.roster import baselines, roster
+from mazemage.envs.core.spec import game_spec
+from mazemage.envs.files.disk import write_file
+from mazemage.eval.entrants import label
+from mazemage.eval.report import plots
+from mazemage.eval.report.sheets import plus_minus, span
+
+PAGE = Path(__file__).parents[1] / "docs" / "results.md"
+SEED = 7001
+GAMES = {"labyrinth": 20_000, "magia": 10_000}
+SLOW_GAMES, GRID_GAMES = 400, 2000
+GRIDS = {"labyrinth": "walls=0,5,10,15,19,22,25", "magia": "preset=short,normal,rules"}
+
+
+def table(heads, rows):
+    """Lay out a Markdown table whose first column is a name."""
+    rule = ["---", *["--:"] * (len(heads) - 1)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (heads, rule, *rows))
+
+
+def win_table(rows):
+    """Tabulate win rates."""
+    heads = ["opponent", "games", "unfinished", "win rate", "95% interval", "turns", "verdict"]
+    return table(
+        heads,
+        [
+            [
+                label(f"`{row['opponent']}`", row["opponent_fair"]),
+                *(f"{row[key]:,}" for key in ("games", "unfinished")),
+                *(f"{row['win_rate']:.3f}", span(row["ci95"]), f"{row['mean_turns']:.1f}"),
+                row["verdict"],
+            ]
+            for row in rows
+        ],
+    )
+
+
+def regret_table(rows):
+    """Tabulate regret, under a line that gives the optimum."""
+    first = rows[0]["regret"]
+    cells = [
+        [f"`{row['agent']}`", *(plus_minus(row["regret"][key]) for key in ("turns", "lost"))]
+        + [f"{lost['mean']:z.1f}" for lost in row["regret"]["by_decision"].values()]
+        + [f"{row['regret']['unfinished']:,}"]
+        for row in rows
+    ]
+    games, optimum = first["games"], first["optimum"]
+    intro = f"Over {games:,} solitaire games each, where the best play takes {optimum:.1f} turns:"
+    heads = ["agent", "turns", "turns lost", *first["by_decision"], "unfinished"]
+    return f"{intro}\n\n{table(heads, cells)}"
+
+
+class Figures:
+    """Runs `mazemage eval`, and keeps the commands."""
+
+    def __init__(self, agent, share):
+        self.agent, self.share, self.commands = agent, share, []
+
+    def run(self, agent, game, games, *more):
+        """Give the rows of one command."""
+        count = max(round(games * self.share), 2)
+        words = ["eval", agent, "--game", game, "--games", str(count), "--seed", str(SEED), *more]
+        self.commands.append(shlex.join(["mazemage", *words]))
+        print(self.commands[-1], flush=True)
+        done = subprocess.run(
+            [sys.executable, "-m", "mazemage", *words, "--json"], capture_output=True
+        )
+        if done.returncode:
+            sys.exit(done.stderr.decode())
+        return json.loads(done.stdout)
+
+    def opponents(self, game):
+        """Play every built-in agent, but not one that is another under a second name."""
+        makers = {entry.make: name for name, entry in reversed(roster(game).items())}
+        names = [name for name in roster(game) if name in makers.values() and name != self.agent]
+        slow = [name for name in names if getattr(load_agent(name, game), "slow", False)]
+        quick = ",".join(name for name in names if name not in slow)
+        rows = self.run(self.agent, game, GAMES[game], "--against", quick)
+        if slow:
+            rows += self.run(self.agent, game, SLOW_GAMES, "--against", ",".join(slow))
+        return sorted(rows, key=lambda row: names.index(row["opponent"]))
+
+    def blocks(self, game, folder):
+        """Give the parts of the page that are about one game, and write its plot."""
+        rows = self.opponents(game)
+        brief = game_spec(game).options.check(rows[0]["options"]).in_brief()
+        changes = [f"{key}={value}" for key, value in brief.items()]
+        options = ", ".join(f"`{change}`" for change in changes) or "the default options"
+        blocks = {game: f"`{self.agent}`, with {options}:\n\n{win_table(rows)}"}
+        others = [name for name in baselines(game) if name != self.agent]
+        if "regret" in rows[0]:
+            alone = [word for change in [*changes, "players=1"] for word in ("--set", change)]
+            judged = [self.run(name, game, 1000, *alone)[0] for name in others]
+            blocks[f"{game} regret"] = regret_table([*judged, rows[0]])
+        against = ",".join(others[-2:])
+        grid = self.run(self.agent, game, GRID_GAMES, "--against", against, "--grid", GRIDS[game])
+        write_file(folder / "images" / f"results-{game}.svg", plots.grid(grid))
+        return blocks
+
+
+def main():
+    """Replace what lies between each pair of marks in the page."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--agent", default="ppo", help="a built-in agent of both games")
+    parser.add_argument("--page", type=Path, default=PAGE)
+    parser.add_argument("--share", type=float, default=1.0, help="scales the numbers of games")
+    given = parser.parse_args()
+    figures, blocks = Figures(given.agent, given.share), {}
+    for game in GAMES:
+        blocks |= figures.blocks(game, given.page.parent)
+    blocks["commands"] = "\n".join(["```text", *figures.commands, "```"])
+    marked = re.compile(r"(<!-- made: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
+    page = given.page.read_text(encoding="utf-8")
+    write_file(given.page, marked.sub(lambda at: f"{at[1]}\n{blocks[at[2]]}\n\n{at[3]}", page))
+
+
+if __name__ == "__main__":
+    main()
