@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import Any
 
+import numpy as np
+
 from mazemage.agents.loading import load_agent
 from mazemage.agents.roster import roster
 from mazemage.envs.core.agent import Agent
@@ -34,11 +36,11 @@ class Bot:
         """Give each action's probability and the position's value, if the agent has them."""
         with self.turn:
             found = self.agent.appraise(self.agent.facing(game))
-        return None if found is None else (found[0][0].tolist(), float(found[1][0]))
+        return None if found is None else (found[0][0].tolist(), float(np.nan_to_num(found[1][0])))
 
 
 class Bots:
-    """The built-in agents that have a level, and those named on the command line."""
+    """The built-in levels and baselines, and those named on the command line."""
 
     def __init__(self, given: Sequence[Agent]) -> None:
         self._given = {agent.name: agent for agent in given}
@@ -48,13 +50,14 @@ class Bots:
     def on_offer(self, game: str) -> dict[str, dict[str, Any]]:
         """Describe a game's bots, weakest first and the user's own last."""
         offers = {
-            name: {"name": name, "level": entry.level, "fair": True}
+            name: {"name": name, "level": entry.level, "fair": True, "own": False}
             for name, entry in roster(game).items()
-            if entry.level
+            if entry.level or entry.baseline
         }
         for name, agent in self._given.items():
             if agent.game in (None, game):
-                offers.setdefault(name, {"name": name, "level": None, "fair": agent.fair})
+                level = offers.get(name, {}).get("level")
+                offers[name] = {"name": name, "level": level, "fair": agent.fair, "own": True}
         return offers
 
     def seat(self, name: str, setting: Setting, seed: int | None = None) -> Bot:

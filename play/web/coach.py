@@ -18,6 +18,7 @@ from mazemage.play.web.table import Table
 
 _MISTAKES_SHOWN = 5
 _LEAST_LOSS = 0.05
+_HOPELESS = 9999.0  # A user's board may let a game be lost for good, and JSON has no infinity.
 
 
 def advice(table: Table, moves: int, bot: Bot) -> dict[str, Any]:
@@ -77,7 +78,9 @@ def review(table: Table) -> dict[str, Any]:
         )
         places, actions = np.array(choices).T.copy()
         losses, _ = judge.losses(Views(table.setting, np.asarray(rows.take(places))), actions)
-        for (at, action), loss in zip(choices, losses.tolist(), strict=True):
+        for (at, action), loss in zip(
+            choices, np.nan_to_num(losses, posinf=_HOPELESS).tolist(), strict=True
+        ):
             costs[at][action] = loss
     by_seat: list[list[dict[str, Any]]] = [[] for _ in table.seats]
     for at, (view, cost, then) in enumerate(zip(views, costs, table.positions[1:], strict=True)):

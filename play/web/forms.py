@@ -39,24 +39,24 @@ class Seat(Schema):
     """One of the bots on offer, or None for a person."""
 
 
+class Seating(Schema):
+    """Who plays."""
+
+    seats: list[Seat] = Field(min_length=1, max_length=MAX_SEATS)
+
+
 def notes_on(seats: list[Seat]) -> dict[str, Any]:
-    """Say who plays, for a record's `notes`. The terminal reads and writes the same `seats`."""
+    """Say who plays, for a record's `notes`. The terminal reads and writes the same."""
     return {"seats": [seat.bot for seat in seats], "names": [seat.name for seat in seats]}
 
 
 def seats_in(notes: Mapping[str, Any]) -> list[Seat]:
-    """Read who plays from a record's `notes`, which may say anything. Give none if it is unclear."""
+    """Read who plays from a record's `notes`, which may say anything. If unclear, nobody."""
     try:
         pairs = zip_longest(notes["seats"], notes.get("names", ()))
         return Seating.check({"seats": [{"bot": bot, "name": name} for bot, name in pairs]}).seats
     except (KeyError, TypeError, InputError):
         return []
-
-
-class Seating(Schema):
-    """Who plays."""
-
-    seats: list[Seat] = Field(min_length=1, max_length=MAX_SEATS)
 
 
 class NewGame(Seating):

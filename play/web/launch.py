@@ -66,8 +66,9 @@ def server_for(lobby: Lobby) -> uvicorn.Server:
 def serve(
     setting: Setting | None = None,
     *,
-    against: Sequence[Agent] = (),
+    against: Sequence[Agent | None] = (),
     record: Mapping[str, Any] | None = None,
+    resume: bool = False,
     seed: int | None = None,
     host: str = LOOPBACK,
     port: int | None = None,
@@ -75,14 +76,15 @@ def serve(
 ) -> None:
     """Serve the page until interrupted.
 
-    The form for a new game starts from `setting` and offers the agents in `against`. `seed` deals
-    the first game. With a `record`, the page opens on that.
+    The form for a new game starts from `setting` and has `against` in the other seats, None being
+    a person. `seed` deals the first game. With a `record`, the page opens on a replay of that, or
+    plays on from its end if `resume` is set.
     """
     lobby = Lobby(setting, against, seed)
     with listen(host, port) as listener:
         address = address_of(listener)
         if record is not None:
-            address += f"#/game/{lobby.open_record(record).id}"
+            address += f"#/game/{lobby.open_record(record, resume=resume).id}"
         server = server_for(lobby)
         if not ip_address(host).is_loopback:
             print("Anyone who can reach this port can play, download and delete your games.")

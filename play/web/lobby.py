@@ -4,13 +4,14 @@ from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from http import HTTPStatus
+from itertools import cycle, islice
 from threading import Lock
 from typing import Any
 from weakref import WeakValueDictionary
 
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game import Game
-from mazemage.envs.core.records import Record
+from mazemage.envs.core.records import Record, replay
 from mazemage.envs.core.spec import Setting
 from mazemage.envs.files.documents import Source
 from mazemage.envs.files.errors import InputError
@@ -29,10 +30,14 @@ class Lobby:
     """Hands out tables. The disk has them all, and memory those played lately."""
 
     def __init__(
-        self, setting: Setting | None = None, against: Sequence[Agent] = (), seed: int | None = None
+        self,
+        setting: Setting | None = None,
+        against: Sequence[Agent | None] = (),
+        seed: int | None = None,
     ) -> None:
-        self.store, self.bots = Store(), Bots(against)
-        self._setting, self._against, self._seed = setting, [each.name for each in against], seed
+        self.store, self.bots = Store(), Bots([each for each in against if each])
+        self._setting, self._seed = setting, seed
+        self._against = [each.name if each else None for each in against]
         # Weak, so that a table that a request still holds is never loaded a second time.
         self._tables: WeakValueDictionary[str, Table] = WeakValueDictionary()
         self._lately: OrderedDict[str, Table] = OrderedDict()
@@ -128,11 +133,17 @@ class Lobby:
         ]
         return self._seated(Game(table.setting, None).record(), seats)
 
-    def open_record(self, data: Mapping[str, Any]) -> Table:
-        """Store a record, to be stepped through."""
+    def open_record(self, data: Mapping[str, Any], *, resume: bool = False) -> Table:
+        """Store a record, to be stepped through or played on."""
         record = Record.check(data, Source("record"))
         seats = seats_in(record.notes)
-        return self._add(Table(new_id(), record.model_dump(), seats, self._save, is_replay=True))
+        if resume and self._against:
+            rivals = (Seat(bot=name) for name in cycle(self._against))
+            seats = [next(rivals) if seat.bot else seat for seat in seats]
+            seats = seats or [Seat(), *islice(rivals, replay(data, 0).options["players"] - 1)]
+        return self._add(
+            Table(new_id(), record.model_dump(), seats, self._save, is_replay=not resume)
+        )
 
     def take_over(self, table: Table, wish: TakeOver) -> Table:
         """Start a new game from a position of a finished game or of a replay."""

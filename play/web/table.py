@@ -7,7 +7,7 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 from mazemage.envs.core.game import View
-from mazemage.envs.core.records import replay
+from mazemage.envs.core.records import Record, replay
 from mazemage.envs.core.spec import Setting
 from mazemage.envs.files.errors import InputError, known_name
 from mazemage.play.web.bots import Bot
@@ -42,7 +42,7 @@ class Table:
         *,
         is_replay: bool = False,
     ) -> None:
-        if len(record.get("actions", ())) > MAX_MOVES:
+        if len(Record.check(record).actions) > MAX_MOVES:
             raise InputError(f"the page opens records of up to {MAX_MOVES:,} moves.")
         whole = replay(record)
         self.id, self.is_replay, self._save = id, is_replay, save

@@ -24,7 +24,7 @@ def find_chromium():
             return found
     pytest.fail(
         "The browser tests need Chromium. Install it (Debian and Ubuntu: "
-        "`sudo apt-get install chromium`), or set MAZEMAGE_CHROMIUM to Chromium's or Chrome's path.",
+        "`sudo apt-get install chromium`), or set MAZEMAGE_CHROMIUM to its or Chrome's path.",
         pytrace=False,
     )
 

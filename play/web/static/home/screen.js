@@ -1,0 +1,116 @@
+// The first screen: choose a game, its players and options; or go back to a stored one.
+
+import { api, enter } from "../shared/api.js";
+import { glyph } from "../shared/art.js";
+import { fill, h, range } from "../shared/dom.js";
+import { header } from "../shared/header.js";
+import { t } from "../shared/language.js";
+import { attempt } from "../shared/notices.js";
+import { showRules } from "../shared/rules.js";
+import { listedBots, seatsForm, seatsToSend } from "../shared/seats.js";
+import { optionsForm } from "./options.js";
+import { storedGames } from "./stored.js";
+
+// Kept while the page is open, so that the form is as it was left.
+const drafts = new Map();
+let chosen;
+
+const field = (game, name) => game.fields.find((each) => each.name === name);
+const roleField = (game) => game.fields.find((each) => each.kind === "seat");
+
+function firstDraft(game, menu) {
+  const given = game.given ?? { options: Object.values(game.presets)[0], documents: {} };
+  const { players = field(game, "players").default, ...options } = given.options;
+  const role = roleField(game);
+  const roles = options[role?.name] ?? role?.choices ?? [];
+  delete options[role?.name];
+  const named = game.given ? menu.against : [];
+  const gentle = listedBots(game).slice(0, 2).at(-1)?.name;
+  const rival = (seat) => (named.length ? named[(seat - 1) % named.length] : gentle);
+  const seats = range(players).map((seat) => ({
+    name: "",
+    bot: seat ? rival(seat) : null,
+    role: roles[seat],
+  }));
+  const documents = Object.entries(given.documents).map(([key, name]) => [
+    key,
+    { name, text: true },
+  ]);
+  return { seats, options, documents: Object.fromEntries(documents), seed: "" };
+}
+
+function wishFor(game, { seats, options, documents, seed }) {
+  const role = roleField(game);
+  return {
+    game: game.name,
+    seats: seatsToSend(seats),
+    options: { ...options, ...(role && { [role.name]: seats.map((seat) => seat.role) }) },
+    documents: Object.fromEntries(Object.entries(documents).map(([key, file]) => [key, file.text])),
+    seed: seed.trim() || null,
+  };
+}
+
+function newGameForm(game, menu) {
+  if (!drafts.has(game.name)) drafts.set(game.name, firstDraft(game, menu));
+  const draft = drafts.get(game.name);
+  const limits = { roles: roleField(game)?.choices, players: field(game, "players") };
+  return h(
+    "form",
+    { class: "card new-game", onsubmit: attempt(() => enter(api.deal(wishFor(game, draft)))) },
+    h("section", null, h("h2", null, t("players")), seatsForm(game, draft.seats, limits)),
+    optionsForm(game, draft),
+    h(
+      "footer",
+      null,
+      h(
+        "button",
+        { type: "button", onclick: () => showRules(game) },
+        glyph("book"),
+        t("how_to_play"),
+      ),
+      h("button", { class: "main large", id: "start" }, t("start"), glyph("right")),
+    ),
+  );
+}
+
+export async function homeScreen(menu) {
+  chosen ??= menu.chosen ?? menu.games[0].name;
+  const form = h("div");
+  const choose = (game) => {
+    chosen = game.name;
+    fill(form, newGameForm(game, menu));
+  };
+  const cover = (game) =>
+    h(
+      "label",
+      { class: `cover ${game.name}` },
+      h("input", {
+        type: "radio",
+        name: "game",
+        value: game.name,
+        checked: game.name === chosen,
+        onchange: () => choose(game),
+      }),
+      game.cover(),
+      h(
+        "span",
+        null,
+        h("strong", null, t(`${game.name}.title`)),
+        h("small", null, t(`${game.name}.teaser`)),
+      ),
+    );
+  choose(menu.games.find((game) => game.name === chosen));
+  const main = h(
+    "main",
+    { class: "home" },
+    h("h1", null, t("headline")),
+    h(
+      "div",
+      { class: "covers", role: "radiogroup", "aria-label": t("game") },
+      menu.games.map(cover),
+    ),
+    form,
+    await storedGames(menu),
+  );
+  return { element: h("div", null, header(), main) };
+}

@@ -1,0 +1,213 @@
+import { sprite, starPath } from "../shared/art.js";
+import { at, fill, flash, range, s } from "../shared/dom.js";
+import { t } from "../shared/language.js";
+import { adviceMark, beliefMark } from "../shared/marks.js";
+import { preferences } from "../shared/preferences.js";
+import { MARKS, SYMBOLS, wizard } from "./art.js";
+
+const [CELL, RIM] = [100, 26];
+const TURNED = { up: 0, right: 90, down: 180, left: 270 };
+
+export function wall(point, upright, kind) {
+  const body = s("rect", { x: -49, y: -8, width: 98, height: 16, rx: 5 });
+  const joints = s("path", { d: "M-47 0h94M-26-8v8M0-8v8M26-8v8M-38 0v8M-13 0v8M13 0v8M38 0v8" });
+  return at(
+    point,
+    s(
+      "g",
+      { class: `wall ${kind}` },
+      s("g", { transform: `rotate(${upright ? 90 : 0})` }, body, joints),
+    ),
+  );
+}
+
+export const tile = (dark) =>
+  s("rect", { class: `tile ${dark ? "dark" : ""}`, x: -46, y: -46, width: 92, height: 92, rx: 12 });
+
+export const halo = () =>
+  s(
+    "g",
+    { class: "halo" },
+    s("rect", { x: -46, y: -46, width: 92, height: 92, rx: 12 }),
+    s("path", { d: starPath(0, 0, 44, 35, 14) }),
+  );
+
+export class Board {
+  #layers = Object.fromEntries(
+    ["target", "trodden", "symbols", "walls", "ways", "pawns", "advice", "effects"].map((name) => [
+      name,
+      s("g", { class: name }),
+    ]),
+  );
+
+  constructor(table) {
+    this.table = table;
+    const { side, symbols } = table.scene;
+    const { homes } = table.frame.state;
+    const size = side * CELL + 2 * RIM;
+    const home = (cell, seat) =>
+      at(
+        this.#centre(cell),
+        s(
+          "g",
+          { class: `home-cell seat-${seat}` },
+          tile(),
+          s("circle", { r: 33 }),
+          s("path", { d: MARKS[seat](0, 0, 17) }),
+        ),
+      );
+    this.symbols = Object.entries(symbols).map(([cell, name]) => {
+      const drawn = at(
+        this.#centre(cell),
+        s("title", null, t(`symbol.${name}`)),
+        sprite(SYMBOLS[name], 52),
+      );
+      return [Number(cell), drawn];
+    });
+    fill(
+      this.#layers.symbols,
+      this.symbols.map(([, drawn]) => drawn),
+    );
+    this.pawns = homes.map((_, seat) =>
+      s(
+        "g",
+        { class: `pawn seat-${seat}` },
+        s("g", null, s("ellipse", { cy: 35, rx: 31, ry: 9 }), sprite(wizard(seat), 88, 0, -5)),
+      ),
+    );
+    fill(this.#layers.pawns, this.pawns);
+    this.element = s(
+      "svg",
+      { class: "board", viewBox: `0 0 ${size} ${size}`, role: "img" },
+      s("rect", { class: "frame", x: 2, y: 2, width: size - 4, height: size - 4, rx: 28 }),
+      s("rect", { class: "inlay", x: 13, y: 13, width: size - 26, height: size - 26, rx: 19 }),
+      range(side * side).map((cell) =>
+        at(this.#centre(cell), tile((cell + Math.floor(cell / side)) % 2)),
+      ),
+      homes.map(home),
+      Object.values(this.#layers),
+    );
+  }
+
+  #centre(cell) {
+    const { side } = this.table.scene;
+    return [cell % side, Math.floor(cell / side)].map((line) => RIM + CELL * (line + 0.5));
+  }
+
+  /** Give the middle of an edge, and whether a wall there stands upright. */
+  #between([near, far]) {
+    const [[x, y], [u, v]] = [this.#centre(near), this.#centre(far)];
+    return [[(x + u) / 2, (y + v) / 2], y === v];
+  }
+
+  #put(seat, [x, y]) {
+    this.pawns[seat].style.transform = `translate(${x}px, ${y}px)`;
+  }
+
+  #describe(state) {
+    const { side } = this.table.scene;
+    const place = (name, cell) =>
+      t("labyrinth.place", { name, row: Math.floor(cell / side) + 1, column: (cell % side) + 1 });
+    const pawns = state.positions.map((cell, seat) => place(this.table.nameOf(seat), cell));
+    return [...pawns, state.target === null ? "" : place(t("labyrinth.target"), state.target)].join(
+      " ",
+    );
+  }
+
+  show(state) {
+    this.shown = state;
+    const { target, trodden, walls } = this.#layers;
+    const remembers = !preferences.memory || state.over;
+    const found = remembers ? state.known_walls : [];
+    const unfound = state.over
+      ? this.table.setup.walls.filter((edge) => !found.some((each) => `${each}` === `${edge}`))
+      : [];
+    const bridge = ([point, upright]) =>
+      at(
+        point,
+        s("rect", {
+          x: -13,
+          y: -9,
+          width: 26,
+          height: 18,
+          rx: 4,
+          transform: `rotate(${upright ? 90 : 0})`,
+        }),
+      );
+    fill(trodden, remembers && state.known_open.map((edge) => bridge(this.#between(edge))));
+    fill(
+      walls,
+      found.map((edge) => wall(...this.#between(edge), "found")),
+      unfound.map((edge) => wall(...this.#between(edge), "revealed")),
+    );
+    if (this.target !== state.target)
+      fill(target, state.target !== null && at(this.#centre(state.target), halo()));
+    this.target = state.target;
+    for (const [cell, drawn] of this.symbols)
+      drawn.classList.toggle("gone", state.tokens_gone.includes(cell));
+    state.positions.forEach((cell, seat) => {
+      this.#put(seat, this.#centre(cell));
+      this.pawns[seat].classList.toggle("active", seat === state.player);
+    });
+    this.element.setAttribute("aria-label", this.#describe(state));
+  }
+
+  offer(ways, pick) {
+    const mark = (way) =>
+      at(
+        this.#centre(way.cell),
+        s(
+          "g",
+          { class: "way", "data-cell": way.cell, onclick: () => pick(way) },
+          s("rect", { x: -43, y: -43, width: 86, height: 86, rx: 10 }),
+          s("path", { d: "M-11 39L0 28l11 11", transform: `rotate(${TURNED[way.name]})` }),
+        ),
+      );
+    fill(this.#layers.ways, ways.filter((way) => way.name in TURNED).map(mark));
+  }
+
+  advise(advice) {
+    if (!advice) return fill(this.#layers.advice);
+    const { ways, best, chances, beliefs } = advice;
+    fill(
+      this.#layers.advice,
+      beliefs.map(({ edge, chance }) => beliefMark(...this.#between(edge), chance)),
+      ways.map((way, index) =>
+        adviceMark(this.#centre(way.cell), chances?.[index], index === best),
+      ),
+    );
+  }
+
+  async #bump({ seat, cell, toward }, state) {
+    const { clock } = this.table;
+    const [[x, y], [point, upright]] = [this.#centre(cell), this.#between([cell, toward])];
+    this.#put(seat, [(x + point[0]) / 2, (y + point[1]) / 2]);
+    await clock.wait(130);
+    flash(this.#layers.effects, wall(point, upright, "struck"));
+    const spark = s("path", { class: "spark", d: starPath(0, 0, 40, 16, 8) });
+    this.#layers.effects.append(at(point, spark));
+    this.pawns[seat].classList.add("dazed");
+    await clock.wait(550);
+    spark.parentNode.remove();
+    this.pawns[seat].classList.replace("dazed", "homing");
+    // The player may have moved through time meanwhile.
+    if (this.shown === state) this.show(state);
+    await clock.wait(650);
+    this.pawns[seat].classList.remove("homing");
+  }
+
+  async animate(event, state) {
+    if (event.kind === "bump") return this.#bump(event, state);
+    this.show(state);
+    if (event.kind === "token") {
+      const prize = s(
+        "g",
+        { class: "prize" },
+        s("circle", { r: 36 }),
+        sprite(SYMBOLS[this.table.scene.symbols[event.cell]], 50),
+      );
+      flash(this.#layers.effects, at(this.#centre(event.cell), prize));
+    }
+    await this.table.clock.wait({ roll: 520, token: 800, target: 350 }[event.kind] ?? 240);
+  }
+}

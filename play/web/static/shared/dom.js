@@ -1,0 +1,59 @@
+// Elements are only ever built from nodes and text, so no name can become markup.
+
+const nodes = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+
+function build(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (value === false || value == null) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...nodes(children));
+  return element;
+}
+
+export const h = (tag, attributes, ...children) =>
+  build(document.createElement(tag), attributes, children);
+
+export const s = (tag, attributes, ...children) =>
+  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const fill = (element, ...children) => element.replaceChildren(...nodes(children));
+
+export const range = (count) => Array.from({ length: count }, (_, index) => index);
+
+export const at = ([x, y], ...children) => s("g", { transform: `translate(${x} ${y})` }, children);
+
+export const percent = (share) => `${Math.round(100 * share)}%`;
+
+/** Add an element that is removed when its CSS animation ends. */
+export function flash(parent, element) {
+  element.addEventListener("animationend", () => element.remove());
+  parent.append(element);
+}
+
+/** `choices` are [value, text] pairs. */
+export function select(attributes, choices, chosen, change) {
+  return h(
+    "select",
+    { ...attributes, onchange: (event) => change(choices[event.target.selectedIndex][0]) },
+    choices.map(([value, text]) =>
+      h("option", { value: value ?? "", selected: value === chosen }, text),
+    ),
+  );
+}
+
+export function toggle(text, on, change) {
+  const box = h("input", { type: "checkbox", checked: on, onchange: () => change(box.checked) });
+  return h("label", { class: "toggle" }, box, h("span", null, text));
+}
+
+/** A button that asks for a file. */
+export function fileButton(content, accept, open) {
+  const input = h("input", { type: "file", accept, hidden: true });
+  input.addEventListener("change", async () => {
+    if (input.files[0]) await open(input.files[0]);
+    input.value = "";
+  });
+  return [h("button", { type: "button", onclick: () => input.click() }, content), input];
+}

@@ -1,0 +1,112 @@
+// Who sits where: in words, and as a form.
+
+import { glyph } from "./art.js";
+import { fill, h, select } from "./dom.js";
+import { t, tOr } from "./language.js";
+
+export function botName(game, name) {
+  const offer = game.bots.find((bot) => bot.name === name);
+  if (offer?.level) return tOr(`level.${offer.level.toLowerCase()}`, offer.level);
+  return offer?.fair === false ? t("unfair", { name }) : name;
+}
+
+/** The bots that a form lists: the levels and the user's own, but no other baseline. */
+export const listedBots = (game, chosen) =>
+  game.bots.filter((bot) => bot.level || bot.own || bot.name === chosen);
+
+export function botChoices(game, bots) {
+  return bots.map(({ name, level }) => {
+    const plain = botName(game, name);
+    return [name, level && plain.toLowerCase() !== name ? `${plain} (${name})` : plain];
+  });
+}
+
+/**
+ * Edits `seats` in place. With `roles`, the choices of an option that has one value a seat, each
+ * seat has a distinct `role`. With `players`, the option's limits, seats can be added and removed.
+ */
+export function seatsForm(game, seats, { roles, players } = {}) {
+  const element = h("div", { class: "seats" });
+
+  function change(work, focus) {
+    work();
+    draw();
+    (element.querySelector(`#${focus}`) ?? element.querySelector("select")).focus();
+  }
+
+  function row(seat, number) {
+    const label = (key) => ({
+      id: `${key}-${number}`,
+      "aria-label": t(`seat.${key}`, { n: number + 1 }),
+    });
+    const swapRoles = (role) => {
+      const holder = seats.find((other) => other.role === role);
+      if (holder) holder.role = seat.role;
+      seat.role = role;
+    };
+    const who = [
+      [null, t("person")],
+      ...botChoices(game, listedBots(game, seat.bot)).map(([name, text]) => [
+        name,
+        `${t("bot")}: ${text}`,
+      ]),
+    ];
+    const naming = { ...label("name"), maxlength: 40, placeholder: t("name"), value: seat.name };
+    return h(
+      "div",
+      { class: `seat-row seat-${number}` },
+      game.pawn(number, seat.role),
+      h(
+        "div",
+        null,
+        select(label("who"), who, seat.bot, (bot) =>
+          change(() => Object.assign(seat, { bot, name: "" }), `who-${number}`),
+        ),
+        roles &&
+          select(
+            label("role"),
+            roles.map((role) => [role, game.roleName(number, role)]),
+            seat.role,
+            (role) => change(() => swapRoles(role), `role-${number}`),
+          ),
+        !seat.bot &&
+          h("input", { ...naming, oninput: (event) => (seat.name = event.target.value) }),
+      ),
+      seats.length > players?.min &&
+        h(
+          "button",
+          {
+            type: "button",
+            class: "quiet",
+            ...label("remove"),
+            onclick: () => change(() => seats.splice(number, 1), "add-seat"),
+          },
+          glyph("close"),
+        ),
+    );
+  }
+
+  function add() {
+    const role = roles?.find((each) => seats.every((seat) => seat.role !== each));
+    seats.push({ name: "", bot: seats.findLast((seat) => seat.bot)?.bot ?? null, role });
+  }
+
+  function draw() {
+    const more = {
+      type: "button",
+      class: "quiet",
+      id: "add-seat",
+      onclick: () => change(add, "add-seat"),
+    };
+    fill(
+      element,
+      seats.map(row),
+      seats.length < players?.max && h("button", more, glyph("plus"), t("add_player")),
+    );
+  }
+
+  draw();
+  return element;
+}
+
+export const seatsToSend = (seats) => seats.map(({ name, bot }) => ({ name, bot }));
