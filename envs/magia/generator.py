@@ -19,9 +19,11 @@ def _draw_column(stream: Row, rows: int) -> tuple[int, int]:
 
 
 @compiled
-def _draw_agreeing_column(stream: Row, rows: int, game: Row, shift: int) -> tuple[int, int]:
-    """Draw a column as `_draw_column` does, given what has been seen of it."""
-    seen_right, seen_below = game.seen_right >> shift, game.seen_below >> shift
+def _draw_agreeing_column(
+    stream: Row, rows: int, game: Row, shift: int, sealed: int
+) -> tuple[int, int]:
+    """Draw a column as `_draw_column` does, given what is seen and which rows lead nowhere."""
+    seen_right, seen_below = game.seen_right >> shift | sealed, game.seen_below >> shift
     opened, walled = game.open_right >> shift & ONE_COLUMN, game.wall_below >> shift & ONE_COLUMN
     # A staged column may be one that is never drawn. Then all that is unseen is taken as open.
     chosen = opened | ~seen_right & ((1 << rows) - 1), walled
@@ -61,8 +63,13 @@ def deal(game: Row, secret: Row, rules: Row, staging: Row) -> None:
 
 def imagine(game: Row, secret: Row, rules: Row) -> None:
     """Draw walls that the players could not tell from the real ones."""
-    for column in range(rules.board.columns):
+    # A staged column may have a side with no opening. Going backward, nothing is opened into it.
+    stream, sealed = secret.luck.setup, 0
+    for column in range(rules.board.columns - 1, -1, -1):
         shift = column * MAX_SIDE
-        openings, wall = _draw_agreeing_column(secret.luck.setup, rules.board.rows, game, shift)
+        openings, wall = _draw_agreeing_column(stream, rules.board.rows, game, shift, sealed)
+        sealed = 0
+        for side in (2 * wall - 1, -2 * wall):  # above the wall, or all rows; and below it
+            sealed |= 0 if openings & side else side
         secret.open_right |= openings << shift
         secret.wall_below |= wall << shift
