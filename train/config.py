@@ -202,19 +202,14 @@ class Config(Schema):
                 )
 
 
-def _within(source: Source, *place: str | int) -> Source:
-    lines = {at[len(place) :]: line for at, line in source.lines.items() if at[: len(place)] == place}
-    return Source(source.name, source.folder, lines)
-
-
 def _with_options_checked(config: Config, source: Source) -> Config:
     """Check the options against the game, and put the contents of the files they name in place."""
     kind = game_spec(config.game).options
-    own = kind.check(config.options, _within(source, "options")).in_brief()
+    own = kind.check(config.options, source.under("options")).in_brief()
     variants = []
     for at, variant in enumerate(config.variants):
         changes = {plain_name(key): value for key, value in variant.options.items()}
-        full = kind.check(own | changes, _within(source, "variants", at, "options")).in_full()
+        full = kind.check(own | changes, source.under("variants", at, "options")).in_full()
         checked = {key: full.get(key) for key in changes}
         variants.append(variant.model_copy(update={"options": checked}))
     return config.model_copy(update={"options": own, "variants": variants})

@@ -50,9 +50,10 @@ class Source:
         where = shown(self.name) if line is None else f"{shown(self.name)}, line {line}"
         return InputError(f"{where}: {message}" if where else message)
 
-    def under(self, key: str) -> "Source":
-        """Give the source of what one top-level key holds, to check that part alone."""
-        lines = {place[1:]: line for place, line in self.lines.items() if place[:1] == (key,)}
+    def under(self, *place: str | int) -> "Source":
+        """Give the source of what one place holds, to check that part alone."""
+        depth = len(place)
+        lines = {at[depth:]: line for at, line in self.lines.items() if at[:depth] == place}
         return Source(self.name, self.folder, lines)
 
 

@@ -185,7 +185,10 @@ def read_if_path(kind: type[SchemaT], value: Any, info: ValidationInfo, key: str
         with suppress(OSError, ValueError):
             if (folder / path).exists() or not path.exists():
                 path = folder / path
-    return kind.read(path)
+    try:
+        return kind.read(path)
+    except InputError as error:
+        raise FaultError(str(error), key) from None
 
 
 def _dotted(place: tuple[str | int, ...]) -> str:
