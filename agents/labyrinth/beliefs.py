@@ -14,30 +14,16 @@ from mazemage.envs.core.game import View
 from mazemage.envs.core.machine import count_bits, has, lowest_bit
 from mazemage.envs.core.views import Views
 from mazemage.envs.files.errors import InputError, whole_number
-from mazemage.envs.labyrinth.grid import ALL_EDGES, EDGE_CELLS, EDGES, SIDE
+from mazemage.envs.labyrinth.grid import ALL_EDGES, EDGES
+from mazemage.envs.labyrinth.hunches import POSTS, POSTS_OF
 
 MAX_MAZES = 2**20
-_RIM = (SIDE - 1) ** 2
-_POSTS = 32  # those in use, rounded up to a whole vector
-
-
-def _post(row: int, column: int) -> int:
-    """Number the post at the top left of a cell."""
-    return (row - 1) * (SIDE - 1) + column - 1 if 0 < row < SIDE and 0 < column < SIDE else _RIM
-
-
-def _ends(near: int, far: int) -> tuple[int, int]:
-    row, column = divmod(far, SIDE)
-    return _post(row, column), _post(row + 1, column) if far == near + 1 else _post(row, column + 1)
-
-
-_ENDS = np.array([_ends(*cells) for cells in EDGE_CELLS], np.uint8)
 _EDGES_AT = np.array(
-    [sum(1 << edge for edge in range(EDGES) if post in _ENDS[edge]) for post in range(_POSTS)]
+    [sum(1 << edge for edge in range(EDGES) if post in POSTS_OF[edge]) for post in range(POSTS)]
 )
 _GROUPS = layout(
-    ("group", np.uint8, (_POSTS,)),  # by post
-    ("border", np.int64, (_POSTS,)),  # by group: the edges that lead to another group
+    ("group", np.uint8, (POSTS,)),  # by post
+    ("border", np.int64, (POSTS,)),  # by group: the edges that lead to another group
     ("free", np.int64),  # the edges that can be walled without cutting the maze
 )
 _SAMPLER = layout(
@@ -52,19 +38,19 @@ _SAMPLER = layout(
 
 @compiled
 def _add_wall(groups: Row, edge: int) -> None:
-    kept, joined = groups.group[_ENDS[edge, 0]], groups.group[_ENDS[edge, 1]]
+    kept, joined = groups.group[POSTS_OF[edge, 0]], groups.group[POSTS_OF[edge, 1]]
     groups.free &= ~(groups.border[kept] & groups.border[joined])
     groups.border[kept] ^= groups.border[joined]
-    for post in range(_POSTS):
+    for post in range(POSTS):
         group = groups.group[post]
         groups.group[post] = kept if group == joined else group
 
 
 @compiled
 def _copy(groups: Row, source: Row) -> None:
-    for post in range(_POSTS):
+    for post in range(POSTS):
         groups.group[post] = source.group[post]
-    for post in range(_POSTS):
+    for post in range(POSTS):
         groups.border[post] = source.border[post]
     groups.free = source.free
 
@@ -118,7 +104,7 @@ def _fill(
     unknown = ALL_EDGES & ~(game.known_walls | game.known_open)
     _list(sampler.found, game.known_walls)
     _list(sampler.unknown, unknown)
-    for post in range(_POSTS):
+    for post in range(POSTS):
         sampler.bare.group[post], sampler.bare.border[post] = post, _EDGES_AT[post]
     sampler.bare.free = ALL_EDGES
     _copy(sampler.known, sampler.bare)
