@@ -130,6 +130,7 @@ export default {
   rules,
   switches: ["memory"],
   hasForcedTurns: false,
+  stepsOneByOne: true,
   emblem: () => picture(SYMBOLS.key),
   roleOf: () => null,
   roleName: (seat) => t(`labyrinth.wizard.${seat}`),

@@ -200,6 +200,7 @@ export default {
   rules,
   switches: [],
   hasForcedTurns: true,
+  stepsOneByOne: false,
   emblem: () => picture(SIGNS.diamond),
   roleOf: (seat, options) => options.heroes[seat],
   roleName: (seat, hero) => t(`magia.name.${hero}`),

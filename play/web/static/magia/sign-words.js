@@ -13,7 +13,7 @@ export default {
     "Тут нічого не відбувається.",
     "Здесь ничего не происходит.",
   ],
-  "magia.sign.gain": ["Treasure", "Скарб", "Клад"],
+  "magia.sign.gain": ["Treasure {n}", "Скарб {n}", "Клад {n}"],
   "magia.sign.gain.text": [
     "Take {n} {n|triangle|triangles}. Triangles pay your way past spirits and tolls.",
     "Візьміть {n} {n|трикутник|трикутники|трикутників}. Ними відкуповуються від духів і платять мито.",

@@ -31,7 +31,7 @@ export default {
   "magia.option.arrows.pass": ["In passing too", "І на ходу теж", "И на ходу тоже"],
   "magia.option.apex": ["The diamond takes", "На діамант потрібен", "На алмаз нужен"],
   "magia.option.apex.exact": ["An exact roll", "Точний кидок", "Точный бросок"],
-  "magia.option.apex.stop": ["Any roll that reaches it", "Достатній кидок", "Достаточный бросок"],
+  "magia.option.apex.stop": ["Enough steps", "Достатній кидок", "Достаточный бросок"],
   "magia.option.triangles": [
     "Triangles at the start",
     "Трикутників на старті",

@@ -116,10 +116,24 @@ export class Panel {
     fill(this.#title, t("stalled"));
   }
 
+  /** A step asked for while the last one is still on show waits its turn, within the same roll. */
+  #queueStep(name) {
+    if (this.table.game.stepsOneByOne) this.#typedAhead = name;
+  }
+
+  #take(way, pick) {
+    if (this.phase === "moving") this.#queueStep(way.name);
+    else pick(way);
+  }
+
   #list(phase, { state, ways }, prompt, pick, ...more) {
     const buttons = new Map();
     const button = (way, attributes, ...content) => {
-      const own = { "data-way": ways.indexOf(way), disabled: !pick, onclick: () => pick(way) };
+      const own = {
+        "data-way": ways.indexOf(way),
+        disabled: !pick,
+        onclick: () => this.#take(way, pick),
+      };
       buttons.set(way, h("button", { ...attributes, ...own }, content));
       return buttons.get(way);
     };
@@ -186,7 +200,7 @@ export class Panel {
   /** Give whether the key was used. */
   press(event) {
     const direction = ARROWS[event.key];
-    if (direction && this.phase === "moving" && !event.repeat) this.#typedAhead = direction;
+    if (direction && this.phase === "moving" && !event.repeat) this.#queueStep(direction);
     if (direction && this.phase === "choose" && !event.repeat) this.#byName.get(direction)?.();
     if (direction) return ["moving", "choose"].includes(this.phase);
     let target = null;
