@@ -49,7 +49,7 @@ _FORMS = {
     Sign.LINE: "A B",
     Sign.ARROW: "TRACK",
 }
-NAMED = {"SPIRIT": SPIRITS, "HERO": HEROES, "POWER": POWERS}
+_NAMED = {"SPIRIT": SPIRITS, "HERO": HEROES, "POWER": POWERS}
 CellName = Annotated[str, AfterValidator(plain_name)]
 RowNumber = Annotated[int, Field(ge=0, lt=MAX_SIDE)]
 Gains = Annotated[
@@ -104,9 +104,7 @@ class Labyrinth(Schema):
         rows, count = len(self.gains), len(self.gains[0])
         for row, gains in enumerate(self.gains):
             if len(gains) != count:
-                raise FaultError(
-                    f"this row has {len(gains)} cells, the first {count}.", "gains", row
-                )
+                raise FaultError(f"each row needs {count} cells, as the first has.", "gains", row)
         if self.entry_row >= rows:
             raise FaultError(f"rows go from 0 to {rows - 1}.", "entry_row")
         if self.columns is not None:
@@ -240,8 +238,8 @@ class Board(Schema):
         return sign, read
 
     def _read_word(self, word: str, form: str) -> str | int:
-        if form == "TRACK" or form in NAMED:
-            return known_name(word, NAMED.get(form, self.tracks), form.lower())
+        if form == "TRACK" or form in _NAMED:
+            return known_name(word, _NAMED.get(form, self.tracks), form.lower())
         least, most = (1, MAX_AMOUNT) if form == "N" else (0, len(self.tracks[MAIN].cells) - 1)
         number = plain_number(word)
         if not isinstance(number, int) or not least <= number <= most:

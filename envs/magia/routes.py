@@ -8,8 +8,9 @@ from mazemage.envs.core.compiler import Array
 from mazemage.envs.core.flow import NOTHING
 from mazemage.envs.magia.board import BLACK_SQUARE, MAIN, Board
 from mazemage.envs.magia.state import BOARD
-from mazemage.envs.magia.terms import DIE, FIRST_TRACK_CELL, HEROES, POWERS, SPIRITS, Sign
+from mazemage.envs.magia.terms import FIRST_TRACK_CELL, HEROES, LONGEST_ROLL, POWERS, SPIRITS, Sign
 
+_STEPS = range(1, LONGEST_ROLL + 1)
 _SUBJECTS = {Sign.SPIRIT: SPIRITS, Sign.PORTRAIT: HEROES, Sign.POWER: POWERS}
 
 
@@ -38,7 +39,7 @@ class Routes:
 
     def _landings(self, start: int) -> list[set[int]]:
         ends = [{start}]
-        for step in DIE:
+        for step in _STEPS:
             arrows = [cell for cell in ends[-1] if self.signs[cell] == Sign.ARROW]
             turns = map(self._turn, arrows) if self.turn_on_any_step or step == 1 else ()
             ends.append({self.next[cell] for cell in ends[-1]}.union(turns))
@@ -79,7 +80,7 @@ class Routes:
         row["leap"] = NOTHING
         for start in self.track_cells:
             row["next"][start], end = self.next[start], start
-            for steps in DIE:
+            for steps in _STEPS:
                 row["leap"][start, steps] = end = self.next[end]
                 forks = self.turn_on_any_step and self.signs[end] == Sign.ARROW
                 if forks or self.signs[end] == Sign.DIAMOND:
