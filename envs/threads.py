@@ -59,8 +59,15 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="mazemage")
 
 
+def _after_fork() -> None:
+    """Forget the parent's threads. They do not survive, and waiting for them would hang."""
+    _pool.cache_clear()
+    if "torch" in sys.modules:
+        sys.modules["torch"].set_num_threads(1)
+
+
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_pool.cache_clear)
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 def in_parallel(work: Callable[[int, int], object], count: int, least: int) -> None:

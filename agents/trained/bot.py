@@ -1,6 +1,5 @@
 """A trained network as an agent, and its file."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -23,10 +22,6 @@ from mazemage.envs.threads import apply_threads
 BEST, LAST = "best.safetensors", "last.safetensors"
 WEIGHTS = "network."
 _SHIPPED = Path(__file__).with_name("shipped")
-
-if hasattr(os, "register_at_fork"):
-    # OpenMP's threads do not survive a fork, and a child that waited for them would hang.
-    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 class Manifest(Schema):
@@ -59,7 +54,9 @@ class Bot(Agent):
 
     def check(self, setting: Setting) -> None:
         """Refuse another game, or a board whose observation has another size."""
-        trained = f'"{self.name}" was trained on the "{self.observation}" observation of {self.game}'
+        trained = (
+            f'"{self.name}" was trained on the "{self.observation}" observation of {self.game}'
+        )
         if setting.spec.name != self.game:
             raise InputError(f"{trained}, so it cannot play {setting.spec.name}.")
         if (shape := setting.observation_shape(self.observation)) != self.observation_shape:

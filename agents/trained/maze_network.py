@@ -32,7 +32,9 @@ class MazeEncoder(Encoder):
 
     def __init__(self, setting: Setting, observation: str, units: int, rounds: int) -> None:
         if setting.spec.name != "labyrinth" or observation not in ("map", "local"):
-            raise InputError('a "maze" network reads the Labyrinth\'s "map" or "local" observation.')
+            raise InputError(
+                'a "maze" network reads the Labyrinth\'s "map" or "local" observation.'
+            )
         if units > _MAX_UNITS:
             raise InputError(f'a "maze" network has a "memory" of {_MAX_UNITS} at most.')
         facts = 2 + units

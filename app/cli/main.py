@@ -1,6 +1,7 @@
 """The `mazemage` command."""
 
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -20,7 +21,7 @@ from mazemage.cli import (
 from mazemage.envs.files.errors import InputError
 
 BAD_INPUT = 2
-COMMANDS = {
+COMMANDS: dict[str, Callable[..., None]] = {
     "train": train.command,
     "eval": evaluate.command,
     "arena": arena.command,

@@ -137,5 +137,5 @@ class CompiledAgent(Agent):
             actions,
         )
         least = 1 if self.slow else 4096
-        in_parallel(lambda *span: loops.decide_games(*arguments, *span), len(actions), least)  # type: ignore[call-arg]
+        in_parallel(lambda *span: loops.decide_games(*arguments, *span), len(actions), least)
         return actions

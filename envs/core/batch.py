@@ -179,7 +179,7 @@ class Batch:
         """Go back, or forward, to a snapshot of a batch like this one."""
         own = self.arrays()
         if snapshot.setting.options.in_full() != self.setting.options.in_full() or any(
-            snapshot.arrays[name].shape != array.shape for name, array in own.items()
+            np.shape(snapshot.arrays.get(name, ())) != array.shape for name, array in own.items()
         ):
             raise InputError("the snapshot is of another game, or other options or opponents.")
         for name, array in own.items():

@@ -26,6 +26,8 @@ Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _IMPORT = re.compile(r"^from ([\w.]+) import (\w+)?", re.MULTILINE)
+_NO_RULES = "mazemage.envs.files"
+"""No compiled code reads this package."""
 
 
 def layout(*fields: tuple[Any, ...]) -> np.dtype[np.void]:
@@ -46,7 +48,7 @@ def source_digest(module: str) -> str:
     found, waiting = set(), [module]
     while waiting:
         name = waiting.pop()
-        if name not in found and name.startswith(packages):
+        if name not in found and name.startswith(packages) and not name.startswith(_NO_RULES):
             found.add(name)
             for origin, first in _IMPORT.findall(_source(name)):
                 waiting += [origin, f"{origin}.{first}"]
@@ -103,7 +105,7 @@ class Hook:
 
 @cache
 def _compile_hook(hook: Hook) -> Any:
-    simple = {int: numba.int64, float: numba.float64, None: numba.void}
+    simple: dict[Any, Any] = {int: numba.int64, float: numba.float64, None: numba.void}
     arguments = [numba.int64 if kind is int else numba.from_dtype(kind) for kind in hook.arguments]
     signature = simple[hook.result](*arguments)
     with _own_cache(hook.function) as cached:

@@ -31,7 +31,7 @@ FLOW = layout(
     ("turn", np.int32),  # turns finished
     ("clock", np.int32),  # decisions made
     ("status", np.int8),
-    ("player", np.int8),
+    ("player", np.uint8),  # unsigned, so that Numba need not allow for a negative index
     ("first", np.int8),
     ("finished", np.int8),  # how many seats have a place
     ("place", np.int8, (MAX_SEATS,)),  # 1 for the winner; 0 for no place yet

@@ -286,8 +286,7 @@ def imagine_game(imagine: int, rules: int, flow: int, luck: int, seed: int) -> N
 
 def address_of(array: Array) -> int:
     """Give the address of an array's first element. The caller must keep the array alive."""
-    address: int = array.__array_interface__["data"][0]
-    return address
+    return array.ctypes.data
 
 
 def addresses_of(array: Array) -> Array:

@@ -53,6 +53,23 @@ def row_reader(dtype: Any) -> Callable[[int], Any]:
     return reader
 
 
+def stack_row(dtype: Any) -> Callable[[], Any]:
+    """Make a compiled function that gives a zeroed row of `dtype`, on its caller's stack."""
+    row = numba.from_dtype(dtype)
+
+    def new_row(typing: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            space = cgutils.alloca_once(builder, context.get_data_type(row))
+            space.align = 64
+            cgutils.memset(builder, space, context.get_constant(types.int64, dtype.itemsize), 0)
+            return space
+
+        return row(), emit
+
+    maker: Callable[[], Any] = intrinsic(new_row)
+    return maker
+
+
 def _wipe(typing: Any, address: Any, size: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         cgutils.memset(builder, builder.inttoptr(values[0], _BYTE_POINTER), values[1], 0)

@@ -10,10 +10,12 @@ from mazemage.envs.labyrinth.facts import NUMBERS, NUMBERS_MEANING, write_number
 from mazemage.envs.labyrinth.grid import (
     ALL_EDGES,
     ALL_TOKENS,
+    CELLS,
     COLUMN_OF,
     DIRECTIONS,
     EDGE_TOWARD,
     EDGES,
+    MANHATTAN,
     MAX_PLAYERS,
     NEIGHBOUR,
     OFF_BOARD,
@@ -27,7 +29,6 @@ from mazemage.envs.labyrinth.paths import (
     Lengths,
     Passages,
     flood,
-    one_step,
     passages,
     path_lengths,
 )
@@ -35,11 +36,11 @@ from mazemage.envs.labyrinth.paths import (
 _SURE, _HOPEFUL, _WARY = range(3)
 _MEASURES = 3
 _RISK_COST = 3
-_NEAR = 3
 _HALF_AT = 6
 # Looking a value up is quicker than dividing.
 _SHRUNK = np.array([n / (n + _HALF_AT) for n in range(FAR)] + [1], np.float32)
 _ACROSS = np.linspace(-1, 1, SIDE, dtype=np.float32)
+_AROUND = (MANHATTAN <= 2) @ (1 << np.arange(CELLS))
 _TOKEN_NUMBERS = SYMBOL_CELLS.astype(np.int64)
 
 
@@ -67,18 +68,6 @@ def _write_lengths(out: Row, measure: int, lengths: Lengths, game: Row, here: in
         detour = min(max(by_here - lengths.here, 0), 4)
         usable = (not shut) & (by_here < FAR)
         out.step_merit[measure, direction] = usable * (1 - detour * np.float32(1 / 5))
-        nearer = min(max(lengths.here - lengths.toward[direction], -4), 4)
-        out.step_gain[measure, direction] = (not shut) * nearer * np.float32(1 / 4)
-
-
-@compiled
-def _tokens_near(game: Row, cell: int, ways: Passages) -> float:
-    """Count the tokens in the bag around a cell, the nearer ones more often."""
-    reached, count = 1 << cell, 0
-    for _ in range(_NEAR):
-        reached |= one_step(reached, ways)
-        count += count_bits(reached & game.in_bag)
-    return count
 
 
 @compiled
@@ -120,7 +109,7 @@ def _write(game: Row, rules: Row, seat: int, out: Row) -> None:
     lengths = path_lengths(target, sure, risky, (1, _RISK_COST), here, others)
     _write_lengths(out, _WARY, lengths, game, here)
 
-    per_token = np.float32(1) / np.float32(_NEAR * max(count_bits(game.in_bag), 1))
+    per_token = np.float32(1) / np.float32(max(count_bits(game.in_bag), 1))
     for direction in range(DIRECTIONS):
         there, edge = NEIGHBOUR[here, direction], EDGE_TOWARD[here, direction]
         if there == OFF_BOARD:
@@ -129,13 +118,11 @@ def _write(game: Row, rules: Row, seat: int, out: Row) -> None:
         out.step_unknown[direction] = has(unknown_edges, edge)
         out.step_closes_loop[direction] = has(unknown_edges, edge) & has(joined, there)
         out.step_on_token[direction] = has(game.in_bag, there)
-        out.step_near_tokens[0, direction] = _tokens_near(game, there, sure) * per_token
-        out.step_near_tokens[1, direction] = _tokens_near(game, there, hopeful) * per_token
+        out.step_near_tokens[direction] = count_bits(game.in_bag & _AROUND[there]) * per_token
     walls_left = np.float32(rules.walls - count_bits(game.known_walls))
     out.outlook[0] = walls_left / np.float32(max(count_bits(unknown_edges), 1))
     out.outlook[1] = count_bits(unknown_edges) * np.float32(1 / EDGES)
     out.outlook[2] = count_bits(joined & ALL_TOKENS) * np.float32(1 / TOKENS)
-    out.outlook[3] = _tokens_near(game, here, sure) * per_token
 
 
 _BY_STEP = (DIRECTIONS,)
@@ -169,21 +156,16 @@ FEATURES = Observation(
         Field(
             "step_merit", (_MEASURES, *_BY_STEP), "1 on a best path, less on a detour, 0 if shut"
         ),
-        Field("step_gain", (_MEASURES, *_BY_STEP), "how much shorter the path gets / 4", low=-1),
         Field("step_wall", _BY_STEP, "the edge is a known wall"),
         Field("step_unknown", _BY_STEP, "the edge is unknown"),
         Field("step_closes_loop", _BY_STEP, "unknown, and a sure path already joins its two cells"),
         Field("step_on_token", _BY_STEP, "the cell's token is still in the bag"),
-        Field(
-            "step_near_tokens",
-            (2, *_BY_STEP),
-            "the share of the bag within 1, 2 and 3 steps of the cell, averaged: sure, hopeful",
-        ),
+        Field("step_near_tokens", _BY_STEP, "the share of the bag within 2 steps, walls apart"),
         Field(
             "outlook",
-            (4,),
+            (3,),
             "the chance that an unknown edge is a wall; the share of edges unknown; the share of "
-            "symbols on a sure path from the pawn; the sure share of the bag near the pawn",
+            "symbols on a sure path from the pawn",
         ),
     ),
     _write,

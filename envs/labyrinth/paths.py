@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from mazemage.envs.core.compiler import compiled, kernel
+from mazemage.envs.core.machine import lowest_bit
 from mazemage.envs.labyrinth.grid import ALL_CELLS, ALL_EDGES, FLOOR_EDGES, NEIGHBOUR, SIDE
 
 FAR = 255
@@ -71,6 +72,11 @@ def _beside(cell: int, direction: int) -> int:
 
 
 @compiled
+def _length(count: int, cell: int, wet: int) -> int:
+    return count >> lowest_bit(cell) if wet & cell else FAR
+
+
+@compiled
 def path_lengths(
     source: int,
     sure: Passages,
@@ -86,31 +92,38 @@ def path_lengths(
     board, a neighbour is the cell itself.
     """
     up, right, down, left = _beside(cell, 0), _beside(cell, 1), _beside(cell, 2), _beside(cell, 3)
-    first, second, third = others
-    wanted = 1 << cell | up | right | down | left
+    pawn, (first, second, third) = 1 << cell, others
+    wanted = pawn | up | right | down | left | first | second | third
+    # A single cell's count is kept in place, at that cell's bit: an `and` and an `add` a round.
     here = by_up = by_right = by_down = by_left = to_first = to_second = to_third = 0
     wet, ago_2, ago_3, ago_4, ago_5 = 1 << source, 0, 0, 0, 0
     sure_cost, risky_cost = costs
-    while wanted & ~wet or not (wet & first and wet & second and wet & third):
+    while wanted & ~wet:
         earlier = (wet, ago_2, ago_3, ago_4, ago_5)
-        more = (
-            wet | one_step(earlier[sure_cost - 1], sure) | one_step(earlier[risky_cost - 1], risky)
-        )
-        stalled = more == earlier[max(costs) - 1]
-        rounds = FAR if stalled else 1
-        here += rounds * (wet >> cell & 1 == 0)
-        by_up += rounds * (wet & up == 0)
-        by_right += rounds * (wet & right == 0)
-        by_down += rounds * (wet & down == 0)
-        by_left += rounds * (wet & left == 0)
-        to_first += rounds * (wet & first == 0)
-        to_second += rounds * (wet & second == 0)
-        to_third += rounds * (wet & third == 0)
-        if stalled:
+        more = one_step(earlier[sure_cost - 1], sure) | one_step(earlier[risky_cost - 1], risky)
+        if more | wet == earlier[max(costs) - 1]:
             break
-        wet, ago_2, ago_3, ago_4, ago_5 = more, wet, ago_2, ago_3, ago_4
+        dry = ~wet
+        here += dry & pawn
+        by_up += dry & up
+        by_right += dry & right
+        by_down += dry & down
+        by_left += dry & left
+        to_first += wet & first == 0
+        to_second += wet & second == 0
+        to_third += wet & third == 0
+        wet, ago_2, ago_3, ago_4, ago_5 = more | wet, wet, ago_2, ago_3, ago_4
     return Lengths(
-        min(here, FAR),
-        (min(by_up, FAR), min(by_right, FAR), min(by_down, FAR), min(by_left, FAR)),
-        (min(to_first, FAR), min(to_second, FAR), min(to_third, FAR)),
+        _length(here, pawn, wet),
+        (
+            _length(by_up, up, wet),
+            _length(by_right, right, wet),
+            _length(by_down, down, wet),
+            _length(by_left, left, wet),
+        ),
+        (
+            to_first if wet & first else FAR,
+            to_second if wet & second else FAR,
+            to_third if wet & third else FAR,
+        ),
     )

@@ -5,12 +5,10 @@ import numpy as np
 from mazemage.envs.core.compiler import Row, compiled
 from mazemage.envs.core.flow import (
     NOTHING,
-    Status,
     count_decision,
     end_turn,
     give_place,
     note,
-    outcome,
     roll_die,
     roll_is_due,
 )
@@ -141,22 +139,3 @@ def advance(game: Row, secret: Row, rules: Row, journal: Row, action: int) -> No
 def play(game: Row, secret: Row, rules: Row, journal: Row, action: int) -> None:
     """Be `advance`, as a hook."""
     advance(game, secret, rules, journal, action)
-
-
-@compiled
-def token_lead(game: Row, rules: Row, seat: int) -> int:
-    """Give this seat's tokens less the best rival's."""
-    best = 0
-    for other in range(rules.terms.players):
-        if other != seat:
-            best = max(best, game.tokens[other])
-    lead: int = game.tokens[seat] - best
-    return lead
-
-
-def score(game: Row, rules: Row, seat: int) -> float:
-    """Give the lead as a share of the tokens needed; once the game is won, the outcome."""
-    if game.flow.status == Status.FINISHED:
-        return outcome(game.flow, rules.terms, seat)
-    share: float = token_lead(game, rules, seat) / rules.tokens_to_win
-    return share

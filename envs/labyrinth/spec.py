@@ -8,9 +8,10 @@ from mazemage.envs.core.compiler import Array, Row
 from mazemage.envs.core.flow import NOTHING
 from mazemage.envs.core.machine import members
 from mazemage.envs.core.spec import GameSpec
-from mazemage.envs.labyrinth import generator, rules
+from mazemage.envs.labyrinth import generator, rules, shaping
 from mazemage.envs.labyrinth.facts import LOCAL, MAP, MAP_CENTRED
 from mazemage.envs.labyrinth.features import FEATURES
+from mazemage.envs.labyrinth.forecast import FORECAST
 from mazemage.envs.labyrinth.grid import ALL_TOKENS, DIE, HOMES, Action
 from mazemage.envs.labyrinth.options import LabyrinthOptions, LabyrinthSetup, edge_bits, edge_list
 from mazemage.envs.labyrinth.state import HIDDEN, PUBLIC, RULES, STAGING, Event, Tally
@@ -87,14 +88,20 @@ SPEC = GameSpec(
     default_opponent="cautious",
     options=LabyrinthOptions,
     setup=LabyrinthSetup,
-    observations={"features": FEATURES, "map": MAP, "map_centred": MAP_CENTRED, "local": LOCAL},
+    observations={
+        "features": FEATURES,
+        "map": MAP,
+        "map_centred": MAP_CENTRED,
+        "local": LOCAL,
+        "forecast": FORECAST,
+    },
     public=PUBLIC,
     hidden=HIDDEN,
     rules=RULES,
     staging=STAGING,
     deal=generator.deal,
     play=rules.play,
-    score=rules.score,
+    score=shaping.score,
     imagine=generator.imagine,
     build_rules=_build_rules,
     stage=_stage,

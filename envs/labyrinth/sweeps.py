@@ -67,14 +67,19 @@ def _fill_row(sweep: Row, left: int, home: float, stop_cost: np.float32) -> None
 
 
 @compiled
-def sweep_turn(sweep: Row, rules: Row, seat: int, turn_cost: np.float32) -> bool:
-    """Look one turn further, and tell whether that raised any cost."""
-    home = sweep.cost[0, MARGIN + rules.homes[seat]]
+def fill_rows(sweep: Row, rules: Row, home: float) -> None:
+    """Work out each cell's cost with 1 to 4 steps left, from the costs of ending a turn."""
     stop_cost = np.float32(0) if rules.stop_early else _NEVER
     _fill_row(sweep, 1, home, stop_cost)
     _fill_row(sweep, 2, home, stop_cost)
     _fill_row(sweep, 3, home, stop_cost)
     _fill_row(sweep, 4, home, stop_cost)
+
+
+@compiled
+def sweep_turn(sweep: Row, rules: Row, seat: int, turn_cost: np.float32) -> bool:
+    """Look one turn further, and tell whether that raised any cost."""
+    fill_rows(sweep, rules, sweep.cost[0, MARGIN + rules.homes[seat]])
     raised = False
     for cell in range(LANES):
         cost = turn_cost * sweep.going[cell]

@@ -92,7 +92,7 @@ _FIELDS = (
         "cells",
         (MAX_CELLS, 2),
         "for each cell, this seat's pawn, and the share of the rivals there: 64 labyrinth cells "
-        "by column, the start, then the tracks in the file's order. It ends with the board",
+        "by column, the start, then the tracks, `main` first. It ends with the board",
     ),
 )
 

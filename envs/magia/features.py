@@ -1,5 +1,7 @@
 """The default observation: all that is public, packed small, and where each action leads."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from mazemage.envs.core.compiler import Row, compiled
@@ -31,31 +33,33 @@ from mazemage.envs.magia.terms import (
     Action,
 )
 
+_single: Callable[[float], float] = np.float32  # type: ignore[assignment]
+"""Keeps a sum in single precision, which the observation has anyway."""
 # No decision mixes the actions that share a slot, so ten slots describe all 23.
 SLOTS = MAX_TARGETS + 2
-SLOT_OF = np.array([0, 1, 2, 0, 1, 8, 9, *range(SPIRIT_COUNT), *range(MAX_TARGETS)], np.int8)
+SLOT_OF = np.array([0, 1, 2, 0, 1, 8, 9, *range(SPIRIT_COUNT), *range(MAX_TARGETS)], np.uint8)
 _HEROES = len(HEROES)
 _LONG_GAME = 400
-_ZERO, _ONE = np.float32(0), np.float32(1)
+_ZERO, _ONE = _single(0), _single(1)
 
 
 @compiled
 def _share(value: float, whole: float) -> float:
-    return min(max(np.float32(value) * np.float32(1 / whole), -_ONE), _ONE)  # type: ignore[return-value]
+    return min(max(_single(value) * _single(1 / whole), -_ONE), _ONE)
 
 
 @compiled
 def _write_pawns(game: Row, rules: Row, seat: int, out: Row) -> None:
     for place in range(rules.terms.players):
         other = seat_after(rules.terms, seat, place)
-        out.hero[place] = (rules.heroes[other] + 1) * np.float32(1 / _HEROES)
-        out.cell[place] = game.cell[other] * np.float32(1 / MAX_CELLS)
+        out.hero[place] = (rules.heroes[other] + 1) * _single(1 / _HEROES)
+        out.cell[place] = game.cell[other] * _single(1 / MAX_CELLS)
         out.triangles[place] = shrunk(game.triangles[other])
         talismans = game.protections[other] << POWER_COUNT | game.powers[other]
-        out.talismans[place] = talismans * np.float32(1 / (ALL_SPIRITS << POWER_COUNT | ALL_POWERS))
+        out.talismans[place] = talismans * _single(1 / (ALL_SPIRITS << POWER_COUNT | ALL_POWERS))
         out.portrait[place] = game.portrait[other]
         out.skip[place] = shrunk(game.skip[other])
-        out.heading[place] = game.heading[other] * (2 - game.turned_back[other]) * np.float32(0.5)
+        out.heading[place] = game.heading[other] * (2 - game.turned_back[other]) * _single(0.5)
         out.turns_left[place] = _share(turns_left(game, rules, other), _LONG_GAME)
     protections, powers = game.protections[seat], game.powers[seat]
     for spirit in range(SPIRIT_COUNT):
@@ -73,20 +77,20 @@ def _write_walls(game: Row, rules: Row, out: Row) -> None:
     for kind in range(len(sides)):
         for column in range(MAX_SIDE):
             rows = np.int32(sides[kind] >> column * MAX_SIDE & ONE_COLUMN)
-            out.walls[kind, column] = np.float32(rows) * np.float32(1 / (ONE_COLUMN + 1))
+            out.walls[kind, column] = _single(rows) * _single(1 / (ONE_COLUMN + 1))
 
 
 @compiled
 def _write_choices(game: Row, rules: Row, seat: int, out: Row) -> None:
     powers, protections = still_needed(game, rules, seat)
     legal, here = game.flow.legal, game.cell[seat]
-    least_power = least_protect = least_total = np.float32(np.inf)
+    least_power = least_protect = least_total = _single(np.inf)
     while legal:
         action = lowest_bit(legal)
         legal &= legal - 1
         slot, ahead = SLOT_OF[action], prospect_of(game, rules, action)
         far = distances(game, rules, seat, ahead.cell, ahead.acts)
-        total = np.float32(turns_to_go(rules, far, powers, protections) + ahead.delay)
+        total = _single(turns_to_go(rules, far, powers, protections) + ahead.delay)
         power = far.power if powers else far.diamond
         out.choice[slot] = 1
         out.choice_total[slot], least_total = total, min(least_total, total)
@@ -107,18 +111,20 @@ def _write_choices(game: Row, rules: Row, seat: int, out: Row) -> None:
             )
         else:
             out.choice_spirits[slot] = min(rules.guide.spirit_soon[here, spirit], _ONE)
-    for slot in range(SLOTS):
-        on_offer = out.choice[slot]
-        out.choice_total[slot] = on_offer * _nearness(out.choice_total[slot] - least_total, 2)
-        out.choice_goal[slot] = on_offer * _nearness(out.choice_goal[slot] - least_power, 4)
-        out.choice_protect[slot] = on_offer * _nearness(out.choice_protect[slot] - least_protect, 4)
+    legal = game.flow.legal
+    while legal:
+        slot = SLOT_OF[lowest_bit(legal)]
+        legal &= legal - 1
+        out.choice_total[slot] = _nearness(out.choice_total[slot] - least_total, 2)
+        out.choice_goal[slot] = _nearness(out.choice_goal[slot] - least_power, 4)
+        out.choice_protect[slot] = _nearness(out.choice_protect[slot] - least_protect, 4)
     out.nearest[0], out.nearest[1] = _share(least_power, 100), _share(least_protect, 20)
     out.nearest[2] = _share(least_total, _LONG_GAME)
 
 
 @compiled
 def _nearness(turns_lost: float, half_at: int) -> float:
-    return np.float32(half_at) / (np.float32(half_at) + max(turns_lost, _ZERO))  # type: ignore[return-value, type-var]
+    return _single(half_at) / (_single(half_at) + max(turns_lost, _ZERO))
 
 
 def _write(game: Row, rules: Row, seat: int, out: Row) -> None:

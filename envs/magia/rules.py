@@ -181,6 +181,33 @@ def _carry_out(game: Row, secret: Row, rules: Row, journal: Row, action: int) ->
 
 
 @compiled
+def _play_quiet_turns(game: Row, secret: Row, rules: Row, journal: Row) -> Next:
+    """Play turns that change a cell and triangles at most, and hand on the first that does more.
+
+    Nine turns in ten are such. The general path would give the same game, at half the speed.
+    """
+    flow, board = game.flow, rules.board
+    while True:
+        seat = flow.player
+        cell = game.cell[seat]
+        if game.skip[seat] | (cell <= START) | (board.sign[cell] == Sign.ARROW):
+            return _roll(game, secret, journal)
+        roll = game.roll = roll_die(flow, secret.luck, journal, _FACES)
+        end = board.leap[cell, roll & 7]
+        if end < 0:
+            game.steps_left = roll
+            return Next.WALK
+        game.cell[seat] = end
+        effect, change = effect_of(game, rules, seat, end)
+        if effect != Effect.TRIANGLES:
+            return Next.OBEY
+        game.triangles[seat] += change
+        if flow.turn + 1 >= rules.terms.max_turns:
+            return Next.END_TURN
+        end_turn(flow, rules.terms)
+
+
+@compiled
 def advance(game: Row, secret: Row, rules: Row, journal: Row, action: int) -> None:
     """Play a legal action, if one is given, then all that is forced up to the next choice."""
     coming = Next.ROLL
@@ -192,7 +219,11 @@ def advance(game: Row, secret: Row, rules: Row, journal: Row, action: int) -> No
         if coming == Next.CHOOSE:
             coming = _carry_out(game, secret, rules, journal, action)
         elif coming == Next.ROLL:
-            coming = _roll(game, secret, journal)
+            coming = (
+                _roll(game, secret, journal)
+                if journal.kept
+                else _play_quiet_turns(game, secret, rules, journal)
+            )
         if coming == Next.WALK:
             coming = _walk(game, rules, journal)
         if coming == Next.OBEY:

@@ -7,6 +7,8 @@ from mazemage.envs.core.flow import NOTHING
 from mazemage.envs.core.machine import count_bits, has
 from mazemage.envs.magia.terms import ALL_POWERS, ALL_SPIRITS, Sign
 
+_ALWAYS_ACTING = sum(1 << sign for sign in (Sign.SKULL, Sign.TUNNEL, Sign.LINE, Sign.DIAMOND))
+
 
 class Effect(IntEnum):
     """What follows from a sign. Each comes with a number."""
@@ -35,33 +37,48 @@ def is_ready(game: Row, rules: Row, seat: int) -> bool:
 
 
 @compiled
+def _change_in_triangles(game: Row, seat: int, sign: int, amount: int, spirit: int) -> int:
+    """Give what a sign pays or demands, whether or not the hero can pay."""
+    protected = (sign == Sign.SPIRIT) & has(game.protections[seat], spirit)
+    pays = (sign == Sign.GAIN) | protected & (game.powers[seat] == ALL_POWERS)
+    demands = ((sign == Sign.SPIRIT) | (sign == Sign.BLACK) | (sign == Sign.ENVELOPE)) ^ protected
+    change: int = amount * (int(pays) - int(demands)) - game.triangles[seat] * (
+        sign == Sign.LOSE_ALL
+    )
+    return change
+
+
+@compiled
 def effect_of(game: Row, rules: Row, seat: int, cell: int) -> tuple[Effect, int]:
-    """Say what would happen to this hero on stopping at `cell`."""
+    """Say what would happen to this hero on stopping at `cell`.
+
+    Most stops change triangles at most. They are told apart by arithmetic, with `&` and `|`,
+    since a processor cannot predict branches that follow the die.
+    """
     board = rules.board
     sign, amount, subject = board.sign[cell], board.amount[cell], board.subject[cell]
-    triangles, protections = game.triangles[seat], game.protections[seat]
-    if sign <= Sign.GAIN:
-        return Effect.TRIANGLES, amount
-    if sign == Sign.SPIRIT and has(protections, subject):
-        return Effect.TRIANGLES, amount if game.powers[seat] == ALL_POWERS else 0
-    if sign == Sign.SPIRIT or sign == Sign.BLACK:
-        return (Effect.TRIANGLES, -amount) if triangles >= amount else (Effect.EXILE, 0)
-    if sign == Sign.ENVELOPE:
-        return (Effect.TRIANGLES, -amount) if triangles >= amount else (Effect.SKIP, amount)
-    if sign == Sign.LOSE_ALL:
-        return Effect.TRIANGLES, -triangles
-    if sign == Sign.PORTRAIT and subject == rules.heroes[seat]:
-        return Effect.ROLL_AGAIN, 0
-    if sign == Sign.PROTECT and protections != ALL_SPIRITS:
-        return Effect.PROTECT, 0
-    if sign == Sign.SKULL:
-        return (Effect.SKULL if protections else Effect.EXILE), 0
-    if sign == Sign.POWER and not has(game.powers[seat], subject):
-        return Effect.POWER, subject
+    change = _change_in_triangles(game, seat, sign, amount, subject & 7)
+    cannot_pay = game.triangles[seat] + change < 0
+    acting = (
+        _ALWAYS_ACTING
+        | (subject == rules.heroes[seat]) << Sign.PORTRAIT.value
+        | (game.protections[seat] != ALL_SPIRITS) << Sign.PROTECT.value
+        | (not has(game.powers[seat], subject & 7)) << Sign.POWER.value
+    )
+    if not has(acting | -int(cannot_pay), sign):
+        return Effect.TRIANGLES, change
     if sign == Sign.TUNNEL:
         return (Effect.ESCAPE if subject == NOTHING else Effect.TUNNEL), subject
+    if sign == Sign.PROTECT:
+        return Effect.PROTECT, 0
+    if cannot_pay:
+        return (Effect.SKIP, amount) if sign == Sign.ENVELOPE else (Effect.EXILE, 0)
+    if sign == Sign.SKULL:
+        return (Effect.SKULL if game.protections[seat] else Effect.EXILE), 0
     if sign == Sign.LINE:
         return Effect.LINE, amount
-    if sign == Sign.DIAMOND and is_ready(game, rules, seat):
-        return Effect.MAGE, 0
-    return Effect.TRIANGLES, 0
+    if sign == Sign.PORTRAIT:
+        return Effect.ROLL_AGAIN, 0
+    if sign == Sign.POWER:
+        return Effect.POWER, subject
+    return (Effect.MAGE if is_ready(game, rules, seat) else Effect.TRIANGLES), 0

@@ -121,7 +121,7 @@ def _describe_setup(secret: Row, options: MagiaOptions) -> dict[str, Any]:
     return {
         "columns": [
             {"open": _rows(secret["open_right"], at, rows)}
-            | {"wall_below": row for row in _rows(secret["wall_below"], at, rows)}
+            | dict(zip(["wall_below"], _rows(secret["wall_below"], at, rows), strict=False))
             for at in range(options.board.columns)
         ]
     }

@@ -24,7 +24,7 @@ PUBLIC = layout(
     ("seen_below", np.int64),
     ("wall_below", np.int64),
     ("triangles", np.int32, _BY_SEAT),
-    ("cell", np.int16, _BY_SEAT),
+    ("cell", np.uint16, _BY_SEAT),
     ("protections", np.int16, _BY_SEAT),  # a bit for each spirit
     ("powers", np.int8, _BY_SEAT),  # a bit for each power
     ("portrait", np.int8, _BY_SEAT),
@@ -32,8 +32,8 @@ PUBLIC = layout(
     ("heading", np.int8, _BY_SEAT),
     ("turned_back", np.int8, _BY_SEAT),  # it met a dead end in this column
     ("decision", np.int8),
-    ("roll", np.int8),
-    ("steps_left", np.int8),
+    ("roll", np.uint8),
+    ("steps_left", np.uint8),
     ("lately_visited", np.int64, _BY_SEAT),  # labyrinth cells, since each seat's latest decision
 )
 HIDDEN = layout(("luck", LUCK), ("open_right", np.int64), ("wall_below", np.int64))
@@ -47,13 +47,13 @@ BOARD = layout(
     ("main", np.int64),  # the number of main.0
     ("black_square", np.int64),
     ("tunnel_count", np.int64),
-    ("tunnels", np.int16, (MAX_TARGETS,)),
+    ("tunnels", np.uint16, (MAX_TARGETS,)),
     ("sign", np.int8, (MAX_CELLS,)),
     ("amount", np.int8, (MAX_CELLS,)),  # triangles; or how many cells a line has
     # A spirit, hero or power; a main tunnel's place, or NOTHING in the Black Square; the first
     # cell of a line; the cell that an arrow turns to.
     ("subject", np.int16, (MAX_CELLS,)),
-    ("next", np.int16, (MAX_CELLS,)),
+    ("next", np.uint16, (MAX_CELLS,)),
     # Where so many steps end, or NOTHING if a choice or a stop could come up on the way.
     ("leap", np.int16, (MAX_CELLS, LONGEST_ROLL + 2)),
 )

@@ -1,0 +1,49 @@
+# `make demo` and `make test` each make the virtual environment if there is none.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+# A strict editable install is a tree of links, which mypy can see.
+EDITABLE := --config-settings editable_mode=strict --editable
+SOURCE_FOLDERS := $(shell find app agents configs envs eval play train -type d -not -name __pycache__)
+# PyPI's torch for Linux brings gigabytes of CUDA. Elsewhere it is the CPU build already.
+TORCH_CPU_INDEX ?= https://download.pytorch.org/whl/cpu
+
+.PHONY: demo test lint
+
+demo: $(VENV)/.linked
+	$(BIN)/mazemage train labyrinth-quick --out runs/labyrinth-quick --resume
+	$(BIN)/mazemage eval runs/labyrinth-quick --game labyrinth --games 4000
+	$(BIN)/mazemage train magia-quick --out runs/magia-quick --resume
+	$(BIN)/mazemage eval runs/magia-quick --game magia --games 4000
+	@echo
+	@echo "Now play against them, in the terminal or, with --web, in the browser:"
+	@echo "  $(BIN)/mazemage play labyrinth --against runs/labyrinth-quick"
+	@echo "  $(BIN)/mazemage play magia --against runs/magia-quick"
+
+test: $(VENV)/.tools $(VENV)/.linked
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+lint: $(VENV)/.tools $(VENV)/.linked
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --package mazemage
+	$(BIN)/lint-imports
+
+$(VENV)/.installed: pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(PIP) --upgrade pip
+	[ "$$(uname)" != Linux ] \
+		|| $(PIP) --no-deps --retries 1 --timeout 20 --index-url $(TORCH_CPU_INDEX) torch \
+		|| echo "PyTorch's own index did not answer, so torch comes from the usual one."
+	$(PIP) $(EDITABLE) .
+	touch $@
+
+$(VENV)/.tools: $(VENV)/.installed
+	$(PIP) $(EDITABLE) ".[dev]"
+	touch $@
+
+# A new source file needs a new link.
+$(VENV)/.linked: $(VENV)/.installed $(SOURCE_FOLDERS)
+	$(PIP) --no-deps $(EDITABLE) .
+	touch $@
