@@ -26,7 +26,7 @@ Cap = Annotated[
     int | None,
     typer.Option(
         help="More triangles than this count as this many. "
-        "Default: 30, or three times the board's highest price if that is more."
+        "Default: 30, or three times the board's largest amount if that is more."
     ),
 ]
 
@@ -79,6 +79,7 @@ def command(
     setting, started = _solitaire(game, assignments), time.perf_counter()
 
     from mazemage.agents.magia.solver.solution import GIVE_UP, Solution
+    from mazemage.envs.magia.board import standard_board
 
     with _progress_bar() as progress:
         solution = Solution(setting, cap, progress)
@@ -99,4 +100,6 @@ def command(
     print(options_in_words(setting))
     print(f"The best play takes {turns:.3f} turns on average.")
     print(f"Stopping error {solution.stopping_error:.1g}; {purse}.")
+    if space.cap and setting.options.board != standard_board():
+        print("To see what the cap costs on this board, solve it again with a higher --cap.")
     print(f"{space.positions:,} positions, {seconds:.1f} s.")

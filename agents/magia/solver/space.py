@@ -18,7 +18,7 @@ from mazemage.envs.files.errors import InputError, whole_number
 from mazemage.envs.magia.terms import ALL_POWERS, ALL_SPIRITS, FIRST_TRACK_CELL, Sign
 
 USUAL_CAP, MAX_CAP = 30, 1000
-_PRICES_UNDER_THE_CAP = 3
+_AMOUNTS_UNDER_THE_CAP = 3
 _LANES = 8
 _BYTES_A_POSITION = 8 + 3 * 2  # the working value; its code, and two copies on the way to disk
 _BYTES_BESIDE = 300 * 2**20
@@ -51,7 +51,8 @@ class Space:
         self.cells = int(self._board["cells"]) - FIRST_TRACK_CELL
         prices = self._on_board("amount", Sign.ENVELOPE, Sign.BLACK, Sign.SPIRIT)
         if cap is None:
-            cap = max(USUAL_CAP, _PRICES_UNDER_THE_CAP * max(prices)) if prices else 0
+            largest = max(prices | self._on_board("amount", Sign.GAIN), default=0)
+            cap = max(USUAL_CAP, _AMOUNTS_UNDER_THE_CAP * largest) if prices else 0
         self.cap = whole_number(cap, "the cap", max(prices, default=0), MAX_CAP)
         """More triangles than this count as this many."""
         self.width = -(-(self.cap + 1) // _LANES) * _LANES
@@ -112,5 +113,5 @@ class Space:
             raise InputError(
                 f"solving this board takes {needed / 2**30:,.1f} GiB of memory, and there are "
                 f"{limit / 2**30:,.1f}: it has {holdings:,} holdings x {cells} cells x 0 to "
-                f"{self.cap:,} triangles. Lower the cap, or use fewer cells or lower prices."
+                f"{self.cap:,} triangles. Lower the cap, or use fewer cells or smaller amounts."
             )

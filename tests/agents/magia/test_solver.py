@@ -102,10 +102,11 @@ def test_holdings_that_play_alike_are_solved_once():
     assert solve(**SMALL).space.shape[0] == (4 * 7) * 2 * 2
 
 
-def test_the_cap_is_30_or_three_times_the_highest_price_and_never_below_that_price():
+def test_the_cap_is_30_or_three_times_the_largest_amount_and_never_below_a_price():
     assert Solution(Setting("magia", ALONE)).space.cap == 30
     dear = ring("diamond, envelope 40, gain 9")
     assert solve(dear).space.cap == 120
+    assert solve(ring("diamond, envelope 1, gain 50")).space.cap == 150
     with pytest.raises(InputError, match="the cap must be from 40"):
         solve(dear, cap=39)
 
