@@ -26,9 +26,8 @@ def draw_setting(game, chance):
     options = OPTIONS[game](chance)
     # Random players seldom win, so most settings are cut off sooner than the default.
     usual = Setting(game, options).options.max_turns
-    return Setting(
-        game, options | {"max_turns": min(usual, round(usual ** chance.uniform(0, 1.15)))}
-    )
+    turns = round(usual ** chance.triangular(0, 1.15, 0.5))
+    return Setting(game, options | {"max_turns": min(usual, turns)})
 
 
 def main(

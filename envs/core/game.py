@@ -1,6 +1,6 @@
 """One game: its public `View`, and the `Game` that can be played and recorded."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
@@ -140,6 +140,8 @@ class Game(View):
     def __init__(self, setting: Setting, seed: int | None, rolls: Sequence[int] = ()) -> None:
         self._batch = Batch(setting, 1)
         super().__init__(setting, self._batch.public)
+        if not isinstance(rolls, Collection):
+            raise InputError(f"rolls must be a list, such as [3, 1], not {quoted(rolls)}.")
         for roll in rolls:
             if isinstance(roll, bool) or roll not in setting.spec.die:
                 faces = ", ".join(map(str, sorted(set(setting.spec.die))))

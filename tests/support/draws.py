@@ -12,7 +12,7 @@ def labyrinth_options(chance):
     options = {
         "players": players,
         "walls": chance.choice([chance.randint(0, 25), "easy", "hard", 25]),
-        "tokens_to_win": chance.randint(1, 23 // players + 1),
+        "tokens_to_win": chance.choice([1, 2, chance.randint(1, 23 // players + 1)]),
         "stop_early": chance.random() < 0.5,
     }
     return options | ({"maze": SAMPLES / "maze.yaml"} if chance.random() < 0.1 else {})

@@ -207,6 +207,7 @@ def test_tokens_to_win_is_limited_so_that_somebody_must_win(players, most):
         ({"tokens_to_win": 0}, "tokens_to_win"),
         ({"stop_early": "perhaps"}, "stop_early"),
         ({"stop_erly": True}, 'Did you mean "stop_early"'),
+        ({"rolls": 3}, "must be a list"),
         ({"rolls": [5]}, 'no face "5"'),
         ({"setup": {"first": 2}}, "a seat from 0 to 1"),
         ({"setup": {"bag": [1]}}, "cell 1 has no symbol"),
