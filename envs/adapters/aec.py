@@ -50,8 +50,7 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         version = game_ids()[setting.spec.name].rpartition("-")[2]
         self.metadata = self.metadata | {"name": f"{setting.spec.name}_{version}"}
-        self._games = AllSeats(setting, 1, reward)
-        self._observation = observation
+        self._games = AllSeats(setting, 1, observation, reward)
         self._raises = common.raises_on_illegal(on_illegal)
         self._renderer = common.Renderer(render_mode, reveal=reveal)
         self.render_mode = self._renderer.mode
@@ -103,8 +102,7 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         mask = common.masks_of(games)[0].view(np.int8)
         if agent != self.agent_selection or games.ended[0]:
             mask[:] = 0
-        seen = games.views.observe(self._observation, np.array([self._seats[agent]]))
-        return {"observation": seen[0], "action_mask": mask}
+        return {"observation": games.observe(self._seats[agent])[0], "action_mask": mask}
 
     def step(self, action: Any) -> None:
         """Play the selected agent's action. Once the game has ended, each agent steps with None."""

@@ -33,27 +33,23 @@ class SelfPlayEnv(BatchedEnv):
         autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
     ) -> None:
         super().__init__(
-            AllSeats(setting, num_envs, reward),
+            AllSeats(setting, num_envs, observation, reward),
             observation,
             on_illegal,
             common.Renderer(render_mode, reveal=reveal),
             same_step=is_same_step(autoreset_mode),
         )
         self.players = setting.players
-        self._observation = observation
 
     def observe(self, seat: int) -> Array:
         """Give what one seat sees in every game, whoever is to move."""
         common.require_reset(self._started)
-        return self._seen_by(self._games.setting.seat(seat), self._games.views)
-
-    def _seen_by(self, seat: int, views: Views) -> Array:
-        return views.observe(self._observation, np.full(len(views), seat))
+        return self._games.observe(self._games.setting.seat(seat))
 
     def _observe(self) -> tuple[Array, Info]:
-        views, masks = self._games.views, common.masks_of(self._games).view(np.int8)
-        info = flagged(self._every_env, action_mask=masks, seat=views.players)
-        return views.observe(self._observation), info
+        seats, masks = self._games.views.players, common.masks_of(self._games).view(np.int8)
+        info = flagged(self._every_env, action_mask=masks, seat=seats)
+        return self._games.observe(seats), info
 
     def _play(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
         games = self._games
@@ -78,5 +74,6 @@ class SelfPlayEnv(BatchedEnv):
         if not self._same_step:
             return ending
         self._games.deal(None, slots)
-        last = np.stack([self._seen_by(seat, views) for seat in range(self.players)], axis=1)
-        return self._final(ended, last, ending)
+        seats = (np.full(len(slots), seat) for seat in range(self.players))
+        last = [views.observe(self._games.observation, each) for each in seats]
+        return self._final(ended, np.stack(last, axis=1), ending)
