@@ -11,7 +11,8 @@ from mazemage.agents.roster import baselines, roster
 from mazemage.envs import game_ids
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.spec import Setting, game_spec
-from mazemage.envs.files.errors import InputError, plain_name, quoted
+from mazemage.envs.files.disk import expanded
+from mazemage.envs.files.errors import InputError, plain_name, printable, quoted
 
 _BOTS_OF_A_RUN = ("best.safetensors", "last.safetensors")
 Tell = Callable[[str], None]
@@ -46,8 +47,8 @@ def _is_built_in(text: str, game: str) -> bool:
 
 
 def _file_of(text: str) -> Path | None:
-    with suppress(OSError, ValueError, RuntimeError):
-        path = Path(text).expanduser()
+    with suppress(OSError, ValueError):
+        path = expanded(text)
         module = str(path).rpartition(":")[0]
         in_run = [path / name for name in _BOTS_OF_A_RUN]
         for file in (path, *in_run, Path(module), Path(f"{module}.py")):
@@ -74,7 +75,7 @@ def load_entrants(texts: Sequence[str], game: str) -> list[Entrant]:
     entrants: dict[str, Entrant] = {}
     for text, agent in zip(texts, agents, strict=True):
         wanted = str(agent.name) if own_names.count(agent.name) == 1 else text
-        name = wanted = "".join(char if char.isprintable() else "?" for char in wanted)
+        name = wanted = printable(wanted)
         number = 1
         while name in entrants:
             number += 1

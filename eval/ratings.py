@@ -16,6 +16,8 @@ RESAMPLES = 1000
 _ELO = 400 / math.log(10)
 _PRIOR_WINS = 0.5
 """Each agent is granted so many wins, so that one that never wins has a rating too."""
+_WINS_TO_ANCHOR = 10
+"""A rating that rests on fewer wins is so loose that it would blur the scale for all."""
 _TOLERANCE, _MOST_STEPS = 1e-4, 200
 
 
@@ -27,7 +29,7 @@ class Ratings:
     resampled: Array
 
     def ci95(self, agent: int) -> Interval:
-        """Give the 95% interval of a rating, measured from the mean of all."""
+        """Give the 95% interval of a rating, measured from the scale's centre."""
         return _around(self.values[agent], self.resampled[:, agent])
 
     def lead(self, agent: int, other: int) -> tuple[float, Interval]:
@@ -76,7 +78,8 @@ def rate(
         wins[seats > 0] = np.concatenate([deals @ won for deals, (won, _) in pairs])
         return wins
 
-    fitted = strengths(seats, wins_of([deals for _, deals in counted]) + prior)
+    wins = wins_of([deals for _, deals in counted])
+    fitted = strengths(seats, wins + prior)
     random = np.random.default_rng(seed)
     resampled = []
     for _ in range(resamples):
@@ -84,4 +87,7 @@ def rate(
         # The granted wins vary too, or a rating that rests on them alone would seem certain.
         granted = prior * np.maximum(random.exponential(size=count), 0.01)
         resampled.append(strengths(seats, wins_of(drawn) + granted, fitted))
-    return Ratings(MEAN_RATING + _ELO * fitted, MEAN_RATING + _ELO * np.array(resampled))
+    firm = wins.sum(axis=0) >= _WINS_TO_ANCHOR
+    points = _ELO * np.array([fitted, *resampled])
+    points += MEAN_RATING - (points[:, firm] if firm.sum() > 1 else points).mean(1, keepdims=True)
+    return Ratings(points[0], points[1:])

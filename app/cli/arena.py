@@ -8,6 +8,7 @@ import typer
 
 from mazemage.cli import common, scoreboard
 from mazemage.cli.scoreboard import Row, tell
+from mazemage.envs.files.disk import expanded
 from mazemage.envs.files.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def command(
 
     common.use_threads(threads)
     with common.only_json_on_stdout(as_json):
-        name, folder = game_of(agents or [], game), out.expanduser()
+        name, folder = game_of(agents or [], game), expanded(out)
         entrants = load_entrants(agents or [], name)
         setting = _agreed_setting(name, entrants, assignments)
         arena = Arena(setting, entrants or load_baselines(setting, tell), games, seed)

@@ -8,6 +8,7 @@ import typer
 
 from mazemage.cli import common, scoreboard
 from mazemage.cli.scoreboard import Row, tell
+from mazemage.envs.files.disk import expanded, writing
 from mazemage.envs.files.errors import InputError
 
 if TYPE_CHECKING:
@@ -59,7 +60,6 @@ def command(
 ) -> None:
     """Measure one agent against baselines or other opponents."""
     from mazemage.envs.core.batch import checked_seed
-    from mazemage.envs.files.disk import writing
     from mazemage.eval.entrants import game_of, load_entrants, require_runs
     from mazemage.eval.evaluation import Stopping, evaluate
     from mazemage.eval.regret import regrets
@@ -76,7 +76,7 @@ def command(
             if until_decided:
                 raise InputError("--until-decided tests one agent. For runs, use --precision.")
         bouts = _bouts(name, runs, against, assignments or [], grid or [])
-        if folder := out and out.expanduser():
+        if folder := out and expanded(out):
             with writing(folder):
                 folder.mkdir(parents=True, exist_ok=True)
         cell, setting, _ = bouts[0]

@@ -80,8 +80,6 @@ def _panels(count: int, height: float) -> tuple[Figure, list[Axes]]:
     panels = [figure.add_subplot(rows, columns, at + 1) for at in range(count)]
     for axes in panels:
         axes.grid()
-    for axes in panels[1:]:
-        axes.sharey(panels[0])
     for axes in panels[::columns]:
         axes.set_ylabel("win rate")
     return figure, panels
@@ -257,6 +255,8 @@ def grid(rows: Sequence[Row]) -> Figure:
         series[title][_opponent(row)].append(row)
     opponents = list(dict.fromkeys(map(_opponent, rows)))
     figure, panels = _panels(len(series), 3.6)
+    for axes in panels[1:]:
+        axes.sharey(panels[0])
     lines = {}
     for axes, (title, by_opponent) in zip(panels, series.items(), strict=True):
         for opponent, own in by_opponent.items():

@@ -145,6 +145,11 @@ def _versions() -> dict[str, str]:
 def summarise(arena: Arena, played: Sequence[Results], command: str, tell: Tell) -> Summary:
     """Work out the ladder and all else from the results of each table."""
     ladder, seats = _ladder(arena, played), len(arena.tables[0])
+    curves: list[Row] = []
+    for entrant in arena.entrants:
+        # Two bots of one run have one curve.
+        if (points := _curve(entrant, tell)) and all(points != run["points"] for run in curves):
+            curves.append({"agent": entrant.name, "points": points})
     lengths: Counter[int] = sum((results.lengths for results in played), Counter())
     return {
         "format": FORMAT,
@@ -161,9 +166,5 @@ def summarise(arena: Arena, played: Sequence[Results], command: str, tell: Tell)
         "by_order": _advantage([results.by_order for results in played], seats),
         "by_seat": _advantage([results.by_seat for results in played], seats),
         "lengths": _lengths(lengths),
-        "curves": [
-            {"agent": entrant.name, "points": points}
-            for entrant in arena.entrants
-            if (points := _curve(entrant, tell))
-        ],
+        "curves": curves,
     }

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 from arenas import untrained_run
+from tiny_boards import SMALL_BOARD
 
 from mazemage.agents.roster import baselines
 
@@ -121,6 +122,17 @@ def test_a_grid_plays_every_cell_and_is_plotted(cli, tmp_path):
     assert [int(line["wins"]) for line in sheet] == [row["wins"] for row in rows]
     assert ElementTree.parse(tmp_path / "eval.svg").getroot().tag.endswith("svg")
     assert "players=3" in (tmp_path / "eval.svg").read_text()
+
+
+def test_a_grid_leaves_out_a_board_that_the_bot_cannot_observe(cli, tmp_path):
+    board = tmp_path / "small.json"
+    board.write_text(json.dumps(SMALL_BOARD))
+    run = untrained_run(tmp_path, "magia", observation="map", protections=1, powers=1, max_turns=9)
+    command = "eval", run, "--against", "random", "--games", 2, "--json"
+    done = cli(*command, "--grid", f"board={board},standard")
+    assert [row["grid"] for row in done.json] == [{"board": "standard"}]
+    assert "small.json is left out" in done.err
+    assert cli(*command, "--set", f"board={board}").code == 2
 
 
 def test_solitaire_has_one_row_with_no_opponent(cli, tmp_path):

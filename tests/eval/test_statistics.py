@@ -98,6 +98,12 @@ def test_ten_wins_to_one_is_400_points():
     assert ratings.values == pytest.approx([1700, 1300], abs=0.1)
 
 
+def test_an_agent_that_never_wins_does_not_blur_the_others():
+    even, lost = Wins({(2, 2, 0): 1000, (2, 0, 2): 1000}), Wins({(2, 2, 0): 2000})
+    ratings = rate(tables_for(3, 2), [even, lost, lost], 0, resamples=100)
+    assert ratings.ci95(0) == pytest.approx((1492, 1508), abs=4)
+
+
 def test_a_second_seat_doubles_the_chance_not_the_rating():
     outcomes = [Wins({(3, 2, 1): 500}), Wins({(3, 1, 2): 500})]
     assert rate(tables_for(2, 3), outcomes, 0, resamples=40).values == pytest.approx([1500, 1500])

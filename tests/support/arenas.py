@@ -16,7 +16,7 @@ def script(name):
     return runpy.run_path(str(BENCHMARKS / f"{name}.py"))
 
 
-def untrained_run(folder, game="labyrinth", seed=0, config=None, **options):
+def untrained_run(folder, game="labyrinth", seed=0, config=None, observation="features", **options):
     """Write a run's folder whose bot has random weights, and give its path as text."""
     import torch
 
@@ -27,16 +27,19 @@ def untrained_run(folder, game="labyrinth", seed=0, config=None, **options):
     manifest = Manifest(
         game=game,
         options=options,
-        observation="features",
+        observation=observation,
         network=shape,
         deterministic=False,
         config={"seed": seed} | (config or {}),
     )
     with torch.random.fork_rng():
         torch.manual_seed(seed)
-        network = Network(shape, setting, "features").requires_grad_(False)
+        network = Network(shape, setting, observation).requires_grad_(False)
     Bot("untrained", manifest, network, setting).save(folder / BEST)
-    points = [{"steps": 1000 * at, "seconds": at, "win_rate": {"random": at / 4}} for at in (1, 2)]
+    points = [
+        {"steps": 1000 * at, "seconds": at, "win_rate": {"random": at / (4 + seed)}}
+        for at in (1, 2)
+    ]
     (folder / "curve.json").write_text(json.dumps({"format": 1, "points": points}))
     return str(folder)
 
