@@ -21,6 +21,7 @@ same for any number of players.
 | name | holds | suits |
 |---|---|---|
 | `features` (default) | the map, and hand-made features of each action | a small MLP that learns in minutes |
+| `forecast` | the Labyrinth's odds of walls and of winning the race, for each action | the strongest play, at a higher cost a step |
 | `map` | the public facts, with nothing derived | networks that find their own features |
 | `map_centred` | the Labyrinth's `map`, with the pawn in the middle | the same, without learning each place apart |
 | `local` | where things are and what just happened, with no remembered walls | agents with a memory |

@@ -168,7 +168,7 @@ def _write_measure(pad: Row, game: Row, rules: Row, seat: int, measure: int, out
     for action in range(_ACTIONS):
         if has(game.flow.legal, action):
             half = _HALF_AT[measure]
-            out.merits[measure, action] = half / (half + pad.costs[action] - least)
+            out.merits[measure, action] = half / (half + (pad.costs[action] - least))
     out.best[measure] = min(max(least / (20 * _HALF_AT[measure]), -1), 1)
 
 
