@@ -1,4 +1,4 @@
 # A Labyrinth bot that beats the explorer, in well under a minute.
 game: labyrinth
-steps: 5_000_000
+steps: 3_000_000
 opponents: cautious

@@ -2,4 +2,4 @@
 game: magia
 options:
   preset: short
-steps: 5_000_000
+steps: 3_000_000

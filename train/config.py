@@ -32,7 +32,7 @@ def _as_mix(opponents: Any) -> Any:
 class Ppo(Schema):
     """The learning algorithm's settings."""
 
-    n_steps: int = Field(32, ge=1, le=65_536)
+    n_steps: int = Field(16, ge=1, le=65_536)
     """Decisions that each env makes between updates."""
     batch_size: int = Field(2048, ge=2, le=2**24)
     """Decisions in a minibatch. A recurrent network takes whole runs of `n_steps`."""
@@ -46,7 +46,7 @@ class Ppo(Schema):
     """Those two fall in a straight line to this share of their start. 1 keeps them constant."""
     gamma: Share = 0.98
     """The discount for each decision."""
-    gae_lambda: Share = 0.8
+    gae_lambda: Share = 0.6
     """How far advantages trust sampled rewards over the value network."""
     clip_range: float = Field(0.2, gt=0, le=10)
     """How far one update may move an action's probability, as a share of it."""
@@ -122,7 +122,7 @@ class Config(Schema):
     """If given, the envs are shared out among these instead of all playing `options`."""
     seed: Seed = 0
     """Decides the first weights, the games and the sampling."""
-    steps: Steps = 5_000_000
+    steps: Steps = 3_000_000
     """The learner's decisions over all envs, rounded up to whole rollouts."""
     envs: int = Field(1024, ge=1, le=MAX_GAMES)
     """Games played side by side."""
@@ -196,9 +196,9 @@ class Config(Schema):
         for key in now:
             if key not in FREE_ON_RESUME and then[key] != now[key]:
                 raise InputError(
-                    f'{where}: this run has "{key}" set to {then[key]}, not {now[key]}. Resume with '
-                    f"its own config.yaml, or start another. Only these may change: "
-                    f"{', '.join(FREE_ON_RESUME)}."
+                    f'{where}: this run has "{key}" set to {then[key]}, not {now[key]}. '
+                    "Resume with its own config.yaml, or start another. "
+                    f"Only these may change: {', '.join(FREE_ON_RESUME)}."
                 )
 
 

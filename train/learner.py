@@ -35,7 +35,9 @@ def _check_fits(config: Config) -> None:
     setting = config.setting
     network = hollow_network(config.network, setting, config.observation)
     width = prod(setting.observation_shape(config.observation)) + network.memory_size
-    widest = max(config.network.hidden) * min(config.ppo.batch_size, config.envs * config.ppo.n_steps)
+    widest = max(config.network.hidden) * min(
+        config.ppo.batch_size, config.envs * config.ppo.n_steps
+    )
     size = 4 * (config.envs * (config.ppo.n_steps + 1) * width + 8 * widest)
     if size > MAX_ROLLOUT_BYTES:
         cause = f"a rollout would take {size / 2**30:,.0f} GiB, over the limit of 8."
@@ -108,7 +110,7 @@ class Learner:
         for name, parameter in self.network.named_parameters():
             for key, value in self.model.policy.optimizer.state.get(parameter, {}).items():
                 tensors[f"optimiser.{name}.{key}"] = value.cpu().numpy()
-        generator = self.model.random.bit_generator.state
+        generator = dict(self.model.random.bit_generator.state)
         training = {
             "seconds": self.seconds,
             "curve": self.curve,

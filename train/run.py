@@ -2,6 +2,7 @@
 
 import signal
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -35,6 +36,8 @@ class _ContinuedCurves(TensorBoardOutputFormat):
     """Tells TensorBoard to drop what a killed run logged after its last checkpoint."""
 
     def __init__(self, folder: Path, steps: int) -> None:
+        # TensorBoard reads event files in the order of their names, which count whole seconds.
+        time.sleep(1 if list(folder.glob(f"*.{int(time.time())}.*")) else 0)
         self.writer = SummaryWriter(str(folder), purge_step=steps + 1)
         self._is_closed = False
 

@@ -66,8 +66,9 @@ def _write_lengths(out: Row, measure: int, lengths: Lengths, game: Row, here: in
         cost = 1 if sure or measure == _HOPEFUL else (FAR if measure == _SURE else _RISK_COST)
         by_here = lengths.toward[direction] + cost
         detour = min(max(by_here - lengths.here, 0), 4)
-        usable = (not shut) & (by_here < FAR)
-        out.step_merit[measure, direction] = usable * (1 - detour * np.float32(1 / 5))
+        worst = shut | (by_here >= FAR)
+        merit = np.float32(-1) if worst else 1 - detour * np.float32(1 / 2)
+        out.step_merit[measure, direction] = merit if lengths.here < FAR else 0
 
 
 @compiled
@@ -154,7 +155,10 @@ FEATURES = Observation(
         ),
         Field("in_reach", (_MEASURES,), "whether the steps left cover the path"),
         Field(
-            "step_merit", (_MEASURES, *_BY_STEP), "1 on a best path, less on a detour, 0 if shut"
+            "step_merit",
+            (_MEASURES, *_BY_STEP),
+            "1 on a best path, 1/2 less for each step of detour, -1 if shut; 0 if there is no path",
+            low=-1,
         ),
         Field("step_wall", _BY_STEP, "the edge is a known wall"),
         Field("step_unknown", _BY_STEP, "the edge is unknown"),

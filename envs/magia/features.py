@@ -76,7 +76,7 @@ def _write_walls(game: Row, rules: Row, out: Row) -> None:
     sides = (game.seen_right, game.open_right, game.seen_below, game.wall_below)
     for kind in range(len(sides)):
         for column in range(MAX_SIDE):
-            rows = np.int32(sides[kind] >> column * MAX_SIDE & ONE_COLUMN)
+            rows = sides[kind] >> column * MAX_SIDE & ONE_COLUMN
             out.walls[kind, column] = _single(rows) * _single(1 / (ONE_COLUMN + 1))
 
 

@@ -1,0 +1,152 @@
+"""Measure the training path beside stock MaskablePPO, in one run.
+
+python benchmarks/training.py speed     steps a second, and the time to beat the explorer
+python benchmarks/training.py memory    the memory in use over a run of ten times the usual length
+python benchmarks/training.py curves    docs/images/curves.png: the quick configs over three seeds
+"""
+
+import argparse
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import gymnasium
+import torch
+from matplotlib.figure import Figure
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.vec_env import DummyVecEnv
+
+import mazemage
+from mazemage.configs import config_path
+from mazemage.envs.core.chance import Purpose
+from mazemage.eval.matches import duel
+from mazemage.train import train
+from mazemage.train.config import read_config
+from mazemage.train.learner import Learner
+
+SEEDS = (1, 2, 3)
+GOAL, GAMES = 0.55, 4000
+STOCK_DEFAULTS = "stock MaskablePPO, its defaults, 8 `DummyVecEnv` envs"
+STOCK_TUNED = "stock MaskablePPO, our hyperparameters, `sb3_vec_env`"
+OURS_FLOAT32, OURS = "ours, `precision: float32`", "ours"
+
+
+def quick(game="labyrinth", **changes):
+    """Give a quick config."""
+    return read_config(config_path(f"{game}-quick"), changes)
+
+
+def stock_defaults(seed):
+    """Make stock MaskablePPO as its manual shows it."""
+
+    def make():
+        return gymnasium.make("mazemage/MagicLabyrinth-v0", reward="shaped")
+
+    return MaskablePPO("MlpPolicy", DummyVecEnv([make] * 8), seed=seed)
+
+
+def stock_tuned(seed):
+    """Make stock MaskablePPO with our settings, network and native batch."""
+    config = quick()
+    return MaskablePPO(
+        "MlpPolicy",
+        mazemage.sb3_vec_env("labyrinth", config.envs, reward="shaped"),
+        policy_kwargs={"net_arch": config.network.hidden, "activation_fn": torch.nn.ReLU},
+        seed=seed,
+        **config.ppo.model_dump(exclude={"anneal_to"}),
+    )
+
+
+def ours(seed, **changes):
+    """Make our model. It is trained a rollout at a time here, so nothing is annealed."""
+    return Learner(quick(seed=seed, **{"ppo.anneal_to": 1}, **changes)).model
+
+
+def timed(model, rollouts):
+    """Collect and learn from some rollouts, and give the seconds."""
+    start = time.perf_counter()
+    model.learn(rollouts * model.n_steps * model.n_envs, reset_num_timesteps=False)
+    return time.perf_counter() - start
+
+
+def time_to_goal(model):
+    """Give the training seconds and steps until the model wins GOAL against the explorer."""
+    setting, explorer = quick().setting, mazemage.load_agent("explorer", "labyrinth")
+    seconds = 0.0
+    while True:
+        seconds += timed(model, 1)
+        agent = mazemage.load_agent(model, "labyrinth")
+        if duel(setting, agent, explorer, GAMES, 0, Purpose.SELECTION).win_rate >= GOAL:
+            return seconds, model.num_timesteps
+
+
+def speed():
+    """Print both comparisons."""
+    models = {
+        STOCK_DEFAULTS: (stock_defaults(0), 1),
+        STOCK_TUNED: (stock_tuned(0), 6),
+        OURS_FLOAT32: (ours(0, precision="float32"), 6),
+        OURS: (ours(0), 6),
+    }
+    rates = {name: [] for name in models}
+    for _ in range(4):
+        for name, (model, rollouts) in models.items():
+            rates[name].append(rollouts * model.n_steps * model.n_envs / timed(model, rollouts))
+    rate = {name: statistics.median(warm) for name, (_, *warm) in rates.items()}
+    print(
+        "| trainer | steps a second | against the first | against the second |\n|---|---|---|---|"
+    )
+    for name, each in rate.items():
+        ratios = each / rate[STOCK_DEFAULTS], each / rate[STOCK_TUNED]
+        print(f"| {name} | {each:,.0f} | {ratios[0]:.1f}x | {ratios[1]:.2f}x |", flush=True)
+
+    print(f"\n| trainer | seconds to {GOAL}, by seed | median | steps, median |\n|---|---|---|---|")
+    for name, make in ((STOCK_DEFAULTS, stock_defaults), (OURS, ours)):
+        seconds, steps = zip(*(time_to_goal(make(seed)) for seed in SEEDS), strict=True)
+        each = ", ".join(f"{value:.2f}" for value in seconds)
+        medians = f"{statistics.median(seconds):.2f} | {statistics.median(steps):,.0f}"
+        print(f"| {name} | {each} | {medians} |", flush=True)
+
+
+def memory():
+    """Print the resident memory at each evaluation of a long run. Linux only."""
+
+    def show(steps, win_rate, point):
+        if point:
+            status = Path("/proc/self/status").read_text()
+            kibibytes = int(status.partition("VmRSS:")[2].split()[0])
+            print(f"{steps:>12,} steps: {kibibytes / 1024:.0f} MiB", flush=True)
+
+    with tempfile.TemporaryDirectory() as folder:
+        train(quick(steps=10 * quick().steps), folder, listener=show)
+
+
+def curves():
+    """Draw the learning curves."""
+    figure = Figure((9, 3.2), dpi=110, layout="constrained")
+    panels = figure.subplots(1, 2, sharey=True)
+    panels[0].set_ylabel("win rate")
+    for game, panel in zip(("labyrinth", "magia"), panels, strict=True):
+        for seed in SEEDS:
+            with tempfile.TemporaryDirectory() as folder:
+                changes = {"evaluation.every": quick(game).steps // 24}
+                points = train(quick(game, seed=seed, **changes), folder).curve
+            for colour, rival in enumerate(points[0]["win_rate"]):
+                steps = [point["steps"] / 1e6 for point in points]
+                rates = [point["win_rate"][rival] for point in points]
+                label = rival if seed == SEEDS[0] else None
+                panel.plot(steps, rates, f"C{colour}", linewidth=1, label=label)
+        panel.set(title=f"{game}-quick", xlabel="million steps", ylim=(0, 1.02))
+        panel.legend(ncols=3, frameon=False, loc="lower right", fontsize=8)
+        panel.grid(alpha=0.3)
+    figure.savefig(Path(__file__).parents[1] / "docs" / "images" / "curves.png")
+
+
+if __name__ == "__main__":
+    jobs = {job.__name__: job for job in (speed, memory, curves)}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("what", choices=jobs)
+    jobs[parser.parse_args().what]()

@@ -1,0 +1,77 @@
+"""Writes configs.md from the keys that the trainer declares: python docs/configs.py."""
+
+import json
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from mazemage.agents.trained.networks import Architecture
+from mazemage.train.config import Config, Evaluation, League, Ppo, Stage, Variant
+
+PAGE = Path(__file__).with_suffix(".md")
+OPENING = """\
+# Configs
+
+<!-- Written by `python docs/configs.py`. Edit the keys in train/config.py, not this page. -->
+
+A config is a YAML file. Only `game` must be given. `mazemage list` names the shipped ones, and each
+run's `config.yaml` shows every key in force.
+
+```yaml
+# my-run.yaml
+game: labyrinth
+options: {walls: hard}
+steps: 2e6
+curriculum:
+  - {opponents: greedy, until: 0.8}
+opponents: {cautious: 1, planner: 2}
+league: {size: 4}
+ppo: {learning_rate: 1e-3}
+```
+
+```sh
+mazemage train my-run.yaml --out runs/mine --set seed=3 --set ppo.gamma=0.99 --set players=3
+```
+
+`--set` takes a dotted key, or a [game option](rules.md) by its own name. An opponent is a
+[built-in agent](agents.md) or the path of a run or a bot. A config never imports code. Steps always
+count the learner's decisions over all envs.
+"""
+SECTIONS = {
+    "Top level": Config,
+    "`ppo`": Ppo,
+    "`network`": Architecture,
+    "`evaluation`": Evaluation,
+    "`league`": League,
+    "Each entry of `curriculum`": Stage,
+    "Each entry of `variants`": Variant,
+}
+
+
+def default_of(field):
+    """Spell a key's default as a config would."""
+    if field.is_required():
+        return "required"
+    value = field.get_default(call_default_factory=True)
+    if isinstance(value, BaseModel):
+        return "see below"
+    if value in (None, [], {}):
+        return "-"
+    is_large = isinstance(value, int) and value >= 10_000
+    return f"`{value:_}`" if is_large else f"`{json.dumps(value).strip(chr(34))}`"
+
+
+def page():
+    """Give the whole page."""
+    lines = [OPENING]
+    for title, model in SECTIONS.items():
+        lines += [f"## {title}", "", "| key | default | meaning |", "|---|---|---|"]
+        for name, field in model.model_fields.items():
+            meaning = " ".join(field.description.split())
+            lines.append(f"| `{name}` | {default_of(field)} | {meaning} |")
+        lines.append("")
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")

@@ -1,0 +1,31 @@
+"""Runs of a few hundred steps."""
+
+import numpy as np
+
+from mazemage.agents.trained.store import read_tensors
+
+ROLLOUT = 128
+
+
+def tiny(**changes):
+    config = {
+        "game": "labyrinth",
+        "options": {"tokens_to_win": 1, "max_turns": 12},
+        "steps": 4 * ROLLOUT,
+        "envs": 16,
+        "opponents": "greedy",
+        "network": {"hidden": [16]},
+        "ppo": {"n_steps": 8, "batch_size": 64},
+        "evaluation": {"games": 4, "against": ["greedy"], "every": 2 * ROLLOUT},
+        "precision": "float32",
+    }
+    return config | changes
+
+
+def same_tensors(first, second):
+    one, other = read_tensors(first)[1], read_tensors(second)[1]
+    return one.keys() == other.keys() and all(np.array_equal(one[k], other[k]) for k in one)
+
+
+def stop_at(steps):
+    return lambda now, win_rate, point: now < steps

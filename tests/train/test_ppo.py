@@ -1,0 +1,160 @@
+import copy
+
+import numpy as np
+import pytest
+import torch
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.callbacks import MaskableEvalCallback
+from stable_baselines3.common.callbacks import CheckpointCallback
+from stable_baselines3.common.logger import Logger
+from tiny_runs import ROLLOUT, tiny
+
+import mazemage
+from mazemage.agents.trained.choices import entropy_of, masked_log_probabilities, sample
+from mazemage.train import train
+from mazemage.train.config import read_config
+from mazemage.train.learner import Learner
+
+
+def collected(**changes):
+    """A model that has filled its buffer and learnt nothing yet."""
+    model = Learner(read_config(tiny(**changes))).model
+    _, callback = model._setup_learn(ROLLOUT)
+    model.collect_rollouts(model.env, callback, model.rollout_buffer, model.n_steps)
+    return model
+
+
+def test_one_update_equals_stock_maskable_ppo_on_the_same_batch():
+    settings = {"n_steps": 8, "batch_size": ROLLOUT, "n_epochs": 3, "learning_rate": 0.03}
+    ours = collected(ppo=settings | {"anneal_to": 1})
+    network = ours.policy.network
+    stock = MaskablePPO(
+        "MlpPolicy",
+        mazemage.sb3_vec_env("labyrinth", 16),
+        ent_coef=0.01,
+        policy_kwargs={"net_arch": [16], "activation_fn": torch.nn.ReLU},
+        **settings,
+    )
+    stock.set_logger(Logger(None, []))
+    heads = stock.policy.mlp_extractor
+    pairs = [
+        (network.actor[0], heads.policy_net[0]),
+        (network.actor[2], stock.policy.action_net),
+        (network.critic[0], heads.value_net[0]),
+        (network.critic[2], stock.policy.value_net),
+    ]
+    before = [copy.deepcopy(layer) for layer, _ in pairs]
+    for layer, twin in pairs:
+        twin.load_state_dict(layer.state_dict())
+    for name in ("observations", "actions", "values", "log_probs", "advantages", "returns"):
+        getattr(stock.rollout_buffer, name)[:] = getattr(ours.rollout_buffer, name)
+    stock.rollout_buffer.action_masks[:] = ours.rollout_buffer.action_masks
+    stock.rollout_buffer.full = True
+
+    ours.train()
+    stock.train()
+
+    assert stock.logger.name_to_value["train/clip_fraction"] > 0
+    for (layer, twin), start in zip(pairs, before, strict=True):
+        assert (layer.weight - start.weight).abs().max() > 0.02
+        torch.testing.assert_close(layer.state_dict(), twin.state_dict(), atol=1e-4, rtol=0)
+    for name in ("policy_gradient_loss", "value_loss", "entropy_loss", "clip_fraction"):
+        theirs = stock.logger.name_to_value[f"train/{name}"]
+        assert ours.logger.name_to_value[f"train/{name}"] == pytest.approx(theirs, abs=1e-4)
+
+
+NETWORKS = [
+    ("features", {}),
+    ("map_centred", {}),
+    ("map", {"kind": "maze"}),
+    ("local", {"memory": 8}),
+    ("local", {"kind": "maze", "memory": 2}),
+]
+
+
+@pytest.mark.parametrize(("observation", "network"), NETWORKS)
+def test_learning_sees_the_same_policy_that_acted(observation, network):
+    """For a recurrent network this holds only if memories are replayed and cleared alike."""
+    model = collected(observation=observation, network=network | {"hidden": [16]})
+    model.collect_rollouts(model.env, model._init_callback(None), model.rollout_buffer, 8)
+    assert model.rollout_buffer.episode_starts.any()
+    (batch,) = model.rollout_buffer.minibatches(ROLLOUT, np.random.default_rng(0))
+    with torch.no_grad():
+        logits, values = model.policy.network.heads(batch.observations, model._memories(batch))
+    chances = masked_log_probabilities(logits, batch.masks).gather(0, batch.actions[None])[0]
+    torch.testing.assert_close(chances, batch.log_probs)
+    torch.testing.assert_close(values, batch.returns - batch.advantages)
+    assert batch.masks.gather(1, batch.actions[:, None]).all()
+
+
+def test_gradients_reach_the_memory():
+    model = collected(observation="local", network={"kind": "maze", "memory": 2})
+    before = model.policy.network.encoder.write.detach().clone()
+    model.train()
+    assert not torch.equal(before, model.policy.network.encoder.write)
+
+
+def test_a_game_that_is_cut_off_is_credited_with_its_value():
+    options = {"max_turns": 2, "tokens_to_win": 12}
+    learner = Learner(read_config(tiny(options=options, reward="outcome")))
+    with torch.no_grad():
+        learner.network.critic[-1].weight.zero_()
+        learner.network.critic[-1].bias.fill_(2.0)
+    model = learner.model
+    model.collect_rollouts(model.env, model._setup_learn(ROLLOUT)[1], model.rollout_buffer, 8)
+    buffer = model.rollout_buffer
+    assert buffer.episode_starts.any()
+    np.testing.assert_allclose(buffer.rewards[:-1], 0.98 * 2 * buffer.episode_starts[1:], atol=1e-6)
+
+
+@pytest.mark.parametrize("scale", [1.0, 1e9, 3e38])
+def test_extreme_logits_and_one_action_masks_give_finite_losses_and_legal_actions(scale):
+    logits = (torch.tensor([[1.0, -1, 1], [1, -1, 0], [-1, -1, 1]]) * scale).requires_grad_()
+    masks = torch.tensor([[False, True, False], [True, True, True], [True, True, False]])
+    chances = masked_log_probabilities(logits, masks)
+    loss = entropy_of(chances).sum() + chances[1, 0]
+    loss.backward()
+    assert loss.isfinite() and logits.grad.isfinite().all()
+    assert chances[1, 0] == 0
+    for uniform in (0.0, 0.5, 1 - 1e-12):
+        actions = sample(chances.detach().numpy(), np.full(3, uniform))
+        assert masks[range(3), actions].all()
+
+
+def test_sampling_follows_the_probabilities():
+    wanted = np.array([0.2, 0.0, 0.7, 0.1], np.float32)
+    chances = np.repeat(np.log(wanted + 1e-45)[:, None], 1000, axis=1)
+    drawn = sample(chances, (np.arange(1000) + 0.5) / 1000)
+    np.testing.assert_allclose(np.bincount(drawn) / 1000, wanted, atol=1e-3)
+
+
+def test_predict_needs_a_mask_and_obeys_it():
+    model = collected(observation="local", network={"memory": 4})
+    observation = model.env.reset()
+    with pytest.raises(ValueError, match="action_masks"):
+        model.predict(observation)
+    masks = np.eye(5, dtype=bool)[np.arange(16) % 5]
+    actions, state = model.predict(observation, action_masks=masks)
+    assert actions.tolist() == [row % 5 for row in range(16)]
+    _, later = model.predict(observation, state, np.arange(16) < 8, action_masks=masks)
+    np.testing.assert_array_equal(later[0][:8], state[0][:8])
+    assert not np.allclose(later[0][8:], state[0][8:])
+    assert model.predict(observation[0], action_masks=masks[3], deterministic=True)[0] == 3
+
+
+@pytest.mark.filterwarnings("ignore:.*(Monitor|not of the same type)")
+def test_sb3_callbacks_work(tmp_path):
+    env = mazemage.sb3_vec_env("labyrinth", 2, max_turns=6)
+    examiner = MaskableEvalCallback(env, eval_freq=16, n_eval_episodes=2, verbose=0)
+    saver = CheckpointCallback(32, str(tmp_path))
+    train(tiny(), tmp_path / "run", callbacks=[examiner, saver])
+    assert examiner.n_calls == 32
+    assert np.isfinite(examiner.last_mean_reward)
+    assert (tmp_path / "rl_model_512_steps.zip").exists()
+
+
+def test_a_short_run_learns_to_beat_greedy(cli, tmp_path):
+    config = {"game": "labyrinth", "steps": 200_000, "envs": 256, "ppo": {"batch_size": 512}}
+    train(config | {"evaluation": {"games": 2, "against": "greedy", "every": 1e9}}, tmp_path)
+    (row,) = cli("eval", tmp_path, "--against", "greedy", "--games", 400, "--json").json
+    assert row["ci95"][0] > 0.6
