@@ -13,6 +13,7 @@ import uvicorn
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.spec import Setting
 from mazemage.envs.files.errors import InputError, quoted, whole_number
+from mazemage.play.web.games import presented_games
 from mazemage.play.web.lobby import Lobby
 from mazemage.play.web.server import create_app
 
@@ -80,6 +81,8 @@ def serve(
     a person. `seed` deals the first game. With a `record`, the page opens on a replay of that, or
     plays on from its end if `resume` is set.
     """
+    if setting and setting.spec.name not in presented_games():
+        raise InputError(f"the page cannot draw {setting.spec.title}. Leave out --web.")
     lobby = Lobby(setting, against, seed)
     with listen(host, port) as listener:
         address = address_of(listener)
