@@ -1,6 +1,173 @@
-"""Placeholder."""
+"""`mazemage export`."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from mazemage.cli import common, scoreboard
+from mazemage.envs.files.disk import expanded, shown
+from mazemage.envs.files.errors import InputError, known_name, quoted, whole_number
+
+if TYPE_CHECKING:
+    from mazemage.agents.trained.bot import Bot
+
+_USUAL_GAMES = 1000
+_FLAGS = {
+    "onnx": ("game", "force"),
+    "sb3": ("game", "force"),
+    "minari": ("game", "against", "games", "seed", "observation", "reward", "set"),
+    "gif": ("reveal", "force"),
+}
+"""Each kind of export, and the flags that mean something to it."""
+Written = tuple[dict[str, Any], str]
+"""What was written: for `--json`, and in words."""
 
 
-def command() -> None:
-    """Placeholder."""
-    raise NotImplementedError
+def command(
+    kind: Annotated[str, typer.Argument(help="onnx, sb3, minari or gif.")],
+    source: Annotated[
+        str, typer.Argument(help="onnx and sb3: a trained bot. minari: any agent. gif: a record.")
+    ],
+    out: Annotated[Path, typer.Option(help="The file. minari: a folder such as my-games-v0.")],
+    game: scoreboard.GameName = None,
+    against: Annotated[
+        str | None, typer.Option(help="minari: the opponent. Default: the game's usual one.")
+    ] = None,
+    games: Annotated[
+        int | None, typer.Option(help=f"minari: games to play. Default: {_USUAL_GAMES:,}.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="minari: decides the deals. Default: 0.")] = None,
+    observation: Annotated[
+        str | None, typer.Option(help="minari: what is stored. Default: a bot's own, or features.")
+    ] = None,
+    reward: Annotated[
+        str | None, typer.Option(help="minari: outcome (the default) or shaped.")
+    ] = None,
+    assignments: common.Assignments = None,
+    reveal: Annotated[bool, typer.Option("--reveal", help="gif: show all walls.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+    as_json: common.AsJson = False,
+) -> None:
+    """Write a bot as ONNX or for SB3, games as a Minari dataset, or a record as a GIF."""
+    kind, path = known_name(kind, _FLAGS, "kind of export"), expanded(out)
+    playing = dict(against=against, games=games, seed=seed, observation=observation, reward=reward)  # noqa: C408
+    playing = {flag: value for flag, value in playing.items() if value is not None}
+    others = {"game": game, "set": assignments, "reveal": reveal, "force": force}
+    for flag in [*playing, *filter(others.get, others)]:
+        if flag not in _FLAGS[kind]:
+            raise InputError(f"--{flag} means nothing to `export {kind}`. Leave it out.")
+    _check_free(path, kind, source, force=force)
+    with common.only_json_on_stdout(as_json):
+        if kind == "minari":
+            facts, words = _minari(source, path, game, assignments, **playing)  # type: ignore[arg-type]
+        elif kind == "gif":
+            facts, words = _gif(source, path, reveal=reveal)
+        else:
+            facts, words = (_onnx if kind == "onnx" else _sb3)(_bot(source, game, path), path)
+        print(f"Wrote {shown(out)}: {words}")
+    if as_json:
+        common.print_json({"kind": kind, "out": str(out)} | facts)
+
+
+def _check_free(path: Path, kind: str, source: str, *, force: bool) -> None:
+    if os.path.lexists(path) and not force:
+        fix = "Choose another --out" + (", or add --force." if "force" in _FLAGS[kind] else ".")
+        raise InputError(f"{shown(path)} already exists. {fix}")
+    _check_is_not(path, expanded(source))
+
+
+def _check_is_not(path: Path, source: Path) -> None:
+    if os.path.exists(source) and os.path.realpath(source) == os.path.realpath(path):  # noqa: PTH110
+        raise InputError(f"{shown(path)} is what is being exported. Choose another --out.")
+
+
+def _bot(source: str, game: str | None, path: Path) -> "Bot":
+    from mazemage.agents.trained.bot import Bot
+    from mazemage.eval.entrants import game_of, load_entrants
+
+    (entrant,) = load_entrants([source], game_of([source], game))
+    if not isinstance(entrant.agent, Bot):
+        cause = f"{quoted(source)} does not play from a network alone."
+        raise InputError(f"{cause} Give a run, a bot or ppo; or export its games, as minari.")
+    if entrant.file:
+        _check_is_not(path, entrant.file)
+    return entrant.agent
+
+
+def _about(bot: "Bot") -> dict[str, Any]:
+    return bot.manifest.model_dump(include={"game", "options", "observation", "deterministic"})
+
+
+def _onnx(bot: "Bot", path: Path) -> Written:
+    with common.needs_extra("onnx"):
+        from mazemage.export.to_onnx import write_onnx
+
+    names = write_onnx(bot, path)
+    words = f"{', '.join(names['inputs'])} -> {', '.join(names['outputs'])}."
+    words += f'\nIt reads the "{bot.observation}" observation of {bot.game}.'
+    if not bot.manifest.deterministic:
+        words += " This bot samples: draw from the probabilities to play as it does."
+    return _about(bot) | names, words
+
+
+def _sb3(bot: "Bot", path: Path) -> Written:
+    from mazemage.export.to_sb3 import write_sb3
+
+    write_sb3(bot, path)
+    call = f"predict(observation, action_masks=mask, deterministic={bot.manifest.deterministic})"
+    words = f'a MaskablePPO for the "{bot.observation}" observation of {bot.game}.'
+    return _about(bot), f"{words}\nTo play as the bot does, call {call}."
+
+
+def _gif(source: str, path: Path, *, reveal: bool) -> Written:
+    from mazemage.play.animation import record_to_gif
+
+    frames = record_to_gif(source, path, reveal)
+    return {"frames": frames}, f"{frames:,} frame{'s' * (frames > 1)}."
+
+
+def _minari(
+    source: str,
+    folder: Path,
+    game: str | None,
+    assignments: list[str] | None,
+    *,
+    against: str | None = None,
+    games: int = _USUAL_GAMES,
+    seed: int = 0,
+    observation: str | None = None,
+    reward: str = "outcome",
+) -> Written:
+    with common.needs_extra("minari"):
+        from mazemage.export.to_minari import write_minari
+    from mazemage.agents.loading import load_agent
+    from mazemage.envs.core.batch import checked_seed
+    from mazemage.envs.core.learners import REWARDS
+    from mazemage.envs.core.spec import DEFAULT_OBSERVATION
+    from mazemage.eval.entrants import game_of
+    from mazemage.eval.matches import MAX_GAMES
+    from mazemage.export.episodes import Demonstration
+
+    games, seed = whole_number(games, "--games", 1, MAX_GAMES), checked_seed(seed)
+    game = game_of([source], game)
+    agent = load_agent(source, game)
+    setting = common.setting_from(game, assignments, agent.options)
+    if setting.players == 1 and against is not None:
+        raise InputError("a game for one player has no opponent. Leave --against out.")
+    opponent = None if setting.players == 1 else against or setting.spec.default_opponent
+    seen = observation or getattr(agent, "observation", DEFAULT_OBSERVATION)
+    demonstration = Demonstration(
+        setting,
+        agent,
+        load_agent(opponent, game) if opponent else None,
+        known_name(seen, setting.spec.observations, "observation"),
+        known_name(reward, REWARDS, "reward"),
+    )
+    print(common.options_in_words(setting))
+    with scoreboard.progress_bar(games) as advance:
+        facts = write_minari(
+            demonstration, folder, opponent=opponent, games=games, seed=seed, advance=advance
+        )
+    return facts, f"{games:,} game{'s' * (games > 1)}, {facts['steps']:,} steps."

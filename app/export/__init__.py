@@ -1,0 +1,1 @@
+"""Bots and games in other tools' formats."""

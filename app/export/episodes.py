@@ -1,0 +1,104 @@
+"""An agent's games, as the Gymnasium environment would show them to a learner in its seat."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mazemage.envs.adapters.common import refuse_illegal
+from mazemage.envs.core.agent import Agent
+from mazemage.envs.core.chance import Purpose, derived_seeds
+from mazemage.envs.core.compiler import Array
+from mazemage.envs.core.learners import Learners
+from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.views import Decisions
+
+_GAMES_AT_ONCE = 128
+
+
+@dataclass(frozen=True)
+class Episode:
+    """One game. It has one more observation and mask than it has steps."""
+
+    seed: int
+    seat: int
+    observations: Array
+    masks: Array
+    actions: Array
+    reports: Array
+    """A row of REPORT for each step."""
+
+
+class _Log:
+    """Rows that arrive step by step for many games, and are wanted game by game."""
+
+    def __init__(self) -> None:
+        self.rows: defaultdict[str, list[tuple[Array, Array]]] = defaultdict(list)
+
+    def add(self, slots: Array, **arrays: Array) -> None:
+        for name, array in arrays.items():
+            self.rows[name].append((slots, array.take(slots, axis=0)))
+
+    def by_game(self, name: str) -> list[Array]:
+        slots, rows = map(np.concatenate, zip(*self.rows.pop(name), strict=True))
+        return np.split(rows[np.argsort(slots, kind="stable")], np.bincount(slots).cumsum()[:-1])
+
+
+@dataclass(frozen=True)
+class Demonstration:
+    """An agent in the learner's seat, and an opponent in every other."""
+
+    setting: Setting
+    agent: Agent
+    opponent: Agent | None
+    """None in solitaire."""
+    observation: str
+    reward: str
+
+    def episodes(self, games: int, seed: int) -> Iterator[Episode]:
+        """Play so many games out. They are for learning from, so no evaluation deals them."""
+        for start in range(0, games, _GAMES_AT_ONCE):
+            count = min(_GAMES_AT_ONCE, games - start)
+            yield from self._play(derived_seeds(seed, Purpose.TRAINING, count, start))
+
+    def _play(self, seeds: Array) -> Iterator[Episode]:
+        # The agent is listed only so that the batch has room for its memory.
+        agents = [self.opponent or self.agent, self.agent]
+        batch = Learners(
+            self.setting, len(seeds), agents, observation=self.observation, reward=self.reward
+        )
+        batch.tables["rivals"] = 0
+        batch.deal(seeds)
+        observations, masks = batch.new_outputs()
+        batch.observe(observations, masks)
+        log, going = _Log(), batch.slots
+        seen = {"observations": observations.reshape(-1, *batch.shape), "masks": masks}
+        log.add(going, **seen)
+        while len(going):
+            actions = self._decide(batch)
+            batch.step(actions, observations, masks)
+            log.add(going, actions=actions, reports=batch.reports, **seen)
+            going = np.flatnonzero(~batch.tables["ended"])
+            # A game that has ended then stays as it is, instead of being dealt again.
+            batch.tables["ended"] = False
+        columns = map(log.by_game, (*seen, "actions", "reports"))
+        yield from map(Episode, seeds.tolist(), batch.tables["seat"].tolist(), *columns)
+
+    def _decide(self, batch: Learners) -> Array:
+        """Ask the agent. A game that ended before its first decision takes action 0."""
+        actions, slots = np.zeros(batch.size, np.int64), np.flatnonzero(~batch.views.over)
+        if len(slots):
+            seats = batch.tables["seat"][slots]
+            decisions = Decisions(
+                self.setting.public,
+                batch.public.take(slots),
+                batch.minds[slots, seats],
+                slots,
+                batch.objects,
+                None if self.agent.fair else batch.hidden.take(slots),
+            )
+            actions[slots] = self.agent.decide(decisions)
+            batch.minds[slots, seats] = decisions.minds
+            refuse_illegal(batch, actions)
+        return actions

@@ -1,0 +1,103 @@
+"""An agent's games as a Minari dataset, with the masks in its infos."""
+
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import gymnasium
+import h5py  # type: ignore[import-untyped]  # noqa: F401 - else Minari would miss it later
+import minari  # type: ignore[import-untyped]
+import numpy as np
+from gymnasium.envs.registration import EnvSpec
+from minari.data_collector import EpisodeBuffer  # type: ignore[import-untyped]
+from minari.dataset.minari_storage import MinariStorage  # type: ignore[import-untyped]
+
+from mazemage.envs import game_ids
+from mazemage.envs.adapters.common import action_space, observation_space
+from mazemage.envs.files.disk import shown, writing
+from mazemage.envs.files.errors import InputError
+from mazemage.envs.files.schema import FORMAT
+from mazemage.eval.entrants import label
+from mazemage.export.episodes import Demonstration, Episode
+
+_DATASET_ID = re.compile(r"[-\w]+-v\d+")
+
+
+def _buffer(episode: Episode) -> EpisodeBuffer:
+    reports, seats = episode.reports, np.full(len(episode.masks), episode.seat)
+    arrays = {
+        "observations": episode.observations,
+        "actions": episode.actions,
+        "rewards": reports["reward"],
+        "terminations": reports["terminated"],
+        "truncations": reports["truncated"],
+    }
+    infos = {"action_mask": episode.masks, "seat": seats}
+    return EpisodeBuffer(seed=episode.seed, infos=infos, **arrays)
+
+
+def _env_spec(shown_by: Demonstration, opponent: str | None) -> EnvSpec:
+    spec = gymnasium.spec(game_ids()[shown_by.setting.spec.name])
+    own = {"opponent": opponent, "observation": shown_by.observation, "reward": shown_by.reward}
+    return replace(spec, kwargs=spec.kwargs | own | shown_by.setting.options.in_brief())
+
+
+@contextmanager
+def _drafted(folder: Path) -> Iterator[Path]:
+    """Give a hidden folder that becomes `folder` once it is whole."""
+    draft = folder.with_name(f".{folder.name[:40]}.{os.urandom(4).hex()}.part")
+    with writing(folder):
+        draft.mkdir(parents=True)
+        try:
+            yield draft
+            draft.rename(folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def write_minari(
+    demonstration: Demonstration,
+    folder: Path,
+    *,
+    opponent: str | None,
+    games: int,
+    seed: int,
+    advance: Callable[[int], None],
+) -> dict[str, int | str]:
+    """Write a dataset whose id is the folder's name. The recovered env loads `opponent`."""
+    if not _DATASET_ID.fullmatch(folder.name):
+        wanted = "letters, digits, - and _, then a version, as in my-games-v0"
+        raise InputError(f"{shown(folder)}: Minari needs a dataset's name to be {wanted}.")
+
+    def buffers() -> Iterator[EpisodeBuffer]:
+        for episode in demonstration.episodes(games, seed):
+            yield _buffer(episode)
+            advance(1)
+
+    setting, agent = demonstration.setting, demonstration.agent
+    player = label(agent.name, agent.fair)
+    company = f"against {opponent}" if opponent else "alone"
+    with _drafted(folder) as draft:
+        storage = MinariStorage.new(
+            draft / "data",
+            observation_space(setting, demonstration.observation),
+            action_space(setting),
+            _env_spec(demonstration, opponent),
+            "hdf5",
+        )
+        storage.update_metadata(
+            {
+                "dataset_id": folder.name,
+                "minari_version": minari.__version__,
+                "algorithm_name": player,
+                "description": f"{setting.spec.title}, played by {player} {company}.",
+                "requirements": ["mazemage"],
+                "mazemage": {"format": FORMAT, "seed": seed, "fair": agent.fair},
+            }
+        )
+        storage.update_episodes(buffers())
+        return {"dataset_id": folder.name, "games": games, "steps": storage.total_steps}

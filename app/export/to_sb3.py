@@ -1,0 +1,53 @@
+"""A bot as the zip of a stock MaskablePPO, which opens without mazemage."""
+
+import io
+from pathlib import Path
+
+import torch
+from sb3_contrib import MaskablePPO
+from torch import nn
+
+from mazemage.agents.trained.bot import Bot
+from mazemage.envs.adapters.common import action_space, observation_space
+from mazemage.envs.core.spec import Setting
+from mazemage.envs.files.disk import write_file
+from mazemage.envs.files.errors import InputError, quoted
+from mazemage.train.config import Ppo
+
+
+def _refuse_what_does_not_fit(bot: Bot) -> None:
+    shape = bot.manifest.network
+    if shape.memory or shape.kind != "mlp":
+        part = "a memory" if shape.memory else f'a "{shape.kind}" network'
+        cause = f"{quoted(bot.name)} has {part}, which stock MaskablePPO cannot hold."
+        raise InputError(f'{cause} Export it as onnx, or train a plain "mlp" with no memory.')
+
+
+def write_sb3(bot: Bot, path: Path) -> None:
+    """Write the policy, the value network and its discount. All else is at SB3's defaults."""
+    _refuse_what_does_not_fit(bot)
+    manifest, network = bot.manifest, bot.network
+    setting = Setting(manifest.game, manifest.options)
+    layers = {"net_arch": manifest.network.hidden, "activation_fn": type(network.actor[1])}
+    model = MaskablePPO(
+        "MlpPolicy",
+        None,  # type: ignore[arg-type]
+        gamma=Ppo.check(manifest.config.get("ppo", {})).gamma,
+        policy_kwargs=layers,
+        device="cpu",
+        _init_setup_model=False,
+    )
+    model.observation_space = observation_space(setting, bot.observation)
+    model.action_space = action_space(setting)
+    model.n_envs, model.num_timesteps = 1, manifest.steps
+    with torch.random.fork_rng(devices=[]):
+        model._setup_model()
+    policy = model.policy
+    for own, body, head in (
+        (network.actor, policy.mlp_extractor.policy_net, policy.action_net),
+        (network.critic, policy.mlp_extractor.value_net, policy.value_net),
+    ):
+        nn.Sequential(*body, head).load_state_dict(own.state_dict())
+    content = io.BytesIO()
+    model.save(content)
+    write_file(path, content.getvalue())

@@ -1,0 +1,72 @@
+"""Bots made in a moment, and the positions that they meet, for testing exports."""
+
+from collections import defaultdict
+
+import numpy as np
+import torch
+
+from mazemage.agents.trained.bot import Bot, Manifest
+from mazemage.agents.trained.networks import Architecture, Network
+from mazemage.envs.core.agent import Agent
+from mazemage.envs.core.spec import Setting
+from mazemage.eval.matches import play_out
+
+
+def saved_bot(folder, game="labyrinth", observation="features", options=None, **network):
+    """Save a bot whose random weights give it clear preferences, and give its path."""
+    options = options or {}
+    setting, shape = Setting(game, options), Architecture(**{"hidden": [32, 16]} | network)
+    with torch.random.fork_rng(devices=[]), torch.no_grad():
+        torch.manual_seed(0)
+        weights = Network(shape, setting, observation)
+        weights.actor[-1].weight *= 200
+        for name, parameter in weights.named_parameters():
+            if name.endswith("bias"):
+                parameter.normal_(0, 0.1)
+    manifest = Manifest(game=game, options=options, observation=observation, network=shape)
+    Bot("bot", manifest, weights, setting).save(folder / "bot.safetensors")
+    return folder / "bot.safetensors"
+
+
+class _Shadowed(Agent):
+    def __init__(self, bot, copy):
+        super().__init__("shadowed", bot.game)
+        self.bot, self.copy, self.mind = bot, copy, bot.mind
+        self.pairs, self.positions, self.dealt = defaultdict(list), 0, 0
+
+    def decide(self, decisions):
+        keys = list(zip(self.dealt + decisions.slots, decisions.players, strict=True))
+        self.positions += len(decisions)
+        masks = decisions.masks()
+        copied = self.copy(decisions.observe(self.bot.observation), masks, keys)
+        own = dict(zip(("probabilities", "value"), self.bot.appraise(decisions), strict=True))
+        own["action"] = self.bot.decide(decisions)
+        for name, values in own.items():
+            self.pairs[name].append((values, copied[name]))
+        # Random moves lead to positions more varied than an untrained bot's own would.
+        draws = decisions.uniform()[:, None] * masks.sum(axis=1, keepdims=True)
+        return (masks.cumsum(axis=1) > draws).argmax(axis=1)
+
+
+def assert_plays_alike(bot, copy, positions=10_000):
+    """Put the same decisions to a bot and to `copy(observations, masks, game and seat of each)`."""
+    setting, shadowed = Setting(bot.game, bot.options), _Shadowed(bot, copy)
+    while shadowed.positions < positions:
+        seeds = shadowed.dealt + np.arange(150)
+        play_out(setting, [shadowed], seeds, np.zeros((len(seeds), setting.players), np.int64))
+        shadowed.dealt += len(seeds)
+    own, copied = (
+        {
+            name: np.concatenate([pair[side] for pair in pairs])
+            for name, pairs in shadowed.pairs.items()
+        }
+        for side in (0, 1)
+    )
+    assert len(set(own["action"])) > 2
+    np.testing.assert_allclose(copied["probabilities"], own["probabilities"], atol=1e-4)
+    np.testing.assert_allclose(copied["value"], own["value"], atol=1e-4)
+    # Rounding may part two actions only where the bot itself can hardly tell them apart.
+    rows = np.flatnonzero(copied["action"] != own["action"])
+    chances = own["probabilities"][rows]
+    assert np.all(chances.max(axis=1) - chances[range(len(rows)), copied["action"][rows]] < 1e-5)
+    assert len(rows) <= 2
