@@ -1,6 +1,155 @@
-"""Placeholder."""
+"""`mazemage sweep`."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from mazemage.cli import common
+from mazemage.cli.scoreboard import Row, command_line, print_table, tell
+from mazemage.envs.files.disk import expanded
+from mazemage.envs.files.errors import printable, whole_number
+
+if TYPE_CHECKING:
+    from mazemage.train.sweep.driver import Listener
+    from mazemage.train.sweep.ledger import Ledger
+
+_ALL_FAILED, _INTERRUPTED = 1, 130
+_SEEDS_TO_CONFIRM = 5
 
 
-def command() -> None:
-    """Placeholder."""
-    raise NotImplementedError
+def command(
+    config: Annotated[
+        str, typer.Argument(help="With --seeds, a config or a shipped one's name. Else a search.")
+    ],
+    out: Annotated[Path, typer.Option(help="The sweep's folder. Each run gets one inside it.")],
+    seeds: Annotated[
+        int | None, typer.Option(help="Train so many seeds, from the config's own upward.")
+    ] = None,
+    trials: Annotated[int | None, typer.Option(help="Override a search's trials.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the sweep there.")] = False,
+    assignments: common.Assignments = None,
+    ray: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Train on a running Ray cluster.")
+    ] = None,
+    threads: Annotated[
+        int | None, typer.Option(help="Runs at once, each on one thread. Default: all cores.")
+    ] = None,
+    as_json: common.AsJson = False,
+) -> None:
+    """Train several seeds of a config, or search for its best settings."""
+    from mazemage.configs import config_path
+    from mazemage.envs.files.documents import parse_assignments
+    from mazemage.envs.threads import MAX_THREADS
+    from mazemage.eval.workers import check_ray_address
+    from mazemage.train.sweep.plan import read_plan
+
+    workers = None if threads is None else whole_number(threads, "--threads", 1, MAX_THREADS)
+    overrides = parse_assignments(assignments or [])
+    plan = read_plan(config_path(config), overrides, config_path, seeds=seeds, trials=trials)
+    if plan.search:
+        with common.needs_extra("optuna"):
+            import optuna  # noqa: F401
+    if ray is not None:
+        with common.needs_extra("ray"):
+            import ray as _  # noqa: F401
+        check_ray_address(ray)
+    from mazemage.train.sweep.driver import Sweep
+
+    with common.only_json_on_stdout(as_json):
+        sweep = Sweep(plan, expanded(out), resume=resume)
+        try:
+            with _progress_bar(sweep.ledger) as listener:
+                sweep.run(listener, workers=workers, ray=ray)
+        except KeyboardInterrupt:
+            tell("Stopped. Each run is kept at its last checkpoint. Add --resume to go on.")
+            raise typer.Exit(_INTERRUPTED) from None
+    rows = _rows(sweep.ledger, out)
+    finished = [row for row in rows if row["state"] == "finished"]
+    if as_json:
+        best = finished[0] if finished and plan.search else None
+        common.print_json({"out": str(out), "runs": rows, "best": best})
+    else:
+        _print_summary(sweep.ledger, rows, finished, out)
+    if not finished:
+        tell("No run finished.")
+        raise typer.Exit(_ALL_FAILED)
+
+
+def _score_in_words(ledger: "Ledger", score: float | None) -> tuple[str, str]:
+    """Give what a score measures, and its figure."""
+    if ledger.plan.base.setting.players == 1:
+        return "turns", "" if score is None else f"{-score:.1f}"
+    return "win rate", "" if score is None else f"{score:.3f}"
+
+
+@contextmanager
+def _progress_bar(before: "Ledger") -> Iterator["Listener"]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    def runs_done(ledger: "Ledger") -> float:
+        steps = ledger.plan.base.steps
+        return sum(min(t.steps / steps, 1) if t.state == "unfinished" else 1 for t in ledger.trials)
+
+    console = Console(stderr=True, markup=False, highlight=False)
+    hidden = not console.is_terminal
+    with Progress(console=console, transient=True, redirect_stdout=False, disable=hidden) as bar:
+        task = bar.add_task("Training", total=before.plan.count)
+        bar.update(task, completed=runs_done(before))
+
+        def show(ledger: "Ledger", number: int) -> None:
+            bar.update(task, completed=runs_done(ledger))
+            if (trial := ledger.trials[number]).state != "unfinished":
+                result = trial.error or " ".join(_score_in_words(ledger, trial.score))
+                line = f"{ledger.name(number)} {trial.state} at {trial.steps:,} steps: {result}"
+                console.print(line, soft_wrap=True)
+
+        yield show
+
+
+def _rows(ledger: "Ledger", out: Path) -> list[Row]:
+    """List a search's trials best first, and seeds in their order."""
+    numbers = ledger.ranking() if ledger.plan.search else range(len(ledger.trials))
+    return [
+        {"name": ledger.name(number), "folder": str(out / ledger.name(number))}
+        | {"score": ledger.trials[number].score}
+        | ledger.trials[number].model_dump(mode="json")
+        for number in numbers
+    ]
+
+
+def _value_in_words(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    return printable(value if isinstance(value, str) else json.dumps(value), 40)
+
+
+def _print_summary(ledger: "Ledger", rows: list[Row], finished: list[Row], out: Path) -> None:
+    plan, measure = ledger.plan, _score_in_words(ledger, None)[0]
+    keys = list(plan.search.search) if plan.search else []
+    table = [
+        [row["name"], row["state"], f"{row['steps']:,}", f"{row['seconds']:.0f}"]
+        + [_score_in_words(ledger, row["score"])[1]]
+        + [_value_in_words(row["values"][key]) for key in keys]
+        for row in rows
+    ]
+    print(common.options_in_words(plan.base.setting))
+    print_table(["run", "state", "steps", "seconds", measure, *map(printable, keys)], table, [0, 1])
+    for row in rows:
+        if row["error"]:
+            print(f"{row['name']} failed: {printable(row['error'], 1000)}")
+    if not finished:
+        return
+    print("Each figure is a run's best evaluation, so it is too kind.", end=" ")
+    if plan.search:
+        print(f"To try {finished[0]['name']} on other seeds:")
+        words = ["sweep", Path(finished[0]["folder"], "config.yaml")]
+        flags = {"seeds": _SEEDS_TO_CONFIRM, "set": f"seed={plan.base.seed + 1}"}
+        print(f"  {command_line(words, **flags, out=out / 'confirmed')}")
+    else:
+        print("To measure on fresh games:")
+        print(f"  {command_line(['eval', *(row['folder'] for row in finished)])}")

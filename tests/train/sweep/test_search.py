@@ -1,0 +1,137 @@
+import shlex
+import sys
+
+import pytest
+import yaml
+from sweeps import config_file, search_file, stage_scores
+
+from mazemage.configs import config_path
+from mazemage.train.sweep.ledger import Trial
+from mazemage.train.sweep.plan import read_plan
+
+pytest.importorskip("optuna")
+SPACE = {
+    "ppo.gae_lambda": {"low": 0, "high": 1},
+    "ppo.n_epochs": {"low": 1, "high": 3},
+    "network.hidden": [[4], [4, 4]],
+}
+
+
+@pytest.fixture
+def sweep(cli, tmp_path):
+    return lambda file, *more, out="out": cli(
+        "sweep", file, "--out", tmp_path / out, "--threads", 1, *more
+    )
+
+
+def test_each_trial_trains_with_its_values_and_the_best_comes_first(sweep, tmp_path):
+    told = sweep(search_file(tmp_path, SPACE, trials=3), "--set", "steps=64", "--json").json
+    assert told["best"] == told["runs"][0]
+    assert told["best"]["score"] == max(row["score"] for row in told["runs"])
+    assert len({row["values"]["ppo.gae_lambda"] for row in told["runs"]}) == 3
+    for row in told["runs"]:
+        config = yaml.safe_load((tmp_path / "out" / row["name"] / "config.yaml").read_text())
+        for key, value in row["values"].items():
+            part, name = key.split(".")
+            assert config[part][name] == value
+        assert 0 < row["values"]["ppo.gae_lambda"] < 1
+        assert type(row["values"]["ppo.n_epochs"]) is int
+
+
+def test_a_search_that_was_resumed_tries_what_an_unbroken_one_does(sweep, tmp_path):
+    file, short = search_file(tmp_path, SPACE, trials=3), ("--set", "steps=64", "--json")
+    sweep(file, "--trials", 1, *short)
+    resumed, unbroken = sweep(file, "--resume", *short), sweep(file, *short, out="other")
+    for one, other in zip(resumed.json["runs"], unbroken.json["runs"], strict=True):
+        assert (one["values"], one["scores"]) == (other["values"], other["scores"])
+
+
+@pytest.mark.parametrize(
+    ("pruning", "rival", "state", "steps"),
+    [
+        ({"after_trials": 1, "after_evaluations": 2}, 2, "pruned", 128),
+        ({"after_trials": 1, "after_evaluations": 2}, -1, "finished", 192),
+        ({"after_trials": 2, "after_evaluations": 1}, 2, "finished", 192),
+        (False, 2, "finished", 192),
+    ],
+)
+def test_only_a_trial_behind_the_median_is_pruned(pruning, rival, state, steps, sweep, tmp_path):
+    file = search_file(tmp_path, trials=2, pruning=pruning)
+    sweep(file, "--trials", 1)
+    stage_scores(tmp_path / "out", [rival] * 3)
+    rows = {row["name"]: row for row in sweep(file, "--resume", "--json").json["runs"]}
+    assert (rows["trial-1"]["state"], rows["trial-1"]["steps"]) == (state, steps)
+
+
+def test_the_sampler_learns_from_scores_and_from_failures(tmp_path):
+    from mazemage.train.sweep.advisor import Advisor
+
+    file = search_file(tmp_path, {"ppo.gamma": {"low": 0, "high": 1}})
+    plan, trials = read_plan(file, {}, config_path), []
+    advisor = Advisor(plan, plan.search)
+    for _ in range(40):
+        values = advisor.propose(trials)
+        gamma = values["ppo.gamma"]
+        standing = {"state": "finished", "scores": [-abs(gamma - 0.2)]}
+        trials.append(Trial(values=values, **{"state": "failed"} if gamma > 0.5 else standing))
+    assert sum(abs(trial.values["ppo.gamma"] - 0.2) < 0.1 for trial in trials[20:]) >= 10
+    assert sum(trial.state == "failed" for trial in trials[20:]) <= 5
+
+
+def test_values_that_do_not_fit_together_fail_their_trial_alone(sweep, tmp_path):
+    file = search_file(tmp_path, {"network.kind": ["mlp", "maze"]}, trials=6)
+    rows = sweep(file, "--set", "steps=64", "--json").json["runs"]
+    states = {(row["values"]["network.kind"], row["state"]) for row in rows}
+    assert states == {("mlp", "finished"), ("maze", "failed")}
+    hopeless = sweep(search_file(tmp_path, {"network.kind": ["maze"]}, trials=2), out="other")
+    assert hopeless.code == 1
+    assert 'trial-1 failed: a "maze" network reads' in hopeless.out
+
+
+def test_the_command_that_it_prints_trains_the_best_trial_on_other_seeds(sweep, cli, tmp_path):
+    told = sweep(search_file(tmp_path, trials=1), "--set", "steps=64")
+    printed = shlex.split(told.out.splitlines()[-1])
+    rows = cli(*printed[1:], "--threads", 1, "--json").json["runs"]
+    assert [row["name"] for row in rows] == [f"seed-{seed}" for seed in range(1, 6)]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("ppo.learing_rate: [0.1]", 'Did you mean "learning_rate"'),
+        ("ppo.gamma: {low: 0.5, high: 2}", '"ppo.gamma": should be less than or equal to 1'),
+        ("ppo.gamma: {low: 0.5, high: 0.1}", 'above "low"'),
+        ("ppo.gamma: {low: 0, high: 1, log: true}", "above 0"),
+        ("ppo.gamma: {low: 0.5}", "either a list of choices"),
+        ("ppo.gamma: []", "too few"),
+        ("envs: {low: 1.5, high: 8}", "integer"),
+        ("deterministic: {low: 0, high: 1}", "not a number"),
+        ("seed: [1, 2]", "use --seeds"),
+        ("walls: [19, 24]", "scored under the options"),
+        ("evaluation.games: [1, 2]", "scored alike"),
+    ],
+)
+def test_a_bad_space_is_refused_with_its_line(line, message, sweep, tmp_path):
+    (file := tmp_path / "search.yaml").write_text(f"base: labyrinth-quick\nsearch:\n  {line}\n")
+    refused = sweep(file)
+    assert refused.code == 2
+    assert "search.yaml, line 3: " in refused.err
+    assert message in refused.err
+    assert not (tmp_path / "out").exists()
+
+
+def test_bad_arguments_are_refused_before_any_work(sweep, tmp_path, monkeypatch):
+    def assert_refused(message, *arguments):
+        refused = sweep(*arguments)
+        assert (refused.code, message in refused.err) == (2, True), refused.err
+        assert not (tmp_path / "out").exists()
+
+    assert_refused("Add --seeds", config_file(tmp_path))
+    assert_refused("--seeds must be", config_file(tmp_path), "--seeds", 0)
+    assert_refused("this is a search", search_file(tmp_path), "--seeds", 2)
+    assert_refused("is searched", search_file(tmp_path), "--set", "ppo.learning_rate=0.1")
+    assert_refused('Did you mean "magia-quick"', search_file(tmp_path, base="magia-quik"))
+    assert_refused('Did you mean "greedy"', search_file(tmp_path, {"opponents": ["greddy"]}))
+    for extra, flags in (("ray", ["--ray", "127.0.0.1:1"]), ("optuna", [])):
+        monkeypatch.setitem(sys.modules, extra, None)
+        assert_refused(f'pip install ".[{extra}]"', search_file(tmp_path), *flags)

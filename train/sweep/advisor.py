@@ -1,0 +1,82 @@
+"""Optuna's part in a search: which values to try next, and which trial to give up.
+
+Its study is built from the ledger for each question, so there is no second store to keep in step.
+"""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import optuna
+from optuna.distributions import (
+    BaseDistribution,
+    CategoricalDistribution,
+    FloatDistribution,
+    IntDistribution,
+)
+from optuna.trial import FrozenTrial, TrialState
+
+from mazemage.train.sweep.ledger import Trial
+from mazemage.train.sweep.plan import Dimension, Plan, Search
+
+_STATES = {
+    "unfinished": TrialState.RUNNING,
+    "finished": TrialState.COMPLETE,
+    "pruned": TrialState.PRUNED,
+    # The sampler ignores failures, and would keep trying the values that cause them.
+    "failed": TrialState.PRUNED,
+}
+
+
+def _distribution(plan: Plan, key: str, dimension: Dimension) -> BaseDistribution:
+    if dimension.low is None or dimension.high is None:
+        # By position, since Optuna takes no lists or mappings as choices.
+        return CategoricalDistribution(range(len(dimension.choices or ())))
+    if plan.takes_whole_numbers(key, dimension.low):
+        return IntDistribution(int(dimension.low), int(dimension.high), log=dimension.log)
+    return FloatDistribution(dimension.low, dimension.high, log=dimension.log)
+
+
+class Advisor:
+    """Samples by TPE, and prunes by the median rule."""
+
+    def __init__(self, plan: Plan, search: Search) -> None:
+        self.search = search
+        self.space = {key: _distribution(plan, key, each) for key, each in search.search.items()}
+        self.choices = {key: each.choices for key, each in search.search.items() if each.choices}
+
+    def _frozen(self, trial: Trial) -> FrozenTrial:
+        positions = {key: each.index(trial.values[key]) for key, each in self.choices.items()}
+        best_so_far = np.maximum.accumulate(trial.scores).tolist()
+        return optuna.create_trial(
+            state=_STATES[trial.state],
+            value=trial.score if trial.state == "finished" else None,
+            params=trial.values | positions,
+            distributions=self.space,
+            intermediate_values={} if trial.error else dict(enumerate(best_so_far, start=1)),
+        )
+
+    def _study(self, trials: Sequence[Trial]) -> optuna.Study:
+        # A seed for each trial, so that a resumed search proposes what an unbroken one would.
+        seed = int(np.random.SeedSequence([self.search.seed, len(trials)]).generate_state(1)[0])
+        verbosity = optuna.logging.get_verbosity()
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        with warnings.catch_warnings(action="ignore"):
+            sampler = optuna.samplers.TPESampler(seed=seed, constant_liar=True)
+        study = optuna.create_study(direction="maximize", sampler=sampler)
+        optuna.logging.set_verbosity(verbosity)
+        study.add_trials(map(self._frozen, trials))
+        return study
+
+    def propose(self, trials: Sequence[Trial]) -> dict[str, Any]:
+        """Give the values for the next trial."""
+        drawn = self._study(trials).ask(self.space).params
+        return drawn | {key: each[drawn[key]] for key, each in self.choices.items()}
+
+    def gives_up(self, trial: Trial, trials: Sequence[Trial]) -> bool:
+        """Tell whether a trial's best is below the finished trials' median at this evaluation."""
+        if (pruning := self.search.pruning) is None:
+            return False
+        pruner = optuna.pruners.MedianPruner(pruning.after_trials, pruning.after_evaluations)
+        return bool(pruner.prune(self._study(trials), self._frozen(trial)))
