@@ -4,14 +4,13 @@ from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from http import HTTPStatus
-from itertools import cycle, islice
 from threading import Lock
 from typing import Any
 from weakref import WeakValueDictionary
 
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game import Game
-from mazemage.envs.core.records import Record, replay
+from mazemage.envs.core.records import Record
 from mazemage.envs.core.spec import Setting
 from mazemage.envs.files.documents import Source
 from mazemage.envs.files.errors import InputError
@@ -137,10 +136,6 @@ class Lobby:
         """Store a record, to be stepped through or played on."""
         record = Record.check(data, Source("record"))
         seats = seats_in(record.notes)
-        if resume and self._against:
-            rivals = (Seat(bot=name) for name in cycle(self._against))
-            seats = [next(rivals) if seat.bot else seat for seat in seats]
-            seats = seats or [Seat(), *islice(rivals, replay(data, 0).options["players"] - 1)]
         return self._add(
             Table(new_id(), record.model_dump(), seats, self._save, is_replay=not resume)
         )

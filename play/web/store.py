@@ -68,7 +68,7 @@ class Store:
             record = json.loads(read_bytes(self._path(id), MAX_RECORD_BYTES))
             return record, Summary.check(record["notes"]["summary"])
         except (ValueError, KeyError, TypeError):
-            raise InputError("this game's file is damaged. Delete the game.") from None
+            raise InputError(f"{self._path(id)}: the file is damaged. Delete it.") from None
 
     def write(self, id: str, record: dict[str, Any]) -> None:
         """Store a game."""

@@ -172,9 +172,10 @@ export class Board {
     fill(
       this.#layers.advice,
       beliefs.map(({ edge, chance }) => beliefMark(...this.#between(edge), chance)),
-      ways.map((way, index) =>
-        adviceMark(this.#centre(way.cell), chances?.[index], index === best),
-      ),
+      ways.map((way, index) => {
+        const [x, y] = this.#centre(way.cell);
+        return adviceMark([x, y + 21], chances?.[index], index === best);
+      }),
     );
   }
 

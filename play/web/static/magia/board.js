@@ -68,7 +68,9 @@ export class Board {
     this.element = h("div", { class: "board" }, this.window, this.zoom, this.#tip);
     this.element.style.setProperty("--across", scene.width);
     this.element.style.setProperty("--shape", scene.width / scene.height);
-    this.#setZoom(innerWidth < scene.width * LEAST_CELL_PIXELS);
+    this.#setZoom(
+      Math.min(innerWidth / scene.width, innerHeight / scene.height) < LEAST_CELL_PIXELS,
+    );
   }
 
   #point(name) {

@@ -19,7 +19,11 @@ export default {
     "Все талисманы, повороты проще",
   ],
   "magia.preset.rules": ["As printed", "За правилами", "По правилам"],
-  "magia.preset.rules.text": ["A long game", "Довга гра", "Долгая игра"],
+  "magia.preset.rules.text": [
+    "Hundreds of turns each",
+    "Сотні ходів у кожного",
+    "Сотни ходов у каждого",
+  ],
   "magia.option.protections": ["Protections needed", "Потрібно захистів", "Нужно защит"],
   "magia.option.powers": ["Powers needed", "Потрібно сил", "Нужно сил"],
   "magia.option.arrows": ["Turn at an arrow", "Поворот на стрілці", "Поворот на стрелке"],
