@@ -1,4 +1,4 @@
-"""Time each game's whole fast ladder at 10,000 games a pair, and at ten times as many.
+"""Time each game's ladder of all agents that do not search, and how time grows with the games.
 
     python benchmarks/ladder.py [GAME ...]
 
@@ -10,15 +10,24 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 
-from mazemage.agents.roster import baselines
 from mazemage.envs import game_ids
 
 
-def arena(game, games):
+def line_ups(game):
+    """Name the agents that do not search, and the baselines."""
+    from results import built_in, is_slow
+
+    from mazemage.agents.roster import baselines
+
+    return [name for name in built_in(game) if not is_slow(name, game)], baselines(game)
+
+
+def arena(game, agents, games):
     """Run the command, report included, and give its seconds and peak mebibytes."""
     with tempfile.TemporaryDirectory() as folder:
-        words = ["arena", "--game", game, "--games", str(games), "--out", folder]
+        words = ["arena", *agents, "--game", game, "--games", str(games), "--out", folder]
         start = time.perf_counter()
         run = subprocess.Popen(
             [sys.executable, "-m", "mazemage", *words], stdout=subprocess.DEVNULL
@@ -32,12 +41,19 @@ def arena(game, games):
 
 def main():
     """Print the table of docs/evaluation.md."""
-    print("| game | agents | games a pair | seconds | peak MiB |\n|---|--:|--:|--:|--:|")
+    print("| game | agents | games a pair | seconds | peak MiB |\n|---|---|--:|--:|--:|")
     for game in sys.argv[1:] or game_ids():
-        arena(game, 2)  # Compiling and solving happen once a machine, so they are not timed.
-        for games in (10_000, 100_000):
-            seconds, memory = arena(game, games)
-            cells = f"{game} | {len(baselines(game))} | {games:,} | {seconds:.0f} | {memory:.0f}"
+        # A child's peak memory starts at its parent's, so the agents are not loaded here.
+        with ProcessPoolExecutor(1) as elsewhere:
+            fast, few = elsewhere.submit(line_ups, game).result()
+        arena(game, fast, 2)  # Compiling and solving happen once a machine, so they are not timed.
+        for kind, agents, games in [
+            ("that do not search", fast, 10_000),
+            ("baselines", few, 10_000),
+            ("baselines", few, 100_000),
+        ]:
+            seconds, memory = arena(game, agents, games)
+            cells = f"{game} | the {len(agents)} {kind} | {games:,} | {seconds:.0f} | {memory:.0f}"
             print(f"| {cells} |", flush=True)
 
 

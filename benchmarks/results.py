@@ -23,9 +23,20 @@ from mazemage.eval.report.sheets import plus_minus, span
 
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 SEED = 7001
-GAMES = {"labyrinth": 20_000, "magia": 10_000}
-SLOW_GAMES, GRID_GAMES = 400, 2000
+GAMES, SLOW_GAMES, GRID_GAMES = 10_000, 400, 1000
 GRIDS = {"labyrinth": "walls=0,5,10,15,19,22,25", "magia": "preset=short,normal,rules"}
+
+
+def built_in(game):
+    """Name a game's agents, but not a champion that is another of them under a second name."""
+    makers = [entry.make for entry in roster(game).values()]
+    is_twin = "champion" in roster(game) and makers.count(roster(game)["champion"].make) > 1
+    return [name for name in roster(game) if not (is_twin and name == "champion")]
+
+
+def is_slow(name, game):
+    """Tell whether an agent searches for milliseconds a move."""
+    return getattr(load_agent(name, game), "slow", False)
 
 
 def table(heads, rows):
@@ -86,12 +97,11 @@ class Figures:
         return json.loads(done.stdout)
 
     def opponents(self, game):
-        """Play every built-in agent, but not one that is another under a second name."""
-        makers = {entry.make: name for name, entry in reversed(roster(game).items())}
-        names = [name for name in roster(game) if name in makers.values() and name != self.agent]
-        slow = [name for name in names if getattr(load_agent(name, game), "slow", False)]
+        """Play every other built-in agent."""
+        names = [name for name in built_in(game) if name != self.agent]
+        slow = [name for name in names if is_slow(name, game)]
         quick = ",".join(name for name in names if name not in slow)
-        rows = self.run(self.agent, game, GAMES[game], "--against", quick)
+        rows = self.run(self.agent, game, GAMES, "--against", quick)
         if slow:
             rows += self.run(self.agent, game, SLOW_GAMES, "--against", ",".join(slow))
         return sorted(rows, key=lambda row: names.index(row["opponent"]))
@@ -122,7 +132,7 @@ def main():
     parser.add_argument("--share", type=float, default=1.0, help="scales the numbers of games")
     given = parser.parse_args()
     figures, blocks = Figures(given.agent, given.share), {}
-    for game in GAMES:
+    for game in GRIDS:
         blocks |= figures.blocks(game, given.page.parent)
     blocks["commands"] = "\n".join(["```text", *figures.commands, "```"])
     marked = re.compile(r"(<!-- made: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)

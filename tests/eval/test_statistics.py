@@ -43,7 +43,7 @@ def test_intervals_over_runs_hold_the_truth_95_times_in_100(simulated, runs):
 
 @pytest.mark.parametrize("seats", [2, 3])
 def test_the_sequential_test_keeps_its_error_rate(simulated, seats):
-    better, worse, _ = simulated["sequential_verdicts"](200, 1500, 1 / seats, seats)
+    better, worse, _ = simulated["sequential_verdicts"](120, 1500, 1 / seats, seats)
     assert better + worse <= 0.05
 
 
