@@ -12,7 +12,7 @@ from mazemage.envs.core.spec import Setting
 from mazemage.envs.files.errors import InputError, known_name
 from mazemage.play.web.bots import Bot
 from mazemage.play.web.forms import RefusalError, Seat, notes_on
-from mazemage.play.web.games import presented_games, presenter
+from mazemage.play.web.games import Way, presented_games, presenter
 
 MAX_MOVES = 50_000
 """In a record that is opened."""
@@ -88,14 +88,17 @@ class Table:
             raise RefusalError(HTTPStatus.NOT_FOUND, cause)
         return self.positions[moves].view
 
-    def frame(self, moves: int) -> dict[str, Any]:
-        """Describe a position for the page."""
+    def frame(self, moves: int, *, brief: bool = False) -> dict[str, Any]:
+        """Describe a position for the page. `brief` spares the work of listing a bot's ways."""
         view = self.view(moves)
+        ways: list[Way] | None = []
+        if not view.over:
+            ways = None if brief and self.seats[view.player].bot else self.presenter.ways(view)
         frame = {
             "moves": moves,
             "events": self.positions[moves].events,
             "state": view.state(),
-            "ways": [] if view.over else self.presenter.ways(view),
+            "ways": ways,
         }
         return frame | ({"setup": self._record["setup"]} if view.over else {})
 
@@ -109,7 +112,8 @@ class Table:
     def frames_after(self, moves: int) -> list[dict[str, Any]]:
         """Describe the positions that follow one."""
         last = min(self.moves, moves + _MOVES_AT_ONCE)
-        return [self.frame(each) for each in range(moves + 1, last + 1)]
+        is_watched = all(seat.bot for seat in self.seats)
+        return [self.frame(each, brief=not is_watched) for each in range(moves + 1, last + 1)]
 
     def save(self) -> None:
         """Store the game as it stands."""

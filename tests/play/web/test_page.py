@@ -216,6 +216,19 @@ def test_the_coach_draws_a_bots_mind_on_the_board(page, client):
     expect(page.locator("dialog .warning")).to_contain_text("holds all that is hidden")
 
 
+def test_the_bots_mind_is_shown_on_its_own_turn_too(page, client):
+    id = open_maze(client, None, "planner", rolls=[1, 2, 1])
+    visit(page, client, id, speed="fast", autoRoll=True)
+    assert phase(page) == "choose"
+    page.click("#mind")
+    page.evaluate("""() => new MutationObserver(() => {
+        window.seen ||= Boolean(document.querySelector("[data-phase=watching].seat-1 .best"));
+    }).observe(document.body, { subtree: true, childList: true, attributes: true })""")
+    page.keyboard.press("ArrowDown")
+    expect(page.locator(".log li")).to_have_count(3)
+    assert page.evaluate("window.seen")
+
+
 def test_bots_can_be_watched_paused_and_skipped_to_the_end(page, client):
     id = client.deal("magia", [{"bot": "greedy"}] * 3, options=SMALL | {"end": "all"}, seed=1)
     visit(page, client, id, speed="fast")

@@ -131,6 +131,7 @@ export class Director {
     if (!isPersons) {
       this.panel.busy(state.player);
       if (this.coach.watching && clock.scale && !this.paused) {
+        if (!this.frame.ways) await this.#settle(step);
         this.panel.watching(this.frame, false);
         await step(this.#patiently(this.coach.attend(this.frame)));
         await step(clock.wait(1100));
