@@ -1,6 +1,6 @@
 """All that a run is made of, and all of it to and from a checkpoint."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -51,7 +51,7 @@ def _check_fits(config: Config) -> None:
 class Learner:
     """The model, its games, its opponents and its record so far."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, agents: Mapping[str, Any] | None = None) -> None:
         _check_fits(config)
         if config.threads:
             set_threads(config.threads)
@@ -60,7 +60,10 @@ class Learner:
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(config.seed)
             self.network = Network(config.network, self.setting, config.observation)
-        self.opponents = Opponents(config, lambda: self.frozen(deterministic=False))
+        self.given_agents = agents or {}
+        self.opponents = Opponents(
+            config, lambda: self.frozen(deterministic=False), self.given_agents
+        )
         self.games = TrainingGames(config, self.opponents.agents)
         self.model = FastPPO(config, self.games, self.network)
         self.seconds = 0.0

@@ -1,6 +1,8 @@
 """Whom the learner meets: a mix, a curriculum, and a league of its past selves."""
 
-from collections.abc import Callable
+import os
+import re
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,8 @@ from mazemage.agents.trained.bot import Bot
 from mazemage.agents.trained.networks import Network
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.compiler import Array
+from mazemage.envs.files.disk import expanded
+from mazemage.envs.files.errors import InputError, quoted
 from mazemage.train.config import Config
 
 _GAMES_REMEMBERED = 2000
@@ -18,15 +22,28 @@ _GAMES_TO_PASS = 1000
 _LEAST_FOCUS = 0.02
 
 
+def agent_named(name: str, game: str, given: Mapping[str, Any]) -> Agent:
+    """Give the agent that a config names: one of those `given`, a built-in one, or a bot."""
+    if name in given:
+        return load_agent(given[name], game)
+    text = name.strip()
+    if re.search(r":[\w.]+$", text) and not os.path.exists(expanded(text)):  # noqa: PTH110
+        fix = "From Python, pass it as train(config, out, agents={NAME: agent})."
+        raise InputError(f"{quoted(name)}: a config cannot import code. {fix}")
+    return load_agent(text, game)
+
+
 class Opponents:
     """The agents that can be dealt into training games, and how often each is."""
 
-    def __init__(self, config: Config, new_self: Callable[[], Bot]) -> None:
+    def __init__(
+        self, config: Config, new_self: Callable[[], Bot], given: Mapping[str, Any]
+    ) -> None:
         self.config = config
         self.mixes = [*(stage.opponents for stage in config.curriculum), config.opponents]
         self.names = list(dict.fromkeys(name for mix in self.mixes for name in mix))
         self.selves = [new_self() for _ in range(config.league.size if config.league else 0)]
-        self.agents: list[Agent] = [load_agent(name, config.game) for name in self.names]
+        self.agents = [agent_named(name, config.game, given) for name in self.names]
         self.agents += self.selves
         self.stage = 0
         self.selves_added = 0

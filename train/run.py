@@ -66,14 +66,18 @@ def train(
     out: PathLike,
     *,
     resume: bool = False,
+    agents: Mapping[str, Any] | None = None,
     callbacks: Sequence[BaseCallback] = (),
     listener: Listener | None = None,
 ) -> RunSummary:
-    """Train a bot into the folder `out`. `callbacks` are Stable-Baselines3's."""
+    """Train a bot into the folder `out`. `callbacks` are Stable-Baselines3's.
+
+    `agents` gives names that the config may use as opponents, for whatever `load_agent` takes.
+    """
     config = config if isinstance(config, Config) else read_config(config)
     folder = Path(out).expanduser()
     check_usable(folder, config, resume=resume)
-    learner = Learner(config)
+    learner = Learner(config, agents)
     supervisor = Supervisor(learner, folder, listener)
     with claimed(folder), _stopping_on_signals(supervisor):
         check_usable(folder, config, resume=resume)

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from stable_baselines3.common.callbacks import BaseCallback
 
-from mazemage.agents.loading import load_agent
 from mazemage.agents.roster import baselines
 from mazemage.agents.trained.bot import BEST, LAST
 from mazemage.envs.core.chance import Purpose
@@ -16,6 +15,7 @@ from mazemage.envs.core.loops import CALLER
 from mazemage.eval.matches import duel
 from mazemage.train.folder import CHECKPOINT, write_curve
 from mazemage.train.learner import Learner
+from mazemage.train.opponents import agent_named
 
 _EVALUATIONS = 10
 Listener = Callable[[int, float | None, dict[str, Any] | None], bool | None]
@@ -32,7 +32,9 @@ class Supervisor(BaseCallback):
         names = config.evaluation.against or baselines(config.game)
         if learner.setting.players == 1:
             names = names[:1]
-        self.examiners = {name: load_agent(name, config.game) for name in names}
+        self.examiners = {
+            name: agent_named(name, config.game, learner.given_agents) for name in names
+        }
         for examiner in self.examiners.values():
             examiner.check(learner.setting.public)
         self.folder = folder

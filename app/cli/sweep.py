@@ -10,6 +10,7 @@ import typer
 
 from mazemage.cli import common
 from mazemage.cli.scoreboard import Row, command_line, print_table, tell
+from mazemage.cli.train import INTERRUPTED
 from mazemage.envs.files.disk import expanded
 from mazemage.envs.files.errors import printable, whole_number
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from mazemage.train.sweep.driver import Listener
     from mazemage.train.sweep.ledger import Ledger
 
-_ALL_FAILED, _INTERRUPTED = 1, 130
+_ALL_FAILED = 1
 _SEEDS_TO_CONFIRM = 5
 
 
@@ -66,7 +67,7 @@ def command(
                 sweep.run(listener, workers=workers, ray=ray)
         except KeyboardInterrupt:
             tell("Stopped. Each run is kept at its last checkpoint. Add --resume to go on.")
-            raise typer.Exit(_INTERRUPTED) from None
+            raise typer.Exit(INTERRUPTED) from None
     rows = _rows(sweep.ledger, out)
     finished = [row for row in rows if row["state"] == "finished"]
     if as_json:

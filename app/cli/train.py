@@ -13,7 +13,7 @@ from mazemage.cli.common import AsJson, Assignments, only_json_on_stdout, print_
 if TYPE_CHECKING:
     from mazemage.train.supervisor import Listener
 
-_INTERRUPTED = 130
+INTERRUPTED = 130
 
 
 def _point_in_words(point: dict[str, Any]) -> str:
@@ -23,13 +23,16 @@ def _point_in_words(point: dict[str, Any]) -> str:
 
 
 @contextmanager
-def _progress_bar(total: int) -> Iterator["Listener"]:
+def progress_bar(total: int) -> Iterator["Listener"]:
+    """Show a run's progress and its evaluations on standard error."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
     console = Console(stderr=True, markup=False, highlight=False)
     columns = (BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), "left  {task.description}")
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
         task = bar.add_task("starting", total=total)
 
         def show(steps: int, win_rate: float | None, point: dict[str, Any] | None) -> None:
@@ -56,7 +59,7 @@ def command(
     checked = read_config(config_path(config), parse_assignments(assignments or []))
     from mazemage.train.run import train
 
-    with only_json_on_stdout(as_json), _progress_bar(checked.steps) as listener:
+    with only_json_on_stdout(as_json), progress_bar(checked.steps) as listener:
         run = train(checked, out, resume=resume, listener=listener)
     folder, seconds = shlex.quote(str(out)), round(run.seconds, 2)
     if as_json:
@@ -69,4 +72,4 @@ def command(
     else:
         print(f"Stopped and saved at {run.steps:,} steps. Add --resume to go on.")
     if not run.finished:
-        raise typer.Exit(_INTERRUPTED)
+        raise typer.Exit(INTERRUPTED)

@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mazemage.agents.loading import load_agent
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.files.errors import InputError
 from mazemage.envs.threads import get_threads
 from mazemage.eval.workers import run_jobs
 from mazemage.train.folder import claimed
+from mazemage.train.opponents import agent_named
 from mazemage.train.sweep.ledger import LEDGER, Ledger, Trial
 from mazemage.train.sweep.legs import Leg, Outcome, files_to_send, run_leg, store
 from mazemage.train.sweep.plan import Plan
@@ -26,12 +26,12 @@ Listener = Callable[[Ledger, int], None]
 
 
 def _agents_named(plan: Plan) -> dict[str, Agent]:
-    """Load every agent that a run may meet, so that a wrong name shows before any training."""
+    """Load every agent that a run may meet: a worker need not have the files that they are in."""
     names = []
     for config in (plan.base, *(plan.config({key: value}) for key, value in plan.extremes())):
         stages = (name for stage in config.curriculum for name in stage.opponents)
         names += [*config.opponents, *stages, *config.evaluation.against]
-    return {name: load_agent(name, plan.base.game) for name in dict.fromkeys(names)}
+    return {name: agent_named(name, plan.base.game, {}) for name in dict.fromkeys(names)}
 
 
 def _advisor_for(plan: Plan) -> "Advisor | None":
@@ -62,7 +62,7 @@ class Sweep:
                 return
             if ray is None:
                 workers = min(workers or get_threads(), left)
-            work = partial(run_leg, scratch=None if ray else scratch)
+            work = partial(run_leg, agents=self._agents, scratch=None if ray else scratch)
             with closing(run_jobs(work, self, workers=workers, ray=ray)) as results:
                 for leg, outcome in results:
                     self._take_in(leg, outcome)

@@ -5,6 +5,7 @@ no shared disk and no line to the sweep, which can prune, save or be killed betw
 """
 
 import tempfile
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any
 
 from mazemage.agents.trained.bot import BEST, LAST
 from mazemage.agents.trained.store import MAX_FILE_BYTES
+from mazemage.envs.core.agent import Agent
 from mazemage.envs.files.disk import read_bytes, write_file
 from mazemage.envs.files.errors import InputError
 from mazemage.train.config import Config
@@ -68,7 +70,7 @@ def _files_made(folder: Path, first_step: int) -> Files:
     return {name: path.read_bytes() for name, path in paths.items() if path and path.exists()}
 
 
-def _train(leg: Leg, folder: Path) -> RunSummary:
+def _train(leg: Leg, folder: Path, agents: Mapping[str, Agent]) -> RunSummary:
     abandoned, every = Event(), leg.config.checkpoint_every
 
     def goes_on(steps: int, win_rate: float | None, point: dict[str, Any] | None) -> bool:
@@ -77,18 +79,21 @@ def _train(leg: Leg, folder: Path) -> RunSummary:
     # On the main thread `train` would take Ctrl-C for itself, and the sweep would carry on.
     with ThreadPoolExecutor(1) as aside:
         try:
-            return aside.submit(train, leg.config, folder, resume=True, listener=goes_on).result()
+            run = aside.submit(
+                train, leg.config, folder, resume=True, agents=agents, listener=goes_on
+            )
+            return run.result()
         finally:
             abandoned.set()
 
 
-def run_leg(leg: Leg, scratch: Path | None) -> Outcome:
+def run_leg(leg: Leg, agents: Mapping[str, Agent], scratch: Path | None) -> Outcome:
     """Train in a temporary folder under `scratch`, or else wherever this machine keeps them."""
     with tempfile.TemporaryDirectory(prefix="mazemage-", dir=scratch) as temporary:
         folder = Path(temporary)
         store(folder, leg.files)
         try:
-            run = _train(leg, folder)
+            run = _train(leg, folder, agents)
         except InputError as error:
             message = str(error).replace(temporary, str(leg.folder))
             refused = not (folder / ABOUT).exists()

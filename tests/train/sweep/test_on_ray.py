@@ -1,16 +1,19 @@
 import pytest
+from exports import saved_bot
 from ray_cluster import ray_cluster  # noqa: F401
 from sweeps import TINY, search_file, stage_scores, weights
 
 from mazemage.train import train
 from mazemage.train.config import read_config
+from mazemage.train.sweep.driver import Sweep
 from mazemage.train.sweep.legs import Leg, run_leg
+from mazemage.train.sweep.plan import Plan
 
 
 def test_a_leg_needs_no_disk_but_its_own(tmp_path):
     leg = Leg(0, read_config(TINY), tmp_path / "elsewhere", 0, {})
-    first = run_leg(leg, tmp_path)
-    second = run_leg(Leg(0, leg.config, leg.folder, 64, first.files), tmp_path)
+    first = run_leg(leg, {}, tmp_path)
+    second = run_leg(Leg(0, leg.config, leg.folder, 64, first.files), {}, tmp_path)
     assert [each.standing["steps"] for each in (first, second)] == [64, 128]
     assert not list(tmp_path.iterdir())
 
@@ -32,3 +35,14 @@ def test_a_search_on_two_nodes_gathers_and_prunes(cli, ray_cluster, tmp_path):  
     train(pruned / "config.yaml", here, listener=lambda steps, *_: steps < 128)
     assert weights(pruned) == weights(here)
     assert train(pruned / "config.yaml", pruned, resume=True).steps == 192
+
+
+def test_seeds_on_two_nodes_meet_a_bot_whose_file_no_node_has(ray_cluster, tmp_path):  # noqa: F811
+    rival = saved_bot(tmp_path)
+    config = read_config(TINY | {"opponents": [str(rival)]})
+    here = train(config, tmp_path / "here")
+    sweep = Sweep(Plan(config, 2), tmp_path / "out")
+    rival.unlink()
+    sweep.run(lambda *_: None, ray=ray_cluster)
+    assert [trial.state for trial in sweep.ledger.trials] == ["finished"] * 2
+    assert weights(tmp_path / "out" / "seed-0") == weights(here.folder)

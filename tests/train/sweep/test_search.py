@@ -132,6 +132,7 @@ def test_bad_arguments_are_refused_before_any_work(sweep, tmp_path, monkeypatch)
     assert_refused("is searched", search_file(tmp_path), "--set", "ppo.learning_rate=0.1")
     assert_refused('Did you mean "magia-quick"', search_file(tmp_path, base="magia-quik"))
     assert_refused('Did you mean "greedy"', search_file(tmp_path, {"opponents": ["greddy"]}))
-    for extra, flags in (("ray", ["--ray", "127.0.0.1:1"]), ("optuna", [])):
+    assert_refused("cannot import code", search_file(tmp_path, {"opponents": ["os:getcwd"]}))
+    for extra, flags in (("ray", ["--ray", "unused"]), ("optuna", [])):
         monkeypatch.setitem(sys.modules, extra, None)
         assert_refused(f'pip install ".[{extra}]"', search_file(tmp_path), *flags)
