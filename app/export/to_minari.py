@@ -49,7 +49,8 @@ def _env_spec(shown_by: Demonstration, opponent: str | None) -> EnvSpec:
 @contextmanager
 def _drafted(folder: Path) -> Iterator[Path]:
     """Give a hidden folder that becomes `folder` once it is whole."""
-    draft = folder.with_name(f".{folder.name[:40]}.{os.urandom(4).hex()}.part")
+    # Minari fails to add up its files' sizes under a relative path.
+    draft = folder.absolute().with_name(f".{folder.name[:40]}.{os.urandom(4).hex()}.part")
     with writing(folder):
         draft.mkdir(parents=True)
         try:

@@ -12,9 +12,10 @@ minari = pytest.importorskip("minari")
 def export(cli, tmp_path, monkeypatch):
     """Export games, and load them by their id."""
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
 
     def run(*arguments, name="games-v0"):
-        told = cli("export", "minari", *arguments, "--out", tmp_path / name, "--json").json
+        told = cli("export", "minari", *arguments, "--out", name, "--json").json
         dataset = minari.load_dataset(told["dataset_id"])
         assert (dataset.total_episodes, dataset.total_steps) == (told["games"], told["steps"])
         return dataset
