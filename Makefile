@@ -2,12 +2,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+PIP := PYTHONWARNINGS=ignore $(BIN)/python -m pip install --quiet --constraint constraints.txt
 # A strict editable install is a tree of links, which mypy can see.
 EDITABLE := --config-settings editable_mode=strict --editable
 SOURCE_FOLDERS := $(shell find app agents configs envs eval play train -type d -not -name __pycache__)
-# PyPI's torch for Linux brings gigabytes of CUDA. Elsewhere it is the CPU build already.
-TORCH_CPU_INDEX ?= https://download.pytorch.org/whl/cpu
+TORCH := $(shell grep '^torch==' constraints.txt)
 
 .PHONY: demo test lint
 
@@ -30,12 +29,14 @@ lint: $(VENV)/.tools $(VENV)/.linked
 	$(BIN)/mypy --package mazemage
 	$(BIN)/lint-imports
 
+# The usual torch for Linux brings gigabytes of CUDA. If pip's sources lack the CPU build, uv finds it.
 $(VENV)/.installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(PIP) --upgrade pip
 	[ "$$(uname)" != Linux ] \
-		|| $(PIP) --no-deps --retries 1 --timeout 20 --index-url $(TORCH_CPU_INDEX) torch \
-		|| echo "PyTorch's own index did not answer, so torch comes from the usual one."
+		|| $(PIP) --no-deps "$(TORCH)+cpu" 2>/dev/null \
+		|| { $(PIP) uv && $(BIN)/uv pip install --python $(BIN)/python --no-deps --torch-backend cpu $(TORCH); } \
+		|| echo "PyTorch's CPU build is out of reach, so its usual build is installed."
 	$(PIP) $(EDITABLE) .
 	touch $@
 

@@ -115,7 +115,7 @@ class Config(Schema):
     format: Format = FORMAT
     """The version of this file format."""
     game: str
-    """`labyrinth` or `magia`. The only key that must be given."""
+    """The game's name. The only key that must be given."""
     options: dict[str, Any] = Field(default_factory=dict)
     """The game's options. The bot is evaluated under them, and plays them by default."""
     variants: list[Variant] = Field(default_factory=list, max_length=64)

@@ -13,6 +13,12 @@ ROSTER = {
     "strategist": Entry(
         "Heads for the talismans that it lacks.", scripted(scripts.strategist), level="Hard"
     ),
+    "ppo": Entry(
+        "A network trained by PPO.",
+        deferred("mazemage.agents.trained.bot", "shipped"),
+        baseline=False,
+        level="Expert",
+    ),
     "optimal": Entry("The fewest expected turns, from the exact solver.", _optimal, baseline=False),
     "champion": Entry(
         "The strongest fair agent: optimal.", _optimal, baseline=False, level="Champion"

@@ -28,12 +28,13 @@ _MOST_SWEEPS = 16
 _SPREADS = 4
 _STEP_WORTH = np.float32(0.8)
 _ZERO, _ONE = np.float32(0), np.float32(1)
+_TINY = np.float32(1e-7)
+_HASTE = np.float32(0.01)
 _SHIFTS = (-SIDE, 1, SIDE, -1)
 _ACTIONS = len(Action)
 _TIME, _RACE, _STANDING, _MILD, _STRONG, _DOUBT = range(6)
 _MEASURES = 6
 _HALF_AT = np.array([0.3, 0.05, 0.04, 0.05, 0.05, 0.3], np.float32)
-_STANDING_WEIGHTS = (np.float32(0.5), np.float32(1))
 
 _new_pad = stack_row(
     layout(
@@ -43,6 +44,7 @@ _new_pad = stack_row(
         ("carry", np.float32, (DIRECTIONS, LANES)),  # what a step leaves of nearness
         ("rivals_late", np.float32, (_TURNS,)),  # no rival has arrived after so many turns
         ("late", np.float32, (LANES,)),
+        ("contest", np.float32, (LANES,)),  # the share of the bag that is nearer than to the target
         ("ends", np.float32, (_MEASURES, LANES)),  # the cost of ending this turn on each cell
         ("costs", np.float32, (_ACTIONS,)),
     )
@@ -86,8 +88,12 @@ def _rate_standings(pad: Row, game: Row) -> None:
         for _ in range(_SPREADS):
             _spread(pad, 0, 1)
             _spread(pad, 1, 0)
+        rivals = pad.sweep.cost[0, MARGIN + game.target] ** 2 + _TINY
         for cell in range(LANES):
-            pad.ends[_STANDING, cell] += pad.sweep.cost[0, MARGIN + cell]
+            nearness = pad.sweep.cost[0, MARGIN + cell]
+            pad.ends[_STANDING, cell] += nearness
+            own = nearness * nearness + _TINY
+            pad.contest[cell] += share * own / (own + rivals)
 
 
 @compiled
@@ -138,14 +144,22 @@ def _rate_race(pad: Row, game: Row, rules: Row, seat: int, out: Row) -> None:
 
 
 @compiled
-def _blend(pad: Row, game: Row) -> None:
-    """Add to the race how well the pawn then stands: on the target if it wins, else here."""
-    on_target = pad.ends[_STANDING, game.target]
-    for cell in range(LANES):
-        lost = pad.ends[_RACE, cell]
-        standing = lost * (pad.ends[_STANDING, cell] - on_target)
-        pad.ends[_MILD, cell] = lost + _STANDING_WEIGHTS[0] * standing
-        pad.ends[_STRONG, cell] = lost + _STANDING_WEIGHTS[1] * standing
+def _plan_race(pad: Row, game: Row, rules: Row, seat: int, measure: int, weight: Row) -> None:
+    """Cost each cell by the chance to lose the race, and by where the pawn would then stand."""
+    sweep, ends = pad.sweep, pad.ends[measure]
+    for turn in range(_TURNS - 1, -1, -1):
+        racing = pad.rivals_late[turn - 1] if turn else _ONE
+        beaten = _ONE - pad.rivals_late[turn] / (racing + _TINY)
+        for cell in range(LANES):
+            losing = _ONE + weight * (np.float32(0.5) - pad.contest[cell])
+            turns = pad.ends[_TIME, cell]
+            later = turns / (turns + np.float32(3)) if turn == _TURNS - 1 else ends[cell]
+            cost = later + beaten * (losing - later) + _HASTE * turns
+            sweep.cost[0, MARGIN + cell] = cost * sweep.going[cell]
+        if turn:
+            sweep_turn(sweep, rules, seat, _ZERO)
+        for cell in range(LANES):
+            ends[cell] = sweep.cost[0, MARGIN + cell]
 
 
 @compiled
@@ -181,7 +195,8 @@ def _write(game: Row, rules: Row, seat: int, out: Row) -> None:
     _rate_standings(pad, game)
     _time_rivals(pad, game, rules, seat, out)
     _rate_race(pad, game, rules, seat, out)
-    _blend(pad, game)
+    _plan_race(pad, game, rules, seat, _MILD, np.float32(1))
+    _plan_race(pad, game, rules, seat, _STRONG, np.float32(1.8))
     for at, cell in enumerate((here, rules.homes[seat], game.target)):
         out.standings[at] = _share(-2 * pad.ends[_STANDING, cell])
     for direction in range(DIRECTIONS):
@@ -200,8 +215,8 @@ FORECAST = Observation(
     "unknown edge gets odds of being a wall, from what is known. Each pawn is then timed to the "
     "target as if alone, over the rolls of the die. A cell's *standing* is its mean nearness to "
     "the tokens in the bag. The six measures of a turn's end are: turns to the target; the chance "
-    "to lose the race; standing; the race with standing added at weight 0.5; and at weight 1; how "
-    "much is unknown round the cell.",
+    "to lose the race; standing; the race, counting also how near the pawn would stand to the "
+    "next token if it lost; the same with more weight on that; how much is unknown round the cell.",
     (
         Field("numbers", (NUMBERS,), NUMBERS_MEANING),
         Field(
