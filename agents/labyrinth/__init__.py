@@ -6,6 +6,8 @@ from mazemage.agents.labyrinth.fading import fading
 from mazemage.agents.labyrinth.planner import PLAN, planner
 from mazemage.agents.roster import Entry, deferred, scripted
 
+_shipped = deferred("mazemage.agents.trained.bot", "shipped")
+
 ROSTER = {
     "random": Entry("Any legal action.", scripted(random_policy)),
     "greedy": Entry("Heads for the target and remembers no wall.", scripted(scripts.greedy)),
@@ -33,6 +35,24 @@ ROSTER = {
         "Fewest expected turns, weighing the dice and the risk of each wall.",
         scripted(planner, mind=PLAN),
         level="Hard",
+    ),
+    "memory": Entry(
+        "A recurrent network that is shown no remembered wall, and keeps its own map.",
+        _shipped,
+        baseline=False,
+    ),
+    "ppo": Entry("A network trained by PPO.", _shipped, baseline=False, level="Expert"),
+    "search": Entry(
+        "Looks ahead over walls, dice and rivals, within a budget.",
+        deferred("mazemage.agents.labyrinth.search", "Searcher"),
+        settings=("budget",),
+        baseline=False,
+    ),
+    "champion": Entry(
+        "The strongest fair agent: search with a larger budget.",
+        deferred("mazemage.agents.labyrinth.search", "champion"),
+        baseline=False,
+        level="Champion",
     ),
     "oracle": Entry(
         "Unfair: the planner with the walls revealed.",

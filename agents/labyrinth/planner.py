@@ -29,20 +29,33 @@ PLAN = mind_layout(
 
 
 @compiled
-def _solve(game: Row, rules: Row, plan: Row) -> None:
+def even_chance(game: Row, rules: Row) -> np.float32:
+    """Give the walls not yet found as a share of the unknown edges."""
+    unseen = EDGES - count_bits(game.known_walls | game.known_open)
+    return np.float32((rules.walls - count_bits(game.known_walls)) / max(unseen, 1))
+
+
+@compiled
+def count_turns(sweep: Row, game: Row, rules: Row) -> None:
+    """Find the player's expected turns from each cell, for the risks that a sweep holds."""
+    aim(sweep, game.target, np.float32(0))
+    for _ in range(HORIZON):
+        if not sweep_turn(sweep, rules, game.flow.player, np.float32(1)):
+            break
+
+
+@compiled
+def make_plan(game: Row, rules: Row, plan: Row) -> None:
+    """Count the turns to the target, with each unknown edge as risky as any other."""
     plan.known_walls, plan.known_open, plan.target = game.known_walls, game.known_open, game.target
     walls, unknown = game.known_walls, ~(game.known_walls | game.known_open)
-    unseen = EDGES - count_bits(~unknown)
-    chance = np.float32((rules.walls - count_bits(walls)) / max(unseen, 1))
+    chance = even_chance(game, rules)
     for direction in range(DIRECTIONS):
         for cell in range(LANES):
-            edge = np.int64(LANE_EDGE[direction, cell])
+            edge = int(LANE_EDGE[direction, cell])
             risk = chance if has(unknown, edge) else np.float32(0)
             plan.sweep.risk[direction, cell] = np.float32(1) if has(walls, edge) else risk
-    aim(plan.sweep, game.target, np.float32(0))
-    for _ in range(HORIZON):
-        if not sweep_turn(plan.sweep, rules, game.flow.player, np.float32(1)):
-            break
+    count_turns(plan.sweep, game, rules)
 
 
 @compiled
@@ -53,7 +66,7 @@ def planned_step(game: Row, rules: Row, plan: Row) -> int:
         or plan.known_walls != game.known_walls
         or plan.known_open != game.known_open
     ):
-        _solve(game, rules, plan)
+        make_plan(game, rules, plan)
     here, legal, sweep = game.positions[game.flow.player], game.flow.legal, plan.sweep
     home = sweep.cost[0, MARGIN + rules.homes[game.flow.player]]
     best = NO_CHOICE_YET
