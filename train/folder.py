@@ -20,14 +20,24 @@ from mazemage.train.config import Config
 
 CONFIG, ABOUT, CURVE, CHECKPOINT = "config.yaml", "run.json", "curve.json", "checkpoint.safetensors"
 TENSORBOARD = "tensorboard"
-_LIBRARIES = ("mazemage", "torch", "stable-baselines3", "sb3-contrib", "gymnasium", "numba", "numpy")
+_LIBRARIES = (
+    "mazemage",
+    "torch",
+    "stable-baselines3",
+    "sb3-contrib",
+    "gymnasium",
+    "numba",
+    "numpy",
+)
 
 
 def check_usable(folder: Path, config: Config, *, resume: bool) -> None:
     """Refuse a folder in which this run would overwrite something."""
     if (folder / ABOUT).exists():
         if not resume:
-            raise InputError(f"{folder} already holds a run. Add --resume, or choose another --out.")
+            raise InputError(
+                f"{folder} already holds a run. Add --resume, or choose another --out."
+            )
         if (folder / CONFIG).exists():
             config.check_continues(read_document(folder / CONFIG)[0], folder)
         return
@@ -45,7 +55,9 @@ def claimed(folder: Path) -> Iterator[None]:
         try:
             lock.acquire()
         except Timeout:
-            raise InputError(f"another process is training in {folder}. Let it end first.") from None
+            raise InputError(
+                f"another process is training in {folder}. Let it end first."
+            ) from None
         try:
             yield
         finally:
@@ -63,7 +75,9 @@ def write_description(folder: Path, config: Config, *, bfloat16: bool) -> None:
         "versions": {"python": platform.python_version()} | {n: version(n) for n in _LIBRARIES},
     }
     write_file(folder / ABOUT, json.dumps(about, indent=2) + "\n")
-    write_file(folder / CONFIG, yaml.safe_dump(config.stored(), sort_keys=False, allow_unicode=True))
+    write_file(
+        folder / CONFIG, yaml.safe_dump(config.stored(), sort_keys=False, allow_unicode=True)
+    )
 
 
 def write_curve(folder: Path, points: list[dict[str, Any]]) -> None:

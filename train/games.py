@@ -77,7 +77,9 @@ class TrainingGames(NativeVecEnv):
         """Give how the games that just ended in these envs looked at their end."""
         return np.concatenate(
             [
-                batch.last_observations[envs[(span.start <= envs) & (envs < span.stop)] - span.start]
+                batch.last_observations[
+                    envs[(span.start <= envs) & (envs < span.stop)] - span.start
+                ]
                 for batch, span in self._parts()
             ]
         )

@@ -42,7 +42,9 @@ class NetworkPolicy(MaskableActorCriticPolicy):
 
     def _chances(self, logits: Tensor, masks: Any) -> Tensor:
         legal = torch.as_tensor(True if masks is None else masks, device=logits.device).bool()
-        return masked_log_probabilities(logits, legal.reshape(-1, legal.shape[-1] if legal.ndim else 1))
+        return masked_log_probabilities(
+            logits, legal.reshape(-1, legal.shape[-1] if legal.ndim else 1)
+        )
 
     def _pick(self, chances: Tensor, *, deterministic: bool) -> Tensor:
         if deterministic:
@@ -92,7 +94,9 @@ class NetworkPolicy(MaskableActorCriticPolicy):
         observations, batched = self.obs_to_tensor(observation)
         memory = None
         if state is not None:
-            going_on = 1 if episode_start is None else ~np.asarray(episode_start, bool).reshape(-1, 1)
+            going_on = (
+                1 if episode_start is None else ~np.asarray(episode_start, bool).reshape(-1, 1)
+            )
             memory = torch.as_tensor(state[0] * going_on, dtype=torch.float32, device=self.device)
         logits, _, memory = self._run(observations, memory)
         chances = self._chances(logits, action_masks)

@@ -19,7 +19,14 @@ from mazemage.train.config import Config, Ppo
 from mazemage.train.games import TrainingGames
 from mazemage.train.policy import NetworkPolicy
 
-_METRICS = ("policy_gradient_loss", "value_loss", "entropy_loss", "approx_kl", "clip_fraction", "loss")
+_METRICS = (
+    "policy_gradient_loss",
+    "value_loss",
+    "entropy_loss",
+    "approx_kl",
+    "clip_fraction",
+    "loss",
+)
 
 
 class DivergedError(InputError):
@@ -147,7 +154,9 @@ class FastPPO(MaskablePPO):
         if not batch.memory.shape[1]:
             return batch.observations[:, :0]
         memory, memories, runs = batch.memory, [], len(batch.memory)
-        for seen, starts in zip(batch.observations.split(runs), batch.starts.split(runs), strict=True):
+        for seen, starts in zip(
+            batch.observations.split(runs), batch.starts.split(runs), strict=True
+        ):
             memory = self.policy.network.encoder.remember(seen, memory * (1 - starts[:, None]))
             memories.append(memory)
         return torch.cat(memories)

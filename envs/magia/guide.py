@@ -90,12 +90,8 @@ def guide_for(routes: Routes, *, stop_at_apex: bool) -> Array:
     guide["turns"] = _turns(routes, board, stop_at_apex=stop_at_apex)
     guide["usual"] = guide["turns"][routes.main_cells, 0].mean(axis=0)
 
-    signs = board["sign"]
-    spirit_bit = np.where(
-        signs == Sign.SPIRIT, 1 << board["subject"].clip(0, 7).astype(np.int64), 0
-    )
-    paid = (signs == Sign.BLACK) | (signs == Sign.ENVELOPE)
-    gain = board["amount"] * ((signs == Sign.GAIN).astype(int) - paid)
+    spirit_bit = board["haunted_by"].astype(np.int64)
+    gain = np.where(spirit_bit, 0, board["toll"])
     ends = np.empty((LONGEST_ROLL, MAX_CELLS), np.int64)
     ends[0] = np.where(np.arange(MAX_CELLS) > START, board["next"], routes.exit)
     for steps in range(1, LONGEST_ROLL):

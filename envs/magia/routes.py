@@ -7,6 +7,7 @@ import numpy as np
 from mazemage.envs.core.compiler import Array
 from mazemage.envs.core.flow import NOTHING
 from mazemage.envs.magia.board import BLACK_SQUARE, MAIN, Board
+from mazemage.envs.magia.signs import tabulate_signs
 from mazemage.envs.magia.state import BOARD
 from mazemage.envs.magia.terms import FIRST_TRACK_CELL, HEROES, LONGEST_ROLL, POWERS, SPIRITS, Sign
 
@@ -85,6 +86,8 @@ class Routes:
                 forks = self.turn_on_any_step and self.signs[end] == Sign.ARROW
                 if forks or self.signs[end] == Sign.DIAMOND:
                     break
+        row["leap"][row["sign"] == Sign.ARROW] = NOTHING
+        tabulate_signs(row)
         return tables
 
 

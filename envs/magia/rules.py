@@ -184,13 +184,13 @@ def _carry_out(game: Row, secret: Row, rules: Row, journal: Row, action: int) ->
 def _play_quiet_turns(game: Row, secret: Row, rules: Row, journal: Row) -> Next:
     """Play turns that change a cell and triangles at most, and hand on the first that does more.
 
-    Nine turns in ten are such. The general path would give the same game, at half the speed.
+    Most turns are such. The general path would give the same game, more slowly.
     """
     flow, board = game.flow, rules.board
     while True:
         seat = flow.player
         cell = game.cell[seat]
-        if game.skip[seat] | (cell <= START) | (board.sign[cell] == Sign.ARROW):
+        if game.skip[seat]:
             return _roll(game, secret, journal)
         roll = game.roll = roll_die(flow, secret.luck, journal, _FACES)
         end = board.leap[cell, roll & 7]
@@ -198,7 +198,7 @@ def _play_quiet_turns(game: Row, secret: Row, rules: Row, journal: Row) -> Next:
             game.steps_left = roll
             return Next.WALK
         game.cell[seat] = end
-        effect, change = effect_of(game, rules, seat, end)
+        effect, change = effect_of(game, rules, seat, game.cell[seat])
         if effect != Effect.TRIANGLES:
             return Next.OBEY
         game.triangles[seat] += change

@@ -2,12 +2,15 @@
 
 from enum import IntEnum
 
+import numpy as np
+
 from mazemage.envs.core.compiler import Row, compiled
 from mazemage.envs.core.flow import NOTHING
-from mazemage.envs.core.machine import count_bits, has
-from mazemage.envs.magia.terms import ALL_POWERS, ALL_SPIRITS, Sign
+from mazemage.envs.core.machine import count_bits
+from mazemage.envs.magia.terms import ALL_POWERS, ALL_SPIRITS, POWER_COUNT, SPIRIT_COUNT, Sign
 
-_ALWAYS_ACTING = sum(1 << sign for sign in (Sign.SKULL, Sign.TUNNEL, Sign.LINE, Sign.DIAMOND))
+# Whom a sign acts on, as bits: first those who lack each power, then these, then each hero.
+_UNPROTECTED, _ANYONE, _FIRST_HERO = (1 << POWER_COUNT + bit for bit in range(3))
 
 
 class Effect(IntEnum):
@@ -36,37 +39,40 @@ def is_ready(game: Row, rules: Row, seat: int) -> bool:
     return protected and count_bits(game.powers[seat]) >= rules.powers
 
 
-@compiled
-def _change_in_triangles(game: Row, seat: int, sign: int, amount: int, spirit: int) -> int:
-    """Give what a sign pays or demands, whether or not the hero can pay."""
-    protected = (sign == Sign.SPIRIT) & has(game.protections[seat], spirit)
-    pays = (sign == Sign.GAIN) | protected & (game.powers[seat] == ALL_POWERS)
-    demands = ((sign == Sign.SPIRIT) | (sign == Sign.BLACK) | (sign == Sign.ENVELOPE)) ^ protected
-    change: int = amount * (int(pays) - int(demands)) - game.triangles[seat] * (
-        sign == Sign.LOSE_ALL
+def tabulate_signs(board: Row) -> None:
+    """Fill in the tables that tell a plain stop from an eventful one."""
+    sign, amount = board["sign"], board["amount"]
+    subject = 1 << board["subject"].clip(0, SPIRIT_COUNT - 1).astype(np.int64)
+    demands = np.isin(sign, (Sign.SPIRIT, Sign.BLACK, Sign.ENVELOPE))
+    board["toll"] = np.select([sign == Sign.GAIN, demands], [amount, -amount])
+    board["haunted_by"] = np.where(sign == Sign.SPIRIT, subject, 0)
+    board["takes_all"] = sign == Sign.LOSE_ALL
+    for_anyone = np.isin(sign, (Sign.SKULL, Sign.TUNNEL, Sign.LINE, Sign.DIAMOND))
+    board["acts_on"] = np.select(
+        [sign == Sign.POWER, sign == Sign.PORTRAIT, sign == Sign.PROTECT, for_anyone],
+        [subject, subject * _FIRST_HERO, _UNPROTECTED, _ANYONE],
     )
-    return change
 
 
 @compiled
 def effect_of(game: Row, rules: Row, seat: int, cell: int) -> tuple[Effect, int]:
     """Say what would happen to this hero on stopping at `cell`.
 
-    Most stops change triangles at most. They are told apart by arithmetic, with `&` and `|`,
-    since a processor cannot predict branches that follow the die.
+    Most stops change triangles at most. They are told apart by tables and arithmetic, since a
+    processor cannot predict branches that follow the die.
     """
     board = rules.board
-    sign, amount, subject = board.sign[cell], board.amount[cell], board.subject[cell]
-    change = _change_in_triangles(game, seat, sign, amount, subject & 7)
-    cannot_pay = game.triangles[seat] + change < 0
-    acting = (
-        _ALWAYS_ACTING
-        | (subject == rules.heroes[seat]) << Sign.PORTRAIT.value
-        | (game.protections[seat] != ALL_SPIRITS) << Sign.PROTECT.value
-        | (not has(game.powers[seat], subject & 7)) << Sign.POWER.value
-    )
-    if not has(acting | -int(cannot_pay), sign):
+    triangles, protections, powers = game.triangles[seat], game.protections[seat], game.powers[seat]
+    protected = protections & board.haunted_by[cell] != 0
+    # A spirit spares the protected, and pays those of them who have all four powers.
+    factor = 1 - protected * (1 + (powers == ALL_POWERS))
+    change = factor * board.toll[cell] - triangles * board.takes_all[cell]
+    cannot_pay = triangles + change < 0
+    hero = _ANYONE | _FIRST_HERO << rules.heroes[seat] | ALL_POWERS & ~powers
+    hero |= _UNPROTECTED * (protections != ALL_SPIRITS)
+    if board.acts_on[cell] & hero | cannot_pay == 0:
         return Effect.TRIANGLES, change
+    sign, amount, subject = board.sign[cell], board.amount[cell], board.subject[cell]
     if sign == Sign.TUNNEL:
         return (Effect.ESCAPE if subject == NOTHING else Effect.TUNNEL), subject
     if sign == Sign.PROTECT:

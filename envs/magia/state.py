@@ -53,6 +53,10 @@ BOARD = layout(
     # A spirit, hero or power; a main tunnel's place, or NOTHING in the Black Square; the first
     # cell of a line; the cell that an arrow turns to.
     ("subject", np.int16, (MAX_CELLS,)),
+    ("toll", np.int8, (MAX_CELLS,)),  # the triangles that an unprotected hero gains, or must pay
+    ("haunted_by", np.uint8, (MAX_CELLS,)),  # the spirit's bit
+    ("takes_all", np.int8, (MAX_CELLS,)),
+    ("acts_on", np.int16, (MAX_CELLS,)),  # whom it does more to than change triangles
     ("next", np.uint16, (MAX_CELLS,)),
     # Where so many steps end, or NOTHING if a choice or a stop could come up on the way.
     ("leap", np.int16, (MAX_CELLS, LONGEST_ROLL + 2)),
