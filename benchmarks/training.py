@@ -1,11 +1,13 @@
 """Measure the training path beside stock MaskablePPO, in one run.
 
-python benchmarks/training.py speed     steps a second, and the time to beat the explorer
+python benchmarks/training.py speed     steps a second
+python benchmarks/training.py goal      the time to beat the explorer
 python benchmarks/training.py memory    the memory in use over a run of ten times the usual length
 python benchmarks/training.py curves    docs/images/curves.png: the quick configs over three seeds
 """
 
 import argparse
+import math
 import statistics
 import tempfile
 import time
@@ -26,7 +28,7 @@ from mazemage.train.config import read_config
 from mazemage.train.learner import Learner
 
 SEEDS = (1, 2, 3)
-GOAL, GAMES = 0.55, 4000
+GOAL, GAMES, PATIENCE = 0.55, 4000, 12
 STOCK_DEFAULTS = "stock MaskablePPO, its defaults, 8 `DummyVecEnv` envs"
 STOCK_TUNED = "stock MaskablePPO, our hyperparameters, `sb3_vec_env`"
 OURS_FLOAT32, OURS = "ours, `precision: float32`", "ours"
@@ -70,19 +72,23 @@ def timed(model, rollouts):
     return time.perf_counter() - start
 
 
-def time_to_goal(model):
-    """Give the training seconds and steps until the model wins GOAL against the explorer."""
+def time_to_goal(model, limit):
+    """Train until the model wins GOAL against the explorer, or for `limit` seconds."""
     setting, explorer = quick().setting, mazemage.load_agent("explorer", "labyrinth")
-    seconds = 0.0
-    while True:
+    seconds = rate = 0.0
+    while rate < GOAL and seconds < limit:
         seconds += timed(model, 1)
         agent = mazemage.load_agent(model, "labyrinth")
-        if duel(setting, agent, explorer, GAMES, 0, Purpose.SELECTION).win_rate >= GOAL:
-            return seconds, model.num_timesteps
+        # A short match first, since an untrained policy plays every game to its cut-off.
+        for games in (GAMES // 20, GAMES):
+            rate = duel(setting, agent, explorer, games, 0, Purpose.SELECTION).win_rate
+            if rate < GOAL - 0.1:
+                break
+    return seconds, rate
 
 
 def speed():
-    """Print both comparisons."""
+    """Print each trainer's steps a second."""
     models = {
         STOCK_DEFAULTS: (stock_defaults(0), 1),
         STOCK_TUNED: (stock_tuned(0), 6),
@@ -101,12 +107,16 @@ def speed():
         ratios = each / rate[STOCK_DEFAULTS], each / rate[STOCK_TUNED]
         print(f"| {name} | {each:,.0f} | {ratios[0]:.1f}x | {ratios[1]:.2f}x |", flush=True)
 
-    print(f"\n| trainer | seconds to {GOAL}, by seed | median | steps, median |\n|---|---|---|---|")
-    for name, make in ((STOCK_DEFAULTS, stock_defaults), (OURS, ours)):
-        seconds, steps = zip(*(time_to_goal(make(seed)) for seed in SEEDS), strict=True)
-        each = ", ".join(f"{value:.2f}" for value in seconds)
-        medians = f"{statistics.median(seconds):.2f} | {statistics.median(steps):,.0f}"
-        print(f"| {name} | {each} | {medians} |", flush=True)
+
+def goal():
+    """Print the time to beat the explorer. Stock is stopped at PATIENCE times our median."""
+    print("| trainer | seconds, by seed | win rate then |\n|---|---|---|")
+    limit = math.inf
+    for name, make in ((OURS, ours), (STOCK_DEFAULTS, stock_defaults)):
+        seconds, rates = zip(*(time_to_goal(make(seed), limit) for seed in SEEDS), strict=True)
+        columns = (", ".join(f"{value:.2f}" for value in each) for each in (seconds, rates))
+        print(f"| {name} | {' | '.join(columns)} |", flush=True)
+        limit = PATIENCE * statistics.median(seconds)
 
 
 def memory():
@@ -144,7 +154,7 @@ def curves():
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (speed, memory, curves)}
+    jobs = {job.__name__: job for job in (speed, goal, memory, curves)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

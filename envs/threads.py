@@ -6,6 +6,7 @@ are never started, since they can hang a process that forks.
 
 import os
 import sys
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
@@ -15,6 +16,7 @@ from mazemage.envs.files.errors import whole_number
 from mazemage.envs.files.text import plain_number
 
 MAX_THREADS = 1024
+_PARTS_A_THREAD = 16
 _VARIABLE = "MAZEMAGE_THREADS"
 _chosen: int | None = None
 
@@ -71,16 +73,28 @@ if hasattr(os, "register_at_fork"):
 
 
 def in_parallel(work: Callable[[int, int], object], count: int, least: int) -> None:
-    """Call `work(start, stop)` over `count` items, giving each thread `least` items or more."""
-    parts = min(get_threads(), count // least) if count >= 2 * least else 1
-    if parts == 1:
+    """Call `work(start, stop)` over `count` items, `least` items or more at a time."""
+    threads = min(get_threads(), count // least) if count >= 2 * least else 1
+    if threads == 1:
         work(0, count)
         return
-    own, *others = pairwise(count * part // parts for part in range(parts + 1))
-    started = [_pool().submit(work, *span) for span in others]
+    # Each thread takes the next part when it is free, since cores are seldom equally fast.
+    parts = min(count // least // threads, _PARTS_A_THREAD) * threads
+    waiting = deque(pairwise(count * part // parts for part in range(parts + 1)))
+
+    def take_parts() -> None:
+        while True:
+            try:
+                span = waiting.popleft()
+            except IndexError:
+                return
+            work(*span)
+
+    started = [_pool().submit(take_parts) for _ in range(threads - 1)]
     try:
-        work(*own)
+        take_parts()
     finally:
+        waiting.clear()
         wait(started)
     for each in started:
         each.result()

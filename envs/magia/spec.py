@@ -71,7 +71,8 @@ def _stage(options: MagiaOptions, setup: MagiaSetup, staging: Array) -> MagiaOpt
 
 
 def _rows(cells: int, column: int, count: int) -> list[int]:
-    return [row for row in range(count) if int(cells) >> column * MAX_SIDE + row & 1]
+    rows = int(cells) >> column * MAX_SIDE
+    return [row for row in range(count) if rows >> row & 1]
 
 
 def _describe_pawn(game: Row, options: MagiaOptions, seat: int) -> dict[str, Any]:

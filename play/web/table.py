@@ -120,7 +120,7 @@ class Table:
         self._store(self._record, self.positions[-1].view)
 
     def _store(self, record: dict[str, Any], view: View) -> None:
-        summary = {"is_replay": self.is_replay, "over": view.over, "turn": view.state()["turn"]}
+        summary = {"is_replay": self.is_replay, "over": view.over, "turn": int(view._flow["turn"])}
         self._save(self.id, record | {"notes": notes_on(self.seats) | {"summary": summary}})
 
     def _played(self, actions: Iterable[int]) -> Iterator[Position]:
