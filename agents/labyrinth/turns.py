@@ -217,6 +217,10 @@ def _rank_by_critic(turn: Row, rules: Row, tools: Row, steps: int) -> None:
 @compiled
 def _rank_by_speed(turn: Row, rules: Row, steps: int) -> None:
     if turn.plan.target == NOTHING:
+        # Sweeps read the rows' margins and never write them, and this room is not cleared.
+        for row in range(LONGEST_ROLL + 1):
+            for at in range(turn.plan.sweep.cost.shape[1]):
+                turn.plan.sweep.cost[row, at] = 0
         make_plan(turn.game, rules, turn.plan)
     turns, passes = turn.plan.sweep.cost[0], 1 - even_chance(turn.game, rules)
     bumped = turns[MARGIN + rules.homes[turn.game.flow.player]]

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 from safetensors.numpy import load_file
 
@@ -18,3 +20,22 @@ def test_practice_repeats_and_writes_what_the_searchers_read(tmp_path, monkeypat
         assert weights.shape == shipped[layer].shape
         assert np.isfinite(weights).all()
         assert (weights == written[1][layer]).all()
+
+
+def test_thinking_does_not_depend_on_what_its_room_held_before(monkeypatch):
+    monkeypatch.setattr(practice, "_GAMES", ((4, {"walls": 19}),))
+    weights = np.zeros(1, practice.WEIGHTS)
+    for layer, values in load_file(WEIGHTS_FILE).items():
+        weights[layer] = values
+    empty, lessons = np.empty, []
+    for byte in (0x00, 0xFF):
+
+        def dirty(shape, dtype=float, *, byte=byte, **keywords):
+            array = empty(shape, dtype, **keywords)
+            if array.dtype == practice.TURN:
+                array.view(np.uint8)[:] = byte
+            return array
+
+        monkeypatch.setattr(practice, "np", SimpleNamespace(**vars(np) | {"empty": dirty}))
+        lessons.append(practice._play_round(weights, 0).tobytes())
+    assert lessons[0] == lessons[1]
