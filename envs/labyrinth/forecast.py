@@ -211,7 +211,7 @@ def _write(game: Row, rules: Row, seat: int, out: Row) -> None:
 
 
 FORECAST = Observation(
-    "Derived facts alone, for strong play at some twenty times the cost of `features`. Each "
+    "Derived facts alone, for strong play at many times the cost of `features`. Each "
     "unknown edge gets odds of being a wall, from what is known. Each pawn is then timed to the "
     "target as if alone, over the rolls of the die. A cell's *standing* is its mean nearness to "
     "the tokens in the bag. The six measures of a turn's end are: turns to the target; the chance "
