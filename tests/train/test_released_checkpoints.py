@@ -1,0 +1,40 @@
+"""Runs that the first release stopped half way: one for each kind of network, with a league."""
+
+import shutil
+
+import pytest
+from frozen import digest
+from stable_baselines3.common.callbacks import BaseCallback
+from staging import SAMPLES
+
+import mazemage
+from mazemage.train import train
+
+# The first observations and masks that the release itself gave on resuming each run.
+RESUMED_AT = {
+    "mlp": "79fbdd8f450db887",
+    "gru": "a29d924bc5e23e54",
+    "maze": "151c0831e171837b",
+    "maze-memory": "46d0e3f4acd1ef1f",
+}
+
+
+class FirstObservations(BaseCallback):
+    def _on_training_start(self):
+        self.steps = self.model.num_timesteps
+        self.digest = digest(self.training_env.reset(), self.training_env.action_masks())
+
+    def _on_step(self):
+        return True
+
+
+@pytest.mark.parametrize("kind", RESUMED_AT)
+def test_a_released_checkpoint_resumes_in_the_games_that_it_left(kind, tmp_path):
+    run = shutil.copytree(SAMPLES / "checkpoints" / kind, tmp_path / "run")
+    first = FirstObservations()
+    summary = train(run / "config.yaml", run, resume=True, callbacks=[first])
+    assert (first.steps, first.digest) == (256, RESUMED_AT[kind])
+    assert [point["steps"] for point in summary.curve] == [128, 256, 384, 512]
+    bot = mazemage.load_agent(run)
+    game = mazemage.new_game(bot.game, seed=0, **bot.options)
+    assert bot.choose(game) in game.legal_actions()
