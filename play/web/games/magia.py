@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from mazemage.envs.core.game import Game, View, setup_of
@@ -28,6 +29,7 @@ def _scene(options: MagiaOptions) -> dict[str, Any]:
                 "sign": cell.sign.name.lower(),
                 "words": cell.words,
                 "at": layout.places[cell.name],
+                "to_pyramid": cell.text == f"arrow {layout.pyramid}",
             }
             for cell in board.cells.values()
         ],
@@ -63,42 +65,88 @@ def _foggy_cells(view: View) -> set[str]:
     }
 
 
+def _outcome(game: Game, first_event: int) -> dict[str, Any]:
+    """Give the events of the action just played, up to the next roll, and the decision it opens."""
+    events = game.events(first_event)
+    certain = list(takewhile(lambda event: event["kind"] not in ("roll", "skip"), events))
+    same_turn = len(certain) == len(events)
+    return {"events": certain, "decision": game.state()["decision"] if same_turn else None}
+
+
+def _cells_ahead(start: str, options: MagiaOptions) -> Iterator[tuple[int, Any]]:
+    cell, following = options.board.numbers[start], options.routes.next
+    for steps in range(1, len(following) + 1):
+        cell = following[cell]
+        yield steps, options.board.cells[cell]
+
+
 def _walks(game: Game, fog: set[str], steps: int, so_far: Way) -> Iterator[Way]:
-    """Follow each way on to the roll's end, or to where it would rest on imagined walls."""
-    before, told = game.snapshot(), len(game.events())
+    """Follow each way to the roll's end, or to the first cell beside an unseen wall."""
+    before, first_event = game.snapshot(), len(game.events())
     for action in game.legal_actions():
         game.play(action)
-        path, ended = so_far["path"][:], False
-        for event in game.events(told):
+        outcome = _outcome(game, first_event)
+        path, landed = so_far["path"][:], False
+        for event in outcome["events"]:
+            landed = event["kind"] == "land"
+            if landed or (path and path[-1] in fog):
+                break
             if event["kind"] == "step":
                 path.append(event["cell"])
-            if ended := event["kind"] == "land" or path[-1] in fog:
-                break
+        names = [*so_far["action_names"], game.action_name(action)]
         way = {
             "actions": [*so_far["actions"], action],
-            "name": so_far.get("name", game.action_name(action)),
+            "action_names": names,
+            "name": names[0],
             "path": path,
         }
-        if ended:
-            yield way | {"cell": path[-1], "steps_beyond": (steps - len(path)) * (path[-1] in fog)}
+        if landed:
+            outcome["events"] = _from_landing(outcome["events"])
+            yield way | {"cell": path[-1], "steps_beyond": 0, "outcome": outcome}
+        elif path[-1] in fog:
+            yield way | {"cell": path[-1], "steps_beyond": steps - len(path), "outcome": None}
         else:
             yield from _walks(game, fog, steps, way)
         game.restore(before)
 
 
+def _from_landing(events: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [event for event in events if event["kind"] not in ("step", "dead_end")]
+
+
+def _single_action(view: View, action: int) -> Way:
+    state, name, options = view.state(), view.action_name(action), view._setting.options
+    here = state["pawns"][view.player]["cell"]
+    cell = state["targets"].get(name, here) if state["targets"] else None
+    game = view.imagine(0)
+    game.play(action)
+    way = {"actions": [action], "name": name, "cell": cell, "outcome": _outcome(game, 0)}
+    if name.startswith("spirit "):
+        tolls = {
+            each.words[1]
+            for each in options.board.cells.values()
+            if each.text.startswith(f"{name} ")
+        }
+        ahead = (
+            steps for steps, each in _cells_ahead(here, options) if each.text.startswith(f"{name} ")
+        )
+        way["domain"] = {"steps": next(ahead, None), "tolls": sorted(tolls)}
+    if cell and state["decision"] in ("tunnel", "escape"):
+        arrows = (
+            {"steps": steps, "track": each.words[0]}
+            for steps, each in _cells_ahead(cell, options)
+            if each.text.startswith("arrow ")
+        )
+        way["arrow"] = next(arrows, None)
+    return way
+
+
 def _ways(view: View) -> list[Way]:
     state = view.state()
     if state["decision"] in _WALKS:
-        start: Way = {"actions": [], "path": []}
+        start: Way = {"actions": [], "action_names": [], "path": []}
         return list(_walks(view.imagine(0), _foggy_cells(view), state["steps_left"], start))
-    cells = dict(state["targets"])
-    if cells:
-        cells["decline"] = state["pawns"][view.player]["cell"]
-    names = {action: view.action_name(action) for action in view.legal_actions()}
-    return [
-        {"actions": [action], "name": name, "cell": cells.get(name)}
-        for action, name in names.items()
-    ]
+    return [_single_action(view, action) for action in view.legal_actions()]
 
 
 def _beliefs(view: View) -> list[dict[str, Any]]:
@@ -122,4 +170,6 @@ def _beliefs(view: View) -> list[dict[str, Any]]:
 
 
 _SHORTEST_FIRST = {name: {"preset": name} | PRESETS[name] for name in reversed(PRESETS)}
+# The printed game has its walls in view. The option's own default is our variant, fog.
+_SHORTEST_FIRST["rules"]["walls"] = "visible"
 PRESENTER = Presenter(_SHORTEST_FIRST, _scene, _ways, _beliefs)

@@ -9,6 +9,8 @@ const SET_ELSEWHERE = ["players", "preset"];
 
 export function optionsForm(game, draft) {
   const [presets, fields] = [h("div", { class: "presets" }), h("div", { class: "fields" })];
+  // The options that a game wants in view beside its presets.
+  const mainFields = h("div", { class: "fields main" });
 
   function valueOf(name) {
     const preset = game.presets[draft.options.preset];
@@ -118,6 +120,8 @@ export function optionsForm(game, draft) {
         h("input", { ...seed, oninput: ({ target }) => (draft.seed = target.value) }),
       ),
     );
+    const fieldOf = (name) => fields.querySelector(`[name=${name}]`).closest(".fields > *");
+    fill(mainFields, game.mainOptions?.map(fieldOf));
   }
 
   fill(presets, Object.entries(game.presets).map(preset));
@@ -128,6 +132,7 @@ export function optionsForm(game, draft) {
     null,
     h("h2", null, t("game")),
     presets,
+    game.mainOptions && mainFields,
     game.switches.map((name) =>
       toggle(t(`preference.${name}`), preferences[name], (on) => prefer({ [name]: on })),
     ),

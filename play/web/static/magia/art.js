@@ -1,3 +1,5 @@
+// The heroes, spirits, talismans and signs. Each sign follows the look that the rule book gives it.
+
 import { disc, starPath } from "../shared/art.js";
 
 const eyes = (y, apart = 2.4, r = 0.45) => ["ink", disc(12 - apart, y, r) + disc(12 + apart, y, r)];
@@ -110,9 +112,8 @@ export const POWERS = {
     ],
   ],
   circles: [
-    ["teal", disc(12, 12, 10.3)],
-    ["white", disc(12, 12, 6.8)],
-    ["teal", disc(12, 12, 3.4)],
+    ["teal", disc(12, 6.6, 5.2) + disc(6.2, 16.8, 5.2) + disc(17.8, 16.8, 5.2)],
+    ["white", disc(12, 6.6, 2.2) + disc(6.2, 16.8, 2.2) + disc(17.8, 16.8, 2.2)],
   ],
   lamp: [
     ["line", "M17 12c7-4 7 5 0 5"],
@@ -126,58 +127,72 @@ export const POWERS = {
   ],
 };
 
-const triangle = ["gold", "M12 2.5L22.5 21h-21z"];
+const [RED, BLACK, BLUE, LIGHT_BLUE] = ["#dc2f2f", "#0d0a18", "#1f55d6", "#6fd0fb"];
+const triangle = [RED, "M12 1.5L23 21.5H1z"];
+const envelope = [
+  ["white", "M1 4h22v16H1z"],
+  ["#f1dfb4", "M1 4h22l-11 8z"],
+];
+const ARROW = "M12 1.5l9 10h-5.5v11h-7v-11H3z";
+
 export const SIGNS = {
   gain: [triangle],
-  lose_all: [triangle, ["red", "M4 6l2.5-2.5L21 19l-2.5 2.5zM20 6l-2.5-2.5L3 19l2.5 2.5z"]],
-  envelope: [
-    ["white", "M1.5 5h21v14.5h-21z"],
-    ["line", "M1.5 5L12 13.5 22.5 5"],
-    ["red", disc(12, 13, 2.2)],
+  lose_all: [
+    triangle,
+    [BLACK, "M2.5 5.5l1.3-1.5 18 17.5-1.3 1.5zM21.5 5.5L20.2 4l-18 17.5L3.5 23z"],
   ],
-  black: [["#0d0a18", "M12 2.5L22.5 21h-21z"]],
+  envelope,
+  black: [[BLACK, "M2 2h20v20H2z"]],
   protect: [
-    ["teal", "M12 1.5l9 3c0 8-2 14-9 18-7-4-9-10-9-18z"],
-    ["white", starPath(12, 11.3, 6, 2.2, 4)],
+    ["#0f8a78", disc(12, 12, 11)],
+    ["white", "M5.3 5.5h13.4v4.3h-4.5v9.7H9.8V9.8H5.3z"],
   ],
   skull: [
-    ["white", "M3.5 11a8.5 9 0 0 1 17 0c0 3-1.5 5-3.5 6v5H7v-5c-2-1-3.5-3-3.5-6z"],
-    eyes(11.5, 3.7, 1.9),
-    ["line", "M10.3 22v-3m3.4 3v-3M12 15v1"],
+    ...envelope,
+    [BLACK, "M6.5 12.5a5.5 5.5 0 0 1 11 0c0 2-1 3-2.5 3.7v3H9v-3c-1.5-.7-2.5-1.7-2.5-3.7z"],
+    ["white", disc(9.6, 12.6, 2) + disc(14.4, 12.6, 2)],
+  ],
+  power: [
+    [RED, "M12 .3L22.5 15.5l-7.5-1v9H9v-9l-7.5 1z"],
+    ["white", "M12 5l4.8 7.5H7.2z"],
   ],
   tunnel: [
     ["steel", "M1.5 21.5V12a10.5 10.5 0 0 1 21 0v9.5z"],
-    ["#0d0a18", "M6.5 21.5V13a5.5 5.5 0 0 1 11 0v8.5z"],
+    ["#3a2484", "M6.5 21.5V13a5.5 5.5 0 0 1 11 0v8.5z"],
     ["line", "M12 1.5v6M4 5.5l4 3.7m12-3.7l-4 3.7M1.5 14.5h5m11 0h5"],
   ],
-  line: [
-    ["blue", "M12 10h11v4H12z"],
-    ["blue", disc(10, 12, 8.5)],
-    ["white", disc(10, 12, 3.8)],
-  ],
-  arrow: [["green", "M12 1.5l9 10h-5.5v11h-7v-11H3z"]],
-  diamond: [
-    ["sky", "M6.5 3.5h11L22.5 9 12 21.5 1.5 9z"],
-    ["white", "M8 9l4-5.5L16 9l-4 12.5z"],
-    ["line", "M1.5 9h21"],
-  ],
+  line: [[BLUE, disc(12, 12, 9.5)]],
+  arrow: [["#2fa83c", ARROW]],
+  pyramid_arrow: [[LIGHT_BLUE, ARROW]],
+  diamond: [[RED, "M12 .5L20.5 12 12 23.5 3.5 12z"]],
   start: [
-    ["red", "M6 3h15l-4 5 4 5H6z"],
+    ["gold", "M6 3h15l-4 5 4 5H6z"],
     ["brown", "M4.5 1.5H7v21H4.5z"],
   ],
   blank: [["#efe3c4", disc(12, 12, 8)]],
 };
 
+export const MAGE_TALISMAN = [
+  ["gold", starPath(12, 12, 12, 8.6, 12)],
+  ["white", disc(12, 12, 7.4)],
+  [RED, "M12 6l4.4 6-4.4 6-4.4-6z"],
+];
 export const BLACK_SQUARE = [
-  ["#0d0a18", "M3 3h18v18H3z"],
-  ["#4a4390", "M8 8h8v8H8z"],
+  [BLACK, "M2 2h20v20H2z"],
+  ["white", "M7 6h11v12H9v-2.8h6.2V8.8H9.8V11h2.2l-3.6 4-3.9-4H7z"],
 ];
 export const WAITING = [
   ["white", "M6 3h12c0 6-4.5 7-4.5 9s4.5 3 4.5 9H6c0-6 4.5-7 4.5-9S6 9 6 3z"],
   ["gold", "M7.5 21l4.5-5 4.5 5z"],
 ];
 
-export function signArt({ name, sign, words }) {
-  if (name === "start") return SIGNS.start;
-  return { spirit: SPIRITS, portrait: HEROES, power: POWERS }[sign]?.[words[0]] ?? SIGNS[sign];
+/** The key of a cell's look and name: its sign, but for the start and the arrow to the pyramid. */
+export function signKey({ name, sign, to_pyramid }) {
+  if (name === "start") return "start";
+  return to_pyramid ? "pyramid_arrow" : sign;
+}
+
+export function signArt(cell) {
+  if (cell.sign === "portrait") return HEROES[cell.words[0]];
+  return cell.sign === "spirit" ? SIGNS.black : SIGNS[signKey(cell)];
 }

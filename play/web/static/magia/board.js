@@ -1,11 +1,14 @@
-import { glyph, picture, sprite } from "../shared/art.js";
+// The board: its pawns, the cells on offer, the coach's marks and the animation of events.
+
+import { sprite } from "../shared/art.js";
 import { at, fill, flash, h, s } from "../shared/dom.js";
-import { t } from "../shared/language.js";
 import { adviceMark } from "../shared/marks.js";
-import { HEROES, POWERS, signArt, SIGNS, SPIRITS } from "./art.js";
+import { HEROES, MAGE_TALISMAN, POWERS, SIGNS, SPIRITS } from "./art.js";
 import { drawBelief, drawMaze, revealed } from "./maze.js";
+import { placeName } from "./narration.js";
 import { road, scaled, scenery } from "./scenery.js";
-import { placeName, signMeaning, signName } from "./telling.js";
+import { Tip } from "./tip.js";
+import { Viewport } from "./viewport.js";
 
 const PAUSES = {
   roll: 560,
@@ -17,7 +20,15 @@ const PAUSES = {
   protection: 700,
   mage: 900,
 };
-const LEAST_CELL_PIXELS = 24;
+// Where the numbers go, when several ways end on one cell.
+const NUMBER_PLACES = [
+  [-32, 48],
+  [32, 48],
+  [-32, -48],
+  [32, -48],
+  [-56, 0],
+  [56, 0],
+];
 
 export class Board {
   #layers = Object.fromEntries(
@@ -26,7 +37,8 @@ export class Board {
       s("g", { class: name }),
     ]),
   );
-  #tip = h("div", { class: "tip", role: "tooltip", hidden: true });
+  #offered = { ways: [], pick: null };
+  #pointerType = "mouse";
 
   constructor(table) {
     this.table = table;
@@ -47,87 +59,49 @@ export class Board {
     );
     fill(this.#layers.pawns, this.pawns);
     const viewBox = `0 0 ${scaled([scene.width, scene.height]).join(" ")}`;
-    // What moves has a sheet of its own, so that the scenery is painted once.
+    // What moves is in an SVG of its own, so that the scenery is painted once.
     this.sheets = h(
       "div",
       {
         class: "sheets",
         role: "img",
-        onpointerover: (event) => this.#explain(event.target),
-        onpointerleave: (event) => event.pointerType === "mouse" && this.#explain(null),
+        onpointerdown: ({ pointerType }) => (this.#pointerType = pointerType),
+        onpointerover: (event) => event.pointerType === "mouse" && this.#explain(event.target),
+        onpointerleave: (event) => event.pointerType === "mouse" && this.tip.hide(),
+        onclick: ({ target }) => this.#click(target),
       },
       s("svg", { viewBox }, scenery(scene, options)),
       s("svg", { viewBox, class: "moving" }, Object.values(this.#layers)),
     );
-    this.window = h("div", { class: "window", onscroll: () => this.#explain(null) }, this.sheets);
-    this.zoom = h("button", {
-      class: "zoom",
-      id: "zoom",
-      onclick: () => this.#setZoom(!this.zoomed),
-    });
-    this.element = h("div", { class: "board" }, this.window, this.zoom, this.#tip);
-    this.element.style.setProperty("--across", scene.width);
-    this.element.style.setProperty("--shape", scene.width / scene.height);
-    this.#setZoom(
-      Math.min(innerWidth / scene.width, innerHeight / scene.height) < LEAST_CELL_PIXELS,
-    );
+    this.tip = new Tip(table);
+    this.viewport = new Viewport(scene, this.sheets, () => this.tip.hide());
+    this.element = this.viewport.element;
+    this.element.append(this.tip.element);
   }
 
   #point(name) {
     return scaled(this.cells.get(name).at);
   }
 
-  #setZoom(zoomed) {
-    this.zoomed = zoomed;
-    this.element.classList.toggle("zoomed", zoomed);
-    this.zoom.title = this.zoom.ariaLabel = t(zoomed ? "magia.zoom.out" : "magia.zoom.in");
-    fill(this.zoom, glyph(zoomed ? "smaller" : "larger"));
-    if (this.shown) this.#follow(this.shown.pawns[this.shown.player].cell, "instant");
+  /** A mouse reads a sign by pointing, so its click plays. A finger's tap only reads. */
+  #click(target) {
+    const { ways, pick } = this.#offered;
+    const way = ways[target.closest("[data-choice]")?.dataset.choice];
+    if (way && this.#pointerType === "mouse") pick(way);
+    else this.#explain(target, this.#pointerType !== "mouse");
   }
 
-  /** Scroll a zoomed board, once a cell nears the edge of what is in view. */
-  #follow(name, behavior) {
-    if (!this.zoomed) return;
-    const { clientWidth, clientHeight, scrollLeft, scrollTop } = this.window;
-    const [x, y] = this.cells
-      .get(name)
-      .at.map((value) => (value * this.sheets.clientWidth) / this.table.scene.width);
-    const [left, top] = [x - clientWidth / 2, y - clientHeight / 2];
-    const isFar =
-      Math.abs(left - scrollLeft) > clientWidth / 5 || Math.abs(top - scrollTop) > clientHeight / 5;
-    if (isFar) this.window.scrollTo({ left, top, behavior });
-  }
-
-  #explain(target) {
-    const drawn = target?.closest("[data-cell]");
-    this.#tip.hidden = !drawn;
-    if (!drawn) return;
-    const cell = this.cells.get(drawn.dataset.cell);
-    const words = h(
-      "div",
-      null,
-      h("strong", null, signName(cell)),
-      h("small", null, placeName(cell.name)),
-      h("p", null, signMeaning(cell)),
-    );
-    fill(this.#tip, picture(signArt(cell)), words);
-    const [spot, frame, tip] = [drawn, this.element, this.#tip].map((each) =>
-      each.getBoundingClientRect(),
-    );
-    const left = Math.max(
-      4,
-      Math.min(spot.x + spot.width / 2 - frame.x - tip.width / 2, frame.width - tip.width - 4),
-    );
-    const above = spot.top - frame.y - tip.height - 8;
-    Object.assign(this.#tip.style, {
-      left: `${left}px`,
-      top: `${above > 0 ? above : spot.bottom - frame.y + 8}px`,
-    });
+  #explain(target, withButtons = false) {
+    const drawn = target.closest("[data-cell]");
+    if (!drawn) return this.tip.hide();
+    const { ways, pick } = this.#offered;
+    const choices = withButtons ? { ways, pick, state: this.shown } : null;
+    this.tip.show(this.cells.get(drawn.dataset.cell), drawn, choices);
   }
 
   show(state) {
     const { scene, setup, nameOf, clock } = this.table;
-    const behavior = this.shown && clock.scale ? "smooth" : "instant";
+    const smooth = Boolean(this.shown && clock.scale);
     this.shown = state;
     const columns = state.over ? revealed(setup, scene.rows) : state.columns;
     if (this.maze !== JSON.stringify(columns)) fill(this.#layers.maze, drawMaze(scene, columns));
@@ -144,23 +118,25 @@ export class Board {
       this.pawns[seat].classList.toggle("active", seat === state.player);
     });
     this.sheets.ariaLabel = state.pawns
-      .map(({ cell }, seat) => `${nameOf(seat)}: ${placeName(cell) || t("magia.sign.start")}.`)
+      .map(({ cell }, seat) => `${nameOf(seat)}: ${placeName(cell)}.`)
       .join(" ");
-    this.#follow(state.pawns[state.player].cell, behavior);
+    // SVG paints in document order, and the pawn that moves must pass over the others.
+    const { pawns } = this.#layers;
+    if (pawns.lastChild !== this.pawns[state.player]) pawns.append(this.pawns[state.player]);
+    this.viewport.follow(this.cells.get(state.pawns[state.player].cell).at, smooth);
   }
 
   #ring(name, attributes, ...inside) {
-    return at(
-      this.#point(name),
-      s("g", attributes, s("rect", { x: -49, y: -49, width: 98, height: 98, rx: 22 }), inside),
-    );
+    const square = (kind) =>
+      s("rect", { class: kind, x: -48, y: -48, width: 96, height: 96, rx: 22 });
+    return at(this.#point(name), s("g", attributes, square("outline"), square(), inside));
   }
 
-  #trail(path) {
+  #trail(path, index) {
     const cells = [this.shown.pawns[this.shown.player].cell, ...path];
-    const points = cells.slice(1).flatMap((end, index) => {
+    const points = cells.slice(1).flatMap((end, step) => {
       const link = this.table.scene.links.find(
-        (each) => each.start === cells[index] && each.end === end,
+        (each) => each.start === cells[step] && each.end === end,
       );
       return link ? link.points.slice(1).map(scaled) : [this.#point(end)];
     });
@@ -170,35 +146,46 @@ export class Board {
     const share = 1 - 50 / Math.max(50, Math.hypot(u - x, v - y));
     return s("path", {
       class: "trail",
+      "data-choice": index,
       d: road([...line, [x, y], [x + (u - x) * share, y + (v - y) * share]]),
     });
   }
 
-  offer(ways, pick) {
-    const marks = ways.flatMap((way, index) => {
-      if (!way.cell || ways.findIndex((other) => other.cell === way.cell) < index) return [];
-      const number = at([-40, 40], s("circle", { r: 22 }), s("text", null, index + 1));
-      const unknown = way.steps_beyond ? s("text", { class: "beyond" }, "?") : null;
-      return [
-        this.#ring(
-          way.cell,
-          { class: "way", "data-cell": way.cell, onclick: () => pick(way) },
-          unknown,
-          number,
+  /** Ring a cell, with the list's number for each way that ends on it. */
+  #offeredCell(name, ways) {
+    const choices = [...ways.keys()].filter((index) => ways[index].cell === name);
+    const number = (index, place) =>
+      at(
+        NUMBER_PLACES[place % NUMBER_PLACES.length],
+        s(
+          "g",
+          { class: "number", "data-choice": index },
+          s("circle", { r: 22 }),
+          s("text", null, index + 1),
         ),
-      ];
-    });
+      );
+    return this.#ring(
+      name,
+      { class: "way", "data-cell": name, "data-choice": choices[0] },
+      ways[choices[0]].steps_beyond > 0 && s("text", { class: "beyond" }, "?"),
+      choices.map(number),
+    );
+  }
+
+  offer(ways, pick) {
+    this.#offered = { ways, pick };
+    const ends = [...new Set(ways.map((way) => way.cell).filter(Boolean))];
     fill(
       this.#layers.trails,
-      ways.map((way) => way.path && this.#trail(way.path)),
+      ways.map((way, index) => way.path && this.#trail(way.path, index)),
     );
-    fill(this.#layers.ways, marks);
-    this.#explain(null);
-    // Tunnels lie all over the board, so a zoomed board steps back for as long as they are offered.
-    const needsRoom =
-      this.zoomed && ways.length > 0 && ["tunnel", "escape"].includes(this.shown.decision);
-    if (needsRoom || this.steppedBack) this.#setZoom(!needsRoom);
-    this.steppedBack = needsRoom;
+    fill(
+      this.#layers.ways,
+      ends.map((name) => this.#offeredCell(name, ways)),
+    );
+    this.tip.hide();
+    const cells = [...ends, ...ways.flatMap((way) => way.path ?? [])];
+    this.viewport.keepInView(cells.map((name) => this.cells.get(name).at));
   }
 
   advise(advice) {
@@ -224,7 +211,8 @@ export class Board {
     );
   }
 
-  #flourish({ kind, change, spirit, power }) {
+  /** The picture that floats up from a cell when something is gained or lost there. */
+  #effect({ kind, change, spirit, power }) {
     if (kind === "triangles")
       return s(
         "text",
@@ -232,10 +220,10 @@ export class Board {
         `${change > 0 ? "+" : "−"}${Math.abs(change)}▲`,
       );
     if (kind === "protection")
-      return [sprite(SIGNS.protect, 150), sprite(SPIRITS[spirit], 80, 0, -6)];
+      return [sprite(SIGNS.protect, 110, -36), sprite(SPIRITS[spirit], 110, 48)];
     if (kind === "protection_lost") return sprite(SIGNS.skull, 120);
     if (kind === "power") return sprite(POWERS[power], 140);
-    return kind === "mage" ? sprite(SIGNS.diamond, 200) : null;
+    return kind === "mage" ? sprite(MAGE_TALISMAN, 200) : null;
   }
 
   /** `coming` are the events that follow. */
@@ -246,12 +234,9 @@ export class Board {
     const landing = event.kind === "roll" && coming.find(({ kind }) => kind === "land");
     if (landing) fill(this.#layers.ways, this.#ring(landing.cell, { class: "bound" }));
     if (event.kind === "land") fill(this.#layers.ways);
-    const flourish = this.#flourish(event);
-    if (flourish)
-      flash(
-        this.#layers.effects,
-        at(this.#point(event.cell), s("g", { class: "prize" }, flourish)),
-      );
+    const effect = this.#effect(event);
+    if (effect)
+      flash(this.#layers.effects, at(this.#point(event.cell), s("g", { class: "prize" }, effect)));
     await this.table.clock.wait(PAUSES[event.kind] ?? 480);
   }
 }

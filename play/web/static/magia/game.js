@@ -1,33 +1,24 @@
 // Magia, as the shared screens see it.
 
-import { dieFace, glyph, picture, sprite, starPath } from "../shared/art.js";
+import { picture, sprite, starPath } from "../shared/art.js";
 import { at, h, s } from "../shared/dom.js";
 import { t } from "../shared/language.js";
-import { BLACK_SQUARE, HEROES, POWERS, signArt, SIGNS, SPIRITS, WAITING } from "./art.js";
+import { HEROES, POWERS, SIGNS, SPIRITS, WAITING } from "./art.js";
 import { Board } from "./board.js";
+import { cellArt, exampleCell } from "./cell.js";
+import { actionName, controls, wayName } from "./choices.js";
 import { lookAround } from "./maze.js";
-import { cellArt } from "./scenery.js";
-import {
-  actionName,
-  cellNamed,
-  narrate,
-  placeName,
-  signMeaning,
-  signName,
-  spiritOf,
-  wayName,
-} from "./telling.js";
+import { narrate } from "./narration.js";
+import { rules } from "./rules.js";
 import words from "./words.js";
-
-const example = (sign, ...parts) => ({ name: "", sign, words: parts });
 
 function cover() {
   const row = [
-    example("gain", 5),
-    example("spirit", "ghost", 1),
-    example("protect"),
-    example("power", "lamp"),
-    example("spirit", "dragon", 3),
+    exampleCell("gain", 5),
+    exampleCell("spirit", "ghost", 1),
+    exampleCell("protect"),
+    exampleCell("power", "lamp"),
+    exampleCell("spirit", "dragon", 3),
   ];
   return s(
     "svg",
@@ -43,11 +34,11 @@ function cover() {
     sprite(HEROES.knight, 76, 56, 66),
     sprite(HEROES.princess, 76, 444, 66),
     s("path", { class: "road main-road", d: "M50 160h400" }),
-    row.map((cell, index) => at([50 + 100 * index, 160], cellArt(cell))),
+    row.map((cell, index) => at([50 + 100 * index, 160], cellArt(cell, { alone: true }))),
   );
 }
 
-/** The table before the first roll. */
+/** The state before the first roll. */
 function opening(state, { options }) {
   const fresh = {
     cell: "start",
@@ -66,7 +57,7 @@ function opening(state, { options }) {
   };
 }
 
-/** Bring the state on show up to an event. The server's own, `final`, follows with the frame's end. */
+/** Update the displayed state by one event. `final` is the server's state after all of the frame's. */
 function apply(shown, event, final) {
   const { kind, cell, spirit } = event;
   const pawn = shown.pawns[event.seat];
@@ -105,7 +96,7 @@ function holdings(pawn, { options, scene }) {
   return [
     h(
       "span",
-      { class: "purse" },
+      { class: "counters" },
       pawn.skip > 0 && [picture(WAITING, { label: t("magia.skips") }), h("b", null, pawn.skip)],
       talisman(HEROES[pawn.hero], t("magia.portrait"), pawn.portrait),
       picture(SIGNS.gain, { label: t("magia.triangles") }),
@@ -117,72 +108,6 @@ function holdings(pawn, { options, scene }) {
       set(SPIRITS, scene.spirits, "protections"),
       set(POWERS, scene.powers, "powers"),
     ),
-  ];
-}
-
-function controls(state, ways, button, table) {
-  const choice = (way, index) => {
-    const number = h("kbd", null, index + 1);
-    if (!way.cell) {
-      const art =
-        SPIRITS[spiritOf(way)] ??
-        (way.name === "portrait" ? HEROES[state.pawns[state.player].hero] : BLACK_SQUARE);
-      return button(way, {}, number, picture(art), h("span", null, wayName(way, state, table)));
-    }
-    const cell = cellNamed(table.scene, way.cell);
-    const name =
-      way.name === "decline"
-        ? t("magia.way.stay")
-        : way.steps_beyond
-          ? t("magia.way.fog", { n: way.steps_beyond })
-          : signName(cell);
-    const image = way.steps_beyond ? glyph(way.name) : picture(signArt(cell));
-    const words = h("span", null, name, h("small", null, placeName(way.cell)));
-    return button(
-      way,
-      { title: way.steps_beyond ? null : signMeaning(cell) },
-      number,
-      image,
-      words,
-    );
-  };
-  return h("div", { class: `choices ${ways.length > 3 ? "many" : ""}` }, ways.map(choice));
-}
-
-function rules() {
-  const items = (...pairs) =>
-    pairs.map(([layers, key]) => [picture(layers), t(`magia.rule.${key}`)]);
-  const signs = [
-    example("gain", 3),
-    example("lose_all"),
-    example("envelope", 2),
-    example("black", 8),
-    example("spirit", "ghost", 2),
-    example("protect"),
-    example("skull"),
-    example("power", "ankh"),
-    example("arrow", "ankh"),
-    example("portrait", "knight"),
-    example("tunnel"),
-    example("line", 38, 44),
-    example("diamond"),
-  ];
-  const legend = signs.map((cell) => [
-    s("svg", { class: "picture", viewBox: "-46 -46 92 92", "aria-hidden": "true" }, cellArt(cell)),
-    [h("strong", null, `${signName(cell)}. `), signMeaning(cell)],
-  ]);
-  return [
-    [t("magia.rule.aim"), items([SIGNS.diamond, "win"])],
-    [
-      t("magia.rule.turn"),
-      items(
-        [dieFace(5), "roll"],
-        [SIGNS.start, "labyrinth"],
-        [BLACK_SQUARE, "black_square"],
-        [HEROES.princess, "portrait"],
-      ),
-    ],
-    [t("magia.rule.signs"), legend],
   ];
 }
 
@@ -199,6 +124,7 @@ export default {
   actionName,
   rules,
   switches: [],
+  mainOptions: ["walls"],
   hasForcedTurns: true,
   stepsOneByOne: false,
   emblem: () => picture(SIGNS.diamond),

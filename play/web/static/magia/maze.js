@@ -2,11 +2,13 @@
 
 import { range, s } from "../shared/dom.js";
 import { beliefMark } from "../shared/marks.js";
+import { rowAndColumn } from "./narration.js";
 import { scaled, UNIT } from "./scenery.js";
 
 const corner = (scene, row, column) =>
   scaled([scene.areas.labyrinth[0] + column, scene.areas.labyrinth[1] + row]);
 
+/** A cell's four sides, each as the column, the row and the lists in which the state may hold it. */
 const sidesOf = (row, column) => [
   [column, row, ["open", "shut"]],
   [column - 1, row, ["open", "shut"]],
@@ -16,7 +18,7 @@ const sidesOf = (row, column) => [
 
 /** Copy what `known` has on a cell's four sides into `shown`, so that fog lifts step by step. */
 export function lookAround(shown, known, cell) {
-  const [, row, column] = cell.match(/^labyrinth\.(\d+)\.(\d+)$/)?.map(Number) ?? [];
+  const [row, column] = rowAndColumn(cell) ?? [];
   for (const [at, line, lists] of row === undefined ? [] : sidesOf(row, column)) {
     for (const list of lists) {
       if (known[at]?.[list].includes(line) && !shown[at][list].includes(line))
@@ -25,6 +27,7 @@ export function lookAround(shown, known, cell) {
   }
 }
 
+/** The columns with every wall in view, from the set-up of a finished game. */
 export function revealed(setup, rows) {
   return setup.columns.map(({ open, wall_below }) => ({
     open,
@@ -36,21 +39,21 @@ export function revealed(setup, rows) {
 
 export function drawMaze(scene, columns) {
   const { rows, entry_row } = scene;
-  const upright = (row, column) => `M${corner(scene, row, column)}v${UNIT}`;
-  const level = (row, column) => `M${corner(scene, row, column)}h${UNIT}`;
+  const vertical = (row, column) => `M${corner(scene, row, column)}v${UNIT}`;
+  const horizontal = (row, column) => `M${corner(scene, row, column)}h${UNIT}`;
   const walls = columns.flatMap((seen, column) => [
-    level(0, column),
-    level(rows, column),
-    ...seen.shut.map((row) => upright(row, column + 1)),
-    ...seen.wall_below.map((row) => level(row + 1, column)),
+    horizontal(0, column),
+    horizontal(rows, column),
+    ...seen.shut.map((row) => vertical(row, column + 1)),
+    ...seen.wall_below.map((row) => horizontal(row + 1, column)),
   ]);
   const west = range(rows)
     .filter((row) => row !== entry_row)
-    .map((row) => upright(row, 0));
+    .map((row) => vertical(row, 0));
   const isClear = (row, column) =>
     sidesOf(row, column).every(([at, line, lists]) => {
-      const isRim = at < 0 || line < 0 || (lists[0] === "wall_below" && line === rows - 1);
-      return isRim || lists.some((list) => columns[at][list].includes(line));
+      const isBorder = at < 0 || line < 0 || (lists[0] === "wall_below" && line === rows - 1);
+      return isBorder || lists.some((list) => columns[at][list].includes(line));
     });
   const foggy = columns.flatMap((_, column) =>
     range(rows)

@@ -1,10 +1,10 @@
-// The part of the board that never changes. The server's unit, a cell, is 100 here.
+// The part of the board that never changes. One cell is 100 SVG units.
 
 import { disc, sprite, starPath } from "../shared/art.js";
 import { at, range, s } from "../shared/dom.js";
 import { t } from "../shared/language.js";
-import { POWERS, signArt, SIGNS } from "./art.js";
-import { amountOf } from "./telling.js";
+import { MAGE_TALISMAN, POWERS, SIGNS, SPIRITS } from "./art.js";
+import { cellArt } from "./cell.js";
 
 export const UNIT = 100;
 export const scaled = (values) => values.map((value) => value * UNIT);
@@ -49,32 +49,6 @@ function chevron(points) {
   });
 }
 
-export function cellArt(cell) {
-  const amount = amountOf(cell);
-  const face = s("rect", {
-    x: -42,
-    y: -42,
-    width: 84,
-    height: 84,
-    rx: cell.sign === "line" ? 42 : 16,
-  });
-  const number = (y) => s("text", { class: "amount", y }, amount);
-  let marks = cell.sign === "blank" && cell.name !== "start" ? [] : [sprite(signArt(cell), 64)];
-  if (cell.sign === "gain" || cell.sign === "black")
-    marks = [sprite(signArt(cell), 76, 0, -3), number(9)];
-  else if (amount)
-    marks = [sprite(signArt(cell), 60, -4, -6), at([24, 24], s("circle", { r: 19 }), number(1))];
-  return s(
-    "g",
-    {
-      class: `cell sign-${cell.sign} ${cell.sign === "spirit" ? cell.words[0] : ""}`,
-      "data-cell": cell.name,
-    },
-    face,
-    marks,
-  );
-}
-
 function pyramid(scene) {
   const points = scene.cells
     .filter(({ name }) => name.startsWith(`${scene.pyramid}.`))
@@ -99,7 +73,7 @@ function pyramid(scene) {
   );
 }
 
-function grounds(scene) {
+function trackBackgrounds(scene) {
   return scene.tracks.map(([name, bounds]) => {
     if (name === "main") return null;
     if (name === scene.pyramid) return pyramid(scene);
@@ -110,46 +84,81 @@ function grounds(scene) {
     const title = words.map((word, line) =>
       s("text", { class: "caption", y: 38 * (line - (words.length - 1) / 2) }, word),
     );
+    const anticlockwise = s("path", {
+      class: "direction",
+      d: "M62-62A88 88 0 0 0-62-62M-56-88l-6 26 26-4M-62 62A88 88 0 0 0 62 62M56 88l6-26-26 4",
+    });
     return [
       box(bounds, 0.16, { class: "black-square", rx: 22 }),
-      bounds[2] - bounds[0] > 3.5 && at(middle, title),
+      bounds[2] - bounds[0] > 3.5 && at(middle, title, anticlockwise),
     ];
   });
 }
 
-/** Bands beneath the cells: a spirit's domain, and the cells that a blue line offers. */
-function bands(scene, cells) {
-  const steps = scene.links.filter((link) => link.kind === "step");
-  const band = (link, kind) => s("path", { class: kind, d: road(link.points.map(scaled)) });
-  const spirit = (name) => cells.get(name).sign === "spirit" && cells.get(name).words[0];
-  const domains = steps.filter(({ start, end }) => spirit(start) && spirit(start) === spirit(end));
-  const domain = ({ start, end }) => {
-    const [[x, y], [u, v]] = [cells.get(start).at, cells.get(end).at];
-    const bounds = [Math.min(x, u), Math.min(y, v), Math.max(x, u), Math.max(y, v)];
-    return box(bounds, 0.53, { class: `domain ${spirit(start)}`, rx: 24 });
-  };
-  const lines = scene.cells
+/** The light blue line under a blue circle and the cells that it reaches. */
+function blueLines(scene) {
+  return scene.cells
     .filter((cell) => cell.sign === "line")
     .flatMap(({ name, words: [first, last] }) => {
-      const spanned = [name, ...range(last - first + 1).map((step) => `main.${first + step}`)];
-      return steps.filter(({ start, end }) => spanned.includes(start) && spanned.includes(end));
+      const reached = [name, ...range(last - first + 1).map((step) => `main.${first + step}`)];
+      const links = scene.links.filter(
+        ({ kind, start, end }) =>
+          kind === "step" && reached.includes(start) && reached.includes(end),
+      );
+      const spots = scene.cells.filter((cell) => reached.includes(cell.name));
+      const paths = [
+        ...links.map((link) => road(link.points.map(scaled))),
+        ...spots.map((cell) => `M${scaled(cell.at)}h0`),
+      ];
+      return s("path", { class: "blue-line", d: paths.join("") });
     });
-  return [lines.map((link) => band(link, "blue-line")), domains.map(domain)];
 }
 
-function crest(scene, options) {
+/** Group the spirits' cells into runs that lie side by side and belong to one spirit. */
+function domainsOf(scene) {
+  const domains = [];
+  for (const cell of scene.cells.filter(({ sign }) => sign === "spirit")) {
+    const last = domains.at(-1)?.at(-1);
+    const adjoins =
+      last?.words[0] === cell.words[0] &&
+      last.at[1] === cell.at[1] &&
+      Math.abs(last.at[0] - cell.at[0]) < 1.1;
+    if (adjoins) domains.at(-1).push(cell);
+    else domains.push([cell]);
+  }
+  return domains;
+}
+
+function domainBackground(cells) {
+  const [xs, y] = [cells.map((cell) => cell.at[0]), cells[0].at[1]];
+  const bounds = [Math.min(...xs), y, Math.max(...xs), y];
+  return box(bounds, 0.5, { class: `domain ${cells[0].words[0]}`, rx: 20 });
+}
+
+/** The spirit's picture, above the middle of its domain. */
+function domainOwner(cells) {
+  const [spirit] = cells[0].words;
+  const [x, y] = scaled([(cells[0].at[0] + cells.at(-1).at[0]) / 2, cells[0].at[1]]);
+  return at(
+    [x, y - 69],
+    s("g", { class: `owner ${spirit}` }, s("circle", { r: 34 }), sprite(SPIRITS[spirit], 54)),
+  );
+}
+
+/** The game's name, and what a Mage needs under these options. */
+function titlePanel(scene, options) {
   const [left, top, right, bottom] = scaled(scene.areas.panel);
   const need = (x, layers, count) =>
-    at([x, 165], sprite(layers, 76, -44), s("text", { class: "need", x: 34 }, `×${count}`));
+    at([x, 165], sprite(layers, 76, -48), s("text", { class: "need", x: 38 }, `×${count}`));
   return at(
     [(left + right) / 2, (top + bottom) / 2],
     s("path", { class: "moon", d: "M10-265a78 78 0 1 0 66 104 64 64 0 0 1-66-104z" }),
     s("text", { class: "title", y: -25 }, t("magia.title")),
     s("text", { class: "caption", y: 85 }, t("magia.needs")),
     need(-220, SIGNS.protect, options.protections),
-    need(0, POWERS.ankh, options.powers),
+    need(0, SIGNS.power, options.powers),
     s("text", { class: "need", x: 135, y: 165 }, "→"),
-    sprite(SIGNS.diamond, 84, 235, 165),
+    sprite(MAGE_TALISMAN, 92, 235, 165),
   );
 }
 
@@ -167,11 +176,13 @@ function stars(width, height) {
 }
 
 export function scenery(scene, options) {
-  const cells = new Map(scene.cells.map((cell) => [cell.name, cell]));
+  const domains = domainsOf(scene);
   const [width, height] = scaled([scene.width, scene.height]);
   const onMain = (name) => name.startsWith("main.");
-  const kindOf = ({ kind, start, end }) =>
-    kind === "turn" ? "turn" : onMain(start) && onMain(end) ? "main" : "side";
+  const kindOf = ({ kind, start, end }) => {
+    if (kind === "turn") return end === `${scene.pyramid}.0` ? "pyramid" : "turn";
+    return onMain(start) && onMain(end) ? "main" : "side";
+  };
   const roads = (kind) =>
     scene.links
       .filter((link) => kindOf(link) === kind)
@@ -179,14 +190,16 @@ export function scenery(scene, options) {
   return [
     s("rect", { class: "sky", x: 4, y: 4, width: width - 8, height: height - 8, rx: 44 }),
     stars(width, height),
-    crest(scene, options),
+    titlePanel(scene, options),
     box(scene.areas.labyrinth, 0.08, { class: "maze-floor", rx: 16 }),
-    grounds(scene),
-    bands(scene, cells),
-    ["side", "turn", "main"].map((kind) =>
+    trackBackgrounds(scene),
+    blueLines(scene),
+    domains.map(domainBackground),
+    ["side", "turn", "pyramid", "main"].map((kind) =>
       s("path", { class: `road ${kind}-road`, d: roads(kind).join("") }),
     ),
     scene.cells.map((cell) => at(scaled(cell.at), cellArt(cell))),
+    domains.map(domainOwner),
     scene.links
       .filter((link) => !link.start.startsWith("labyrinth."))
       .map((link) => chevron(link.points.map(scaled))),

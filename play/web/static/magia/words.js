@@ -1,8 +1,10 @@
 // English, Ukrainian, Russian.
 
+import choiceWords from "./choice-words.js";
 import signWords from "./sign-words.js";
 
 export default {
+  ...choiceWords,
   ...signWords,
   "magia.title": ["Magia", "Магія", "Магия"],
   "magia.teaser": [
@@ -24,8 +26,16 @@ export default {
     "Сотні ходів у кожного",
     "Сотни ходов у каждого",
   ],
-  "magia.option.protections": ["Protections needed", "Потрібно захистів", "Нужно защит"],
-  "magia.option.powers": ["Powers needed", "Потрібно сил", "Нужно сил"],
+  "magia.option.protections": [
+    "Protection talismans needed",
+    "Потрібно талісманів захисту",
+    "Нужно талисманов защиты",
+  ],
+  "magia.option.powers": [
+    "Power talismans needed",
+    "Потрібно талісманів влади",
+    "Нужно талисманов власти",
+  ],
   "magia.option.arrows": ["Turn at an arrow", "Поворот на стрілці", "Поворот на стрелке"],
   "magia.option.arrows.stop": [
     "After stopping on it",
@@ -33,7 +43,11 @@ export default {
     "После остановки на ней",
   ],
   "magia.option.arrows.pass": ["In passing too", "І на ходу теж", "И на ходу тоже"],
-  "magia.option.apex": ["The diamond takes", "На діамант потрібен", "На алмаз нужен"],
+  "magia.option.apex": [
+    "The red diamond takes",
+    "На червоний ромб потрібен",
+    "На красный ромб нужен",
+  ],
   "magia.option.apex.exact": ["An exact roll", "Точний кидок", "Точный бросок"],
   "magia.option.apex.stop": ["Enough steps", "Достатній кидок", "Достаточный бросок"],
   "magia.option.triangles": [
@@ -41,12 +55,20 @@ export default {
     "Трикутників на старті",
     "Треугольников на старте",
   ],
-  "magia.option.end": ["The game ends with", "Гру завершує", "Игру завершает"],
-  "magia.option.end.first": ["The first Mage", "Перший Маг", "Первый Маг"],
-  "magia.option.end.all": ["The last Mage", "Останній Маг", "Последний Маг"],
+  "magia.option.end": ["End of the game", "Кінець партії", "Конец партии"],
+  "magia.option.end.first": ["With the first Mage", "З першим Магом", "С первым Магом"],
+  "magia.option.end.all": ["With the last Mage", "З останнім Магом", "С последним Магом"],
   "magia.option.walls": ["The labyrinth's walls", "Стіни лабіринту", "Стены лабиринта"],
-  "magia.option.walls.hidden": ["In fog", "У тумані", "В тумане"],
-  "magia.option.walls.visible": ["In view", "На видноті", "На виду"],
+  "magia.option.walls.hidden": [
+    "In fog (our variant)",
+    "У тумані (наш варіант)",
+    "В тумане (наш вариант)",
+  ],
+  "magia.option.walls.visible": [
+    "In view (as printed)",
+    "На видноті (за правилами)",
+    "На виду (по правилам)",
+  ],
   "magia.option.board": ["Your own board", "Власне поле", "Своё поле"],
 
   "magia.name.knight": ["Knight", "Лицар", "Рыцарь"],
@@ -63,18 +85,19 @@ export default {
   "magia.name.night_demon": ["Night demon", "Демон ночі", "Демон ночи"],
   "magia.name.dragon": ["Dragon", "Дракон", "Дракон"],
   "magia.name.leshy": ["Leshy", "Лісовик", "Леший"],
-  "magia.name.ankh": ["Ankh", "Анкх", "Анкх"],
-  "magia.name.circles": ["Circles", "Кола", "Круги"],
-  "magia.name.lamp": ["Lamp", "Лампа", "Лампа"],
+  "magia.name.ankh": ["Ankh", "Анх", "Анх"],
+  "magia.name.circles": ["Three circles", "Три кола", "Три круга"],
+  "magia.name.lamp": ["Lamp", "Світильник", "Светильник"],
   "magia.name.flame": ["Flame", "Полум’я", "Пламя"],
-  "magia.track.main": ["Main path", "Головний шлях", "Главный путь"],
-  "magia.track.ankh": ["Ankh pocket", "Кишеня Анкха", "Карман Анкха"],
-  "magia.track.circles": ["Circles pocket", "Кишеня Кіл", "Карман Кругов"],
-  "magia.track.lamp": ["Lamp pocket", "Кишеня Лампи", "Карман Лампы"],
-  "magia.track.flame": ["Flame pocket", "Кишеня Полум’я", "Карман Пламени"],
+  "magia.track.main": ["Main path", "Основний шлях", "Основной путь"],
+  "magia.track.ankh": ["Ankh pocket", "Кишеня анха", "Карман анха"],
+  "magia.track.circles": ["Circles pocket", "Кишеня трьох кіл", "Карман трёх кругов"],
+  "magia.track.lamp": ["Lamp pocket", "Кишеня світильника", "Карман светильника"],
+  "magia.track.flame": ["Flame pocket", "Кишеня полум’я", "Карман пламени"],
   "magia.track.shortcut": ["Short cut", "Короткий шлях", "Короткий путь"],
   "magia.track.pyramid": ["Pyramid", "Піраміда", "Пирамида"],
-  "magia.track.black_square": ["Black Square", "Чорний квадрат", "Чёрный квадрат"],
+  "magia.track.black_square": ["Black Square", "«Чорний квадрат»", "«Чёрный квадрат»"],
+  "magia.place.track": ["{track}, cell {n}", "{track}, клітинка {n}", "{track}, клетка {n}"],
   "magia.place.labyrinth": [
     "Row {row}, column {column}",
     "Ряд {row}, стовпець {column}",
@@ -82,8 +105,8 @@ export default {
   ],
 
   "magia.needs": ["To become a Mage", "Щоб стати Магом", "Чтобы стать Магом"],
-  "magia.protections": ["Protections", "Захисти", "Защиты"],
-  "magia.powers": ["Powers", "Сили", "Силы"],
+  "magia.protections": ["Protection talismans", "Талісмани захисту", "Талисманы защиты"],
+  "magia.powers": ["Power talismans", "Талісмани влади", "Талисманы власти"],
   "magia.triangles": ["Triangles", "Трикутники", "Треугольники"],
   "magia.portrait": ["Portrait talisman", "Талісман-портрет", "Талисман-портрет"],
   "magia.skips": ["Turns to skip", "Пропустити ходів", "Пропустить ходов"],
@@ -103,19 +126,19 @@ export default {
     "Развилка. Выберите, где встать.",
   ],
   "magia.prompt.protect": [
-    "Take a protection from one spirit.",
-    "Візьміть захист від одного духа.",
-    "Возьмите защиту от одного духа.",
+    "Take a protection talisman against one spirit.",
+    "Візьміть талісман захисту від одного духа.",
+    "Возьмите талисман защиты от одного духа.",
   ],
   "magia.prompt.skull": [
-    "The skull takes a protection. Which?",
-    "Череп забирає захист. Який?",
-    "Череп забирает защиту. Какую?",
+    "The skull takes a talisman. Which?",
+    "Конверт із черепом забирає талісман. Який?",
+    "Конверт с черепом забирает талисман. Какой?",
   ],
   "magia.prompt.exile": [
     "The Black Square awaits you.",
-    "На вас чекає Чорний квадрат.",
-    "Вас ждёт Чёрный квадрат.",
+    "На вас чекає «чорний квадрат».",
+    "Вас ждёт «чёрный квадрат».",
   ],
   "magia.prompt.tunnel": [
     "Stay, or come out of another tunnel.",
@@ -128,16 +151,10 @@ export default {
     "Свобода! Выберите, из какого туннеля выйти.",
   ],
   "magia.prompt.line": [
-    "Stay, or pick a cell on the blue line.",
-    "Лишіться або виберіть клітинку на синій лінії.",
-    "Останьтесь или выберите клетку на синей линии.",
+    "Stay, or pick a cell on the light blue line.",
+    "Лишіться або виберіть клітинку на блакитній лінії.",
+    "Останьтесь или выберите клетку на голубой линии.",
   ],
-  "way.straight": ["Straight on", "Прямо", "Прямо"],
-  "way.turn": ["Turn", "Повернути", "Свернуть"],
-  "magia.way.stay": ["Stay", "Лишитися", "Остаться"],
-  "magia.way.exile": ["Go to the Black Square", "Іти в Чорний квадрат", "Идти в Чёрный квадрат"],
-  "magia.way.portrait": ["Spend the portrait", "Віддати портрет", "Отдать портрет"],
-  "magia.way.fog": ["Into the fog, then {n} more", "У туман, і ще {n}", "В туман, и ещё {n}"],
 
   "magia.event.dead_end": [
     "A dead end: turns round.",
@@ -155,8 +172,8 @@ export default {
   "magia.event.skip": ["{name} skips a turn.", "{name} пропускає хід.", "{name} пропускает ход."],
   "magia.event.exile": [
     "Is sent to the Black Square.",
-    "Потрапляє в Чорний квадрат.",
-    "Попадает в Чёрный квадрат.",
+    "Потрапляє в «чорний квадрат».",
+    "Попадает в «чёрный квадрат».",
   ],
   "magia.event.portrait": [
     "Is saved by the portrait talisman.",
@@ -165,17 +182,21 @@ export default {
   ],
   "magia.event.roll_again": ["Rolls again!", "Кидає ще раз!", "Бросает ещё раз!"],
   "magia.event.protection": [
-    "Takes a protection: {what}.",
-    "Бере захист: {what}.",
-    "Берёт защиту: {what}.",
+    "Takes a protection talisman: {what}.",
+    "Бере талісман захисту: {what}.",
+    "Берёт талисман защиты: {what}.",
   ],
   "magia.event.protection_lost": [
-    "Gives up a protection: {what}.",
-    "Втрачає захист: {what}.",
-    "Теряет защиту: {what}.",
+    "Gives up a protection talisman: {what}.",
+    "Віддає талісман захисту: {what}.",
+    "Отдаёт талисман защиты: {what}.",
   ],
-  "magia.event.power": ["Takes the power!", "Здобуває силу!", "Обретает силу!"],
+  "magia.event.power": ["Takes it!", "Бере цей талісман!", "Берёт этот талисман!"],
   "magia.event.jump": ["Moves to: {place}.", "Переноситься: {place}.", "Переносится: {place}."],
   "magia.event.stay": ["Stays.", "Лишається.", "Остаётся."],
-  "magia.event.mage": ["{name} becomes a Mage!", "{name} стає Магом!", "{name} становится Магом!"],
+  "magia.event.mage": [
+    "{name} takes the Mage talisman and becomes a Mage!",
+    "{name} здобуває талісман «Маг»!",
+    "{name} получает талисман «Маг»!",
+  ],
 };

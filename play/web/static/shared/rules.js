@@ -3,8 +3,8 @@ import { t } from "./language.js";
 import { dialog } from "./notices.js";
 
 /** A game's `rules()` gives sections of [title, items]; an item is [picture, text]. */
-export function showRules(game) {
-  const sections = game.rules().map(([title, items]) => [
+export function showRules(game, options) {
+  const sections = game.rules(options).map(([title, items]) => [
     h("h3", null, title),
     h(
       "ul",

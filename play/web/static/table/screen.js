@@ -68,7 +68,7 @@ export async function tableScreen(menu, id, leaving) {
       h("span", null, t(name)),
     );
   const tools = [
-    tool("rules", "book", () => showRules(game)),
+    tool("rules", "book", () => showRules(game, options)),
     tool("settings", "sliders", () => showSettings(table, applySettings)),
     tool("record", "download", () => offerRecord(table)),
   ];
