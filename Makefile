@@ -5,10 +5,12 @@ BIN := $(VENV)/bin
 PIP := PYTHONWARNINGS=ignore $(BIN)/python -m pip install --quiet --constraint constraints.txt
 # A strict editable install is a tree of links, which mypy can see.
 EDITABLE := --config-settings editable_mode=strict --editable
-SOURCE_FOLDERS := $(shell find app agents configs envs eval play train -type d -not -name __pycache__)
+SOURCE_FOLDERS := $(shell find app agents common configs envs eval play train -type d -not -name __pycache__)
 TORCH := $(shell grep '^torch==' constraints.txt)
 
-.PHONY: demo test lint
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+.PHONY: demo test quick lint
 
 demo: $(VENV)/.linked
 	$(BIN)/mazemage train labyrinth-quick --out runs/labyrinth-quick --resume
@@ -21,7 +23,10 @@ demo: $(VENV)/.linked
 	@echo "  $(BIN)/mazemage play magia --against runs/magia-quick"
 
 test: $(VENV)/.tools $(VENV)/.linked
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(PYTEST)
+
+quick: $(VENV)/.tools $(VENV)/.linked
+	$(PYTEST) -m "not slow"
 
 lint: $(VENV)/.tools $(VENV)/.linked
 	$(BIN)/ruff check .

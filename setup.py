@@ -4,7 +4,7 @@ from setuptools import find_packages, setup
 
 FOLDERS = {"mazemage": "app"} | {
     f"mazemage.{folder}": folder
-    for folder in ("agents", "configs", "envs", "eval", "play", "train")
+    for folder in ("agents", "common", "configs", "envs", "eval", "play", "train")
 }
 inner = [f"{name}.{found}" for name, folder in FOLDERS.items() for found in find_packages(folder)]
 setup(package_dir=FOLDERS, packages=[*FOLDERS, *inner])

@@ -9,19 +9,19 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 
-from mazemage.agents.user_code import find_attribute, located
-from mazemage.envs.adapters.common import legal_in_words
-from mazemage.envs.core.agent import Agent, mind_layout
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.core.game import View
-from mazemage.envs.core.views import Decisions
-from mazemage.envs.files.errors import InputError, quoted
+from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError, quoted
+from mazemage.common.user_code import find_attribute, located
+from mazemage.envs.core.agent import Agent
+from mazemage.envs.core.game import View, legal_in_words
+from mazemage.envs.core.views import AgentInput
+from mazemage.envs.engine.state import AgentState
 
 _SEEDS = 2**30
 
 
-def _view(decisions: Decisions, row: int) -> View:
-    return View(decisions.setting, decisions.public[row : row + 1].copy())
+def _view(inputs: AgentInput, row: int) -> View:
+    return View(inputs.game_config, inputs.public[row : row + 1].copy())
 
 
 class _UserAgent(Agent):
@@ -43,34 +43,38 @@ class FunctionAgent(_UserAgent):
         super().__init__(name, None)
         self.function = function
 
-    def decide(self, decisions: Decisions) -> Array:
+    def decide(self, inputs: AgentInput) -> Array:
         """Give one legal action for each game."""
-        views = (_view(decisions, row) for row in range(len(decisions)))
+        views = (_view(inputs, row) for row in range(len(inputs)))
         return np.array([_checked(self, self.function(view), view) for view in views], np.int64)
+
+
+class _PlayerState(AgentState):
+    begun: int
 
 
 class ObjectAgent(_UserAgent):
     """Makes a player for each game and seat, tells it that the game begins, and asks it."""
 
-    mind = mind_layout(("begun", np.int64))
+    state_dtype = _PlayerState.dtype
 
     def __init__(self, name: str, make: Callable[[], Any]) -> None:
         super().__init__(name, None)
         self.make = make
 
-    def decide(self, decisions: Decisions) -> Array:
+    def decide(self, inputs: AgentInput) -> Array:
         """Give one legal action for each game."""
-        begun, seeds = decisions.memory(self.mind)["begun"], decisions.uniform() * _SEEDS
-        keys = zip(decisions.slots.tolist(), decisions.players.tolist(), strict=True)
-        actions = np.empty(len(decisions), np.int64)
+        begun, seeds = inputs.states_as(self.state_dtype)["begun"], inputs.uniform() * _SEEDS
+        keys = zip(inputs.slots.tolist(), inputs.players.tolist(), strict=True)
+        actions = np.empty(len(inputs), np.int64)
         for row, key in enumerate(keys):
-            view = _view(decisions, row)
+            view = _view(inputs, row)
             if not begun[row]:
-                player = decisions.objects[key] = self.make()
+                player = inputs.objects[key] = self.make()
                 if hasattr(player, "begin"):
                     player.begin(view, int(seeds[row]))
                 begun[row] = True
-            actions[row] = _checked(self, decisions.objects[key].choose(view), view)
+            actions[row] = _checked(self, inputs.objects[key].choose(view), view)
         return actions
 
 

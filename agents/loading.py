@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from mazemage.agents.roster import roster
+from mazemage.agents.registry import agents_of
+from mazemage.common.errors import InputError, known_name, plain_name, quoted
+from mazemage.common.io.disk import expanded, missing, shown
+from mazemage.common.io.documents import parse_assignments
 from mazemage.envs.core.agent import Agent
-from mazemage.envs.core.batch import checked_seed
-from mazemage.envs.core.spec import Setting, game_spec
-from mazemage.envs.files.disk import expanded, missing, shown
-from mazemage.envs.files.documents import parse_assignments
-from mazemage.envs.files.errors import InputError, known_name, plain_name, quoted
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.spec import game_spec
+from mazemage.envs.engine.rng import checked_seed
 
 _WITH_SETTINGS = re.compile(r"([\w -]+)\((.*)\)")
 _IN_MODULE = re.compile(r"(\w[\w.]*|.+\.py):([\w.]+)")
@@ -25,9 +26,9 @@ def split_names(text: str) -> list[str]:
 
 def _built_in(text: str, game: str) -> Agent:
     call = _WITH_SETTINGS.fullmatch(text)
-    name = known_name(call[1] if call else text, roster(game), f"{game} agent")
+    name = known_name(call[1] if call else text, agents_of(game), f"{game} agent")
     settings = parse_assignments(split_names(call[2])) if call else {}
-    entry = roster(game)[name]
+    entry = agents_of(game)[name]
     for key in settings:
         if not entry.settings:
             raise InputError(f'the agent "{name}" has no settings.')
@@ -36,7 +37,7 @@ def _built_in(text: str, game: str) -> Agent:
 
 
 def _from_text(text: str, game: str | None) -> Agent:
-    if game and plain_name(text.partition("(")[0]) in roster(game):
+    if game and plain_name(text.partition("(")[0]) in agents_of(game):
         return _built_in(text, game)
     if os.path.exists(expanded(text)):  # noqa: PTH110 - this never raises
         return _from_path(Path(text))
@@ -61,7 +62,7 @@ def _from_path(path: Path) -> Agent:
             f"{shown(path)}: an SB3 file is a pickle, which mazemage never opens. Load it with "
             "MaskablePPO.load in a module of your own, and give that as MODULE:NAME."
         )
-    from mazemage.agents.trained.bot import load_bot
+    from mazemage.agents.neural.bot import load_bot
 
     return load_bot(path)
 
@@ -91,13 +92,13 @@ def load_agent(agent: Any, game: str | None = None, seed: int | None = 0) -> Age
     return loaded
 
 
-def load_rivals(opponent: Any, setting: Setting) -> list[Agent]:
+def load_opponents(opponent: Any, game_config: GameConfig) -> list[Agent]:
     """Give an agent for each seat but one, from one opponent or a list of them."""
-    rivals, game = setting.players - 1, setting.spec.name
+    opponents, game = game_config.players - 1, game_config.spec.name
     if isinstance(opponent, str) or not isinstance(opponent, Sequence):
-        chosen = setting.spec.default_opponent if opponent is None else opponent
-        return [load_agent(chosen, game)] * rivals
-    if len(opponent) != rivals:
-        cause = f"{setting.players} players need {rivals} opponent(s), not {len(opponent)}."
+        chosen = game_config.spec.default_opponent if opponent is None else opponent
+        return [load_agent(chosen, game)] * opponents
+    if len(opponent) != opponents:
+        cause = f"{game_config.players} players need {opponents} opponent(s), not {len(opponent)}."
         raise InputError(f"{cause} Give one for each other seat, or a single one for all.")
     return [load_agent(each, game) for each in opponent]

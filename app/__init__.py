@@ -4,13 +4,11 @@ Importing this registers the Gymnasium ids. The engine itself loads on first use
 """
 
 import importlib
-import multiprocessing
 from typing import TYPE_CHECKING, Any
 
-import gymnasium
-
-from mazemage.envs import game_ids
-from mazemage.envs.files.errors import InputError
+from mazemage.common.errors import InputError
+from mazemage.common.processes import import_in_spawned_workers
+from mazemage.envs import ids as _ids  # noqa: F401 - registers the Gymnasium ids
 
 if TYPE_CHECKING:
     from mazemage.api import (
@@ -50,14 +48,4 @@ def __dir__() -> list[str]:
     return __all__
 
 
-for _game, _id in game_ids().items():
-    gymnasium.register(
-        _id,
-        entry_point="mazemage.api:make_env",
-        vector_entry_point="mazemage.api:make_vector_env",
-        kwargs={"game": _game},
-    )
-
-# A spawned worker unpickles its parent's `_config`. Finding our class there makes it import this
-# package, so it knows the ids even when its main module does not, as in a notebook.
-getattr(multiprocessing.current_process(), "_config", {})["mazemage"] = InputError
+import_in_spawned_workers()

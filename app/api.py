@@ -4,15 +4,16 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from mazemage.agents.loading import load_agent, load_rivals
+from mazemage.agents.loading import load_agent, load_opponents
+from mazemage.common.errors import known_name
+from mazemage.common.threads import apply_threads, set_threads
 from mazemage.envs.adapters.single import GameEnv
 from mazemage.envs.adapters.vector import GameVectorEnv
-from mazemage.envs.core.batch import checked_seed
 from mazemage.envs.core.game import Game, View
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.records import replay
-from mazemage.envs.core.spec import Setting, game_spec
-from mazemage.envs.files.errors import known_name
-from mazemage.envs.threads import apply_threads, set_threads
+from mazemage.envs.core.spec import game_spec
+from mazemage.envs.engine.rng import checked_seed
 
 if TYPE_CHECKING:
     from mazemage.envs.adapters.aec import GameAECEnv
@@ -27,7 +28,7 @@ apply_threads()
 
 def _sort_keywords(
     game: str, adapter: Callable[..., Any], keywords: Mapping[str, Any], *also: str
-) -> tuple[Setting, dict[str, Any]]:
+) -> tuple[GameConfig, dict[str, Any]]:
     """Part the game's options from the adapter's own arguments."""
     parameters = inspect.signature(adapter).parameters.values()
     own = [each.name for each in parameters if each.kind == each.KEYWORD_ONLY]
@@ -35,7 +36,7 @@ def _sort_keywords(
     named = {known_name(key, known, "argument"): value for key, value in keywords.items()}
     arguments = {name: named.pop(name) for name in own if name in named}
     setup = named.pop("setup", None)
-    return Setting(game, named, setup), arguments
+    return GameConfig(game, named, setup), arguments
 
 
 def new_game(
@@ -47,21 +48,21 @@ def new_game(
     **options: Any,
 ) -> Game:
     """Start a game. `setup` and `rolls` stage a position; all else is drawn from the seed."""
-    return Game(Setting(game, options, setup), seed, () if rolls is None else rolls)
+    return Game(GameConfig(game, options, setup), seed, () if rolls is None else rolls)
 
 
 def make_env(game: str, opponent: Any = None, **keywords: Any) -> GameEnv:
     """Make what `gymnasium.make` gives."""
-    setting, arguments = _sort_keywords(game, GameEnv, keywords, "opponent")
-    return GameEnv(setting, load_rivals(opponent, setting), **arguments)
+    game_config, arguments = _sort_keywords(game, GameEnv, keywords, "opponent")
+    return GameEnv(game_config, load_opponents(opponent, game_config), **arguments)
 
 
 def make_vector_env(
     game: str, num_envs: int = 1, opponent: Any = None, **keywords: Any
 ) -> GameVectorEnv:
     """Make what `gymnasium.make_vec` gives."""
-    setting, arguments = _sort_keywords(game, GameVectorEnv, keywords, "opponent", "num_envs")
-    return GameVectorEnv(setting, load_rivals(opponent, setting), num_envs, **arguments)
+    game_config, arguments = _sort_keywords(game, GameVectorEnv, keywords, "opponent", "num_envs")
+    return GameVectorEnv(game_config, load_opponents(opponent, game_config), num_envs, **arguments)
 
 
 # Gymnasium reads these before it makes an env.
@@ -74,9 +75,9 @@ def sb3_vec_env(
 ) -> "GameVecEnv":
     """Make a native batch as a Stable-Baselines3 `VecEnv`, from the arguments of `gym.make`."""
     # The single env's arguments: SB3 needs same-step resets, and arrays that it can keep.
-    setting, arguments = _sort_keywords(game, GameEnv, keywords, "opponent", "num_envs", "seed")
-    rivals = load_rivals(opponent, setting)
-    games = GameVectorEnv(setting, rivals, num_envs, autoreset_mode="same_step", **arguments)
+    game_config, arguments = _sort_keywords(game, GameEnv, keywords, "opponent", "num_envs", "seed")
+    opponents = load_opponents(opponent, game_config)
+    games = GameVectorEnv(game_config, opponents, num_envs, autoreset_mode="same_step", **arguments)
     from mazemage.envs.adapters.sb3 import GameVecEnv
 
     env = GameVecEnv(games)
@@ -89,13 +90,13 @@ def aec_env(game: str, **keywords: Any) -> "GameAECEnv":
     """Make a PettingZoo environment, in which the caller plays every seat."""
     from mazemage.envs.adapters.aec import GameAECEnv
 
-    setting, arguments = _sort_keywords(game, GameAECEnv, keywords)
-    return GameAECEnv(setting, **arguments)
+    game_config, arguments = _sort_keywords(game, GameAECEnv, keywords)
+    return GameAECEnv(game_config, **arguments)
 
 
 def self_play_env(game: str, num_envs: int = 1, **keywords: Any) -> "SelfPlayEnv":
     """Make a native batch in which the caller plays every seat."""
     from mazemage.envs.adapters.self_play import SelfPlayEnv
 
-    setting, arguments = _sort_keywords(game, SelfPlayEnv, keywords, "num_envs")
-    return SelfPlayEnv(setting, num_envs, **arguments)
+    game_config, arguments = _sort_keywords(game, SelfPlayEnv, keywords, "num_envs")
+    return SelfPlayEnv(game_config, num_envs, **arguments)

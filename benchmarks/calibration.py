@@ -6,8 +6,8 @@ Prints the tables of docs/evaluation.md, in about five minutes: python benchmark
 import numpy as np
 
 from mazemage.agents.loading import load_agent
-from mazemage.envs.core.flow import NOTHING
-from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.engine.state import NOTHING
 from mazemage.eval.arena import members, tables_for
 from mazemage.eval.evaluation import Stopping
 from mazemage.eval.matches import one_against_rest
@@ -91,7 +91,7 @@ def sequential_verdicts(trials, limit, win_rate, seats=2):
 def saving(game, agent, opponent, games=100_000, **options):
     """Give a real match's win rate, and the part of the games that replaying its deals saves."""
     agents = load_agent(agent, game), load_agent(opponent, game)
-    match = one_against_rest(Setting(game, options), *agents, seed=0)
+    match = one_against_rest(GameConfig(game, options), *agents, seed=0)
     measured = match.play(0, games - games % match.seats).by_agent.rate(0)
     return measured.value, 1 - measured.games / measured.worth
 

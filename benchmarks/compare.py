@@ -15,7 +15,7 @@ from mazemage.bench.measures import measure
 from mazemage.bench.report import figures, markdown
 from mazemage.bench.subjects import Subject
 from mazemage.bench.timing import Timing
-from mazemage.envs import game_ids
+from mazemage.envs.ids import game_ids
 
 TO_MATCH = ["Pgx `connect_four`"]
 

@@ -12,14 +12,14 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 
-from mazemage.envs import game_ids
+from mazemage.envs.ids import game_ids
 
 
 def line_ups(game):
     """Name the agents that do not search, and the baselines."""
     from results import built_in, is_slow
 
-    from mazemage.agents.roster import baselines
+    from mazemage.agents.registry import baselines
 
     return [name for name in built_in(game) if not is_slow(name, game)], baselines(game)
 

@@ -14,9 +14,9 @@ import sys
 from pathlib import Path
 
 from mazemage.agents.loading import load_agent
-from mazemage.agents.roster import baselines, roster
+from mazemage.agents.registry import agents_of, baselines
+from mazemage.common.io.disk import write_file
 from mazemage.envs.core.spec import game_spec
-from mazemage.envs.files.disk import write_file
 from mazemage.eval.entrants import label
 from mazemage.eval.report import plots
 from mazemage.eval.report.sheets import plus_minus, span
@@ -29,9 +29,9 @@ GRIDS = {"labyrinth": "walls=0,5,10,15,19,22,25", "magia": "preset=short,normal,
 
 def built_in(game):
     """Name a game's agents, but not a champion that is another of them under a second name."""
-    makers = [entry.make for entry in roster(game).values()]
-    is_twin = "champion" in roster(game) and makers.count(roster(game)["champion"].make) > 1
-    return [name for name in roster(game) if not (is_twin and name == "champion")]
+    makers = [entry.make for entry in agents_of(game).values()]
+    is_twin = "champion" in agents_of(game) and makers.count(agents_of(game)["champion"].make) > 1
+    return [name for name in agents_of(game) if not (is_twin and name == "champion")]
 
 
 def is_slow(name, game):

@@ -21,7 +21,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 
 import mazemage
 from mazemage.configs import config_path
-from mazemage.envs.core.chance import Purpose
+from mazemage.envs.engine.rng import Purpose
 from mazemage.eval.matches import duel
 from mazemage.train import train
 from mazemage.train.config import read_config
@@ -74,14 +74,14 @@ def timed(model, rollouts):
 
 def time_to_goal(model, limit):
     """Train until the model wins GOAL against the explorer, or for `limit` seconds."""
-    setting, explorer = quick().setting, mazemage.load_agent("explorer", "labyrinth")
+    game_config, explorer = quick().game_config, mazemage.load_agent("explorer", "labyrinth")
     seconds = rate = 0.0
     while rate < GOAL and seconds < limit:
         seconds += timed(model, 1)
         agent = mazemage.load_agent(model, "labyrinth")
         # A short match first, since an untrained policy plays every game to its cut-off.
         for games in (GAMES // 20, GAMES):
-            rate = duel(setting, agent, explorer, games, 0, Purpose.SELECTION).win_rate
+            rate = duel(game_config, agent, explorer, games, 0, Purpose.SELECTION).win_rate
             if rate < GOAL - 0.1:
                 break
     return seconds, rate
@@ -142,10 +142,10 @@ def curves():
             with tempfile.TemporaryDirectory() as folder:
                 changes = {"evaluation.every": quick(game).steps // 24}
                 points = train(quick(game, seed=seed, **changes), folder).curve
-            for colour, rival in enumerate(points[0]["win_rate"]):
+            for colour, opponent in enumerate(points[0]["win_rate"]):
                 steps = [point["steps"] / 1e6 for point in points]
-                rates = [point["win_rate"][rival] for point in points]
-                label = rival if seed == SEEDS[0] else None
+                rates = [point["win_rate"][opponent] for point in points]
+                label = opponent if seed == SEEDS[0] else None
                 panel.plot(steps, rates, f"C{colour}", linewidth=1, label=label)
         panel.set(title=f"{game}-quick", xlabel="million steps", ylim=(0, 1.02))
         panel.legend(ncols=3, frameon=False, loc="lower right", fontsize=8)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mazemage.envs.files.errors import known_name
+from mazemage.common.errors import known_name
 
 
 def shipped_configs() -> dict[str, Path]:

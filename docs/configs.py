@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from mazemage.agents.trained.networks import Architecture
+from mazemage.agents.neural.networks import Architecture
 from mazemage.train.config import Config, Evaluation, League, Ppo, Stage, Variant
 
 PAGE = Path(__file__).with_suffix(".md")

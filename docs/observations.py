@@ -5,8 +5,8 @@
 import textwrap
 from pathlib import Path
 
-from mazemage.envs import game_ids
-from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.ids import game_ids
 
 PAGE = Path(__file__).with_suffix(".md")
 OPENING = """\
@@ -34,33 +34,33 @@ stack. A field with several axes is stored row by row.
 def field_rows(observation, length):
     """Give a table row for each field."""
     plane = observation.planes[0] * observation.planes[1] if observation.planes else 1
-    for field in observation.fields:
-        span = observation.spans[field.name]
+    for name, field in observation.fields.items():
+        span = observation.spans[name]
         start, stop = span.start // plane, min(span.stop // plane, length)
         shape = " x ".join(map(str, field.shape))
         shape = shape if stop == span.stop // plane else f"up to {shape}"
         meaning = field.meaning.replace("|", r"\|")
-        yield f"| {start}:{stop} | `{field.name}` | {shape} | {field.low:g} to 1 | {meaning} |"
+        yield f"| {start}:{stop} | `{name}` | {shape} | {field.low:g} to 1 | {meaning} |"
 
 
-def sections(setting):
+def sections(game_config):
     """Give the parts of one game's section."""
-    spec, described = setting.spec, set()
+    spec, described = game_config.spec, set()
     yield f"## {spec.title}"
     for name, observation in spec.observations.items():
-        shape = setting.observation_shape(name)
+        shape = game_config.observation_shape(name)
         yield f"### `{name}`"
         where = " on the standard board" if observation.unused else ""
         yield textwrap.fill(f"Shape `{shape}`{where}. {observation.summary}", 100)
-        if observation.fields not in described:
+        if (observation.row, observation.planes) not in described:
             heads = "| at | field | shape | range | meaning |", "|---|---|---|---|---|"
             yield "\n".join([*heads, *field_rows(observation, shape[0])])
-        described.add(observation.fields)
+        described.add((observation.row, observation.planes))
 
 
 def page():
     """Give the whole page."""
-    parts = [part for game in game_ids() for part in sections(Setting(game))]
+    parts = [part for game in game_ids() for part in sections(GameConfig(game))]
     return OPENING + "\n" + "\n\n".join(parts) + "\n"
 
 

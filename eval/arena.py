@@ -9,9 +9,9 @@ from importlib.metadata import version
 from itertools import combinations, combinations_with_replacement
 from typing import Any
 
-from mazemage.envs.core.batch import checked_seed
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.files.errors import InputError, whole_number
+from mazemage.common.errors import InputError, whole_number
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.engine.rng import checked_seed
 from mazemage.eval.entrants import Entrant
 from mazemage.eval.evaluation import Advance
 from mazemage.eval.matches import MAX_GAMES, Match
@@ -55,28 +55,28 @@ class Arena:
     """Every table plays the same number of games, each on deals of its own."""
 
     def __init__(
-        self, setting: Setting, entrants: Sequence[Entrant], games: int, seed: int
+        self, game_config: GameConfig, entrants: Sequence[Entrant], games: int, seed: int
     ) -> None:
-        self.setting = setting
+        self.game_config = game_config
         self.entrants = entrants
         self.games = whole_number(games, "--games", 1, MAX_GAMES)
         self.seed = checked_seed(seed)
-        self.tables = tables_for(len(entrants), max(setting.players, 2))
+        self.tables = tables_for(len(entrants), max(game_config.players, 2))
         for entrant in entrants:
-            entrant.agent.check(setting.public)
+            entrant.agent.check(game_config.public)
         self.matches = [self._match(number) for number in range(len(self.tables))]
 
     def _match(self, number: int) -> Match:
         present = members(self.tables[number])
         agents = [self.entrants[each].agent for each in present]
         lineup = tuple(map(present.index, self.tables[number]))
-        return Match(self.setting, agents, lineup, self.seed, series=number)
+        return Match(self.game_config, agents, lineup, self.seed, series=number)
 
     def plan(self) -> dict[str, Any]:
         """Give all that the results depend on, JSON-ready."""
         return {
-            "game": self.setting.spec.name,
-            "options": self.setting.options.in_full(),
+            "game": self.game_config.spec.name,
+            "options": self.game_config.options.in_full(),
             "agents": [{"agent": each.name, "sha256": each.digest} for each in self.entrants],
             "games": self.games,
             "seed": self.seed,

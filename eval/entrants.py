@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mazemage.agents.loading import load_agent
-from mazemage.agents.roster import baselines, roster
-from mazemage.envs import game_ids
+from mazemage.agents.registry import agents_of, baselines
+from mazemage.common.errors import InputError, plain_name, printable, quoted
+from mazemage.common.io.disk import expanded
 from mazemage.envs.core.agent import Agent
-from mazemage.envs.core.spec import Setting, game_spec
-from mazemage.envs.files.disk import expanded
-from mazemage.envs.files.errors import InputError, plain_name, printable, quoted
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.spec import game_spec
+from mazemage.envs.ids import game_ids
 
 _BOTS_OF_A_RUN = ("best.safetensors", "last.safetensors")
 Tell = Callable[[str], None]
@@ -43,7 +44,7 @@ def label(name: str, fair: bool) -> str:
 
 
 def _is_built_in(text: str, game: str) -> bool:
-    return plain_name(text.partition("(")[0]) in roster(game)
+    return plain_name(text.partition("(")[0]) in agents_of(game)
 
 
 def _file_of(text: str) -> Path | None:
@@ -84,12 +85,12 @@ def load_entrants(texts: Sequence[str], game: str) -> list[Entrant]:
     return list(entrants.values())
 
 
-def load_baselines(setting: Setting, tell: Tell) -> list[Entrant]:
+def load_baselines(game_config: GameConfig, tell: Tell) -> list[Entrant]:
     """Load the game's baselines, but for any that cannot play with these options."""
     able = []
-    for entrant in load_entrants(baselines(setting.spec.name), setting.spec.name):
+    for entrant in load_entrants(baselines(game_config.spec.name), game_config.spec.name):
         try:
-            entrant.agent.check(setting.public)
+            entrant.agent.check(game_config.public)
             able.append(entrant)
         except InputError as error:
             tell(f"{entrant.name} is left out: {error}")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from mazemage.envs.core.compiler import Array
+from mazemage.common.arrays import Array
 
 ERROR_RATE = 0.05
 Z = 1.959963984540054

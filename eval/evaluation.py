@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass
 from functools import reduce
 from typing import Any
 
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.files.errors import InputError, whole_number
+from mazemage.common.errors import InputError, whole_number
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.eval.entrants import Entrant
 from mazemage.eval.estimates import Interval, Mean
 from mazemage.eval.matches import MAX_GAMES, Duel, Match, one_against_rest
@@ -93,7 +93,7 @@ def _over_runs(rates: Sequence[Mean]) -> tuple[float, Interval]:
 
 
 def evaluate(
-    setting: Setting,
+    game_config: GameConfig,
     runs: Sequence[Entrant],
     opponent: Entrant | None,
     stopping: Stopping,
@@ -104,9 +104,9 @@ def evaluate(
 
     Each run has deals of its own, so that the spread between runs takes in the luck of the deals.
     """
-    rival = opponent.agent if opponent else None
+    other = opponent.agent if opponent else None
     matches = [
-        one_against_rest(setting, run.agent, rival, seed, series=number)
+        one_against_rest(game_config, run.agent, other, seed, series=number)
         for number, run in enumerate(runs)
     ]
     played = [play_until(match, stopping, advance) for match in matches]
@@ -120,7 +120,7 @@ def evaluate(
         "opponent_fair": opponent.agent.fair if opponent else None,
         **_scores(matches[0], pooled, stopping),
         "even": 1 / seats,
-        "options": setting.options.in_full(),
+        "options": game_config.options.in_full(),
     }
     if len(runs) > 1:
         row["runs"] = [

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from itertools import product
 
-from mazemage.envs.files.errors import InputError, plain_name, quoted
+from mazemage.common.errors import InputError, plain_name, quoted
 
 MAX_CELLS = 1000
 _RANGE = re.compile(r"(\d{1,9})\s*\.\.\s*(\d{1,9})")

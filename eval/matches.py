@@ -6,12 +6,12 @@ from itertools import permutations
 
 import numpy as np
 
+from mazemage.common.arrays import Array
+from mazemage.common.errors import whole_number
 from mazemage.envs.core.agent import Agent
-from mazemage.envs.core.batch import Batch, Watcher, checked_seed
-from mazemage.envs.core.chance import Purpose, derived_seeds
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.files.errors import whole_number
+from mazemage.envs.core.batch import Batch, Watcher
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.engine.rng import Purpose, checked_seed, derived_seeds
 from mazemage.eval.estimates import Interval
 from mazemage.eval.results import Results, sum_up
 
@@ -21,7 +21,7 @@ _SERIES_BITS = 32
 
 
 def play_out(
-    setting: Setting,
+    game_config: GameConfig,
     agents: Sequence[Agent],
     seeds: Array,
     casts: Array,
@@ -31,10 +31,10 @@ def play_out(
 
     `casts[game, seat]` is a place in `agents`.
     """
-    batch = Batch(setting, len(seeds), agents, watcher=watcher)
-    batch.tables["cast"][:, : setting.players] = casts
-    batch.deal(seeds)
-    return np.array(batch.public["flow"])
+    batch = Batch(game_config, len(seeds), agents, watcher=watcher)
+    batch.episodes["seat_agents"][:, : game_config.players] = casts
+    batch.reset(seeds)
+    return np.array(batch.public)
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Match:
     Two agents at a one-player game race: each plays the deal alone, and the fewer turns win.
     """
 
-    setting: Setting
+    game_config: GameConfig
     agents: Sequence[Agent]
     lineup: tuple[int, ...]
     """A place in `agents` for each seat."""
@@ -61,7 +61,7 @@ class Match:
     @property
     def is_race(self) -> bool:
         """Whether the agents play apart."""
-        return self.seats > self.setting.players
+        return self.seats > self.game_config.players
 
     @property
     def is_slow(self) -> bool:
@@ -87,26 +87,28 @@ class Match:
         """Play games from number `start`, which begins a deal, up to `stop`."""
         if self.is_race:
             seeds, casts = self.seating(start, stop + stop % 2)
-            flow = _as_races(play_out(self.setting, self.agents, seeds, casts[:, :1]))
+            flow = _as_races(play_out(self.game_config, self.agents, seeds, casts[:, :1]))
         else:
             seeds, casts = self.seating(start, stop)
-            flow = play_out(self.setting, self.agents, seeds, casts)
-        return sum_up(flow[: stop - start], casts[: stop - start], self.setting.spec.tallies, start)
+            flow = play_out(self.game_config, self.agents, seeds, casts)
+        return sum_up(
+            flow[: stop - start], casts[: stop - start], self.game_config.spec.counters, start
+        )
 
 
 def _as_races(alone: Array) -> Array:
     """Read each pair of solitaire games as two races. A tie goes to whoever would move first."""
-    rival, races = alone[np.arange(len(alone)) ^ 1], alone.copy()
-    for name in ("turns", "tallies"):
-        races[name][:, 1] = rival[name][:, 0]
-    done, rival_done = alone["place"][:, 0] == 1, rival["place"][:, 0] == 1
-    ahead = done & (~rival_done | (alone["turn"] <= rival["turn"]))
-    races["place"][:, 0], races["place"][:, 1] = ahead, rival_done & ~ahead
+    opponent, races = alone[np.arange(len(alone)) ^ 1], alone.copy()
+    for name in ("turns", "counters"):
+        races[name][:, 1] = opponent[name][:, 0]
+    done, opponent_done = alone["place"][:, 0] == 1, opponent["place"][:, 0] == 1
+    ahead = done & (~opponent_done | (alone["turn"] <= opponent["turn"]))
+    races["place"][:, 0], races["place"][:, 1] = ahead, opponent_done & ~ahead
     return races
 
 
 def one_against_rest(
-    setting: Setting,
+    game_config: GameConfig,
     agent: Agent,
     opponent: Agent | None,
     seed: int,
@@ -115,8 +117,8 @@ def one_against_rest(
 ) -> Match:
     """Seat an agent with the opponent in every other seat, or alone if there is no opponent."""
     agents = [agent] if opponent is None else [agent, opponent]
-    rivals = max(setting.players, len(agents)) - 1
-    return Match(setting, agents, (0, *[1] * rivals), checked_seed(seed), purpose, series)
+    opponents = max(game_config.players, len(agents)) - 1
+    return Match(game_config, agents, (0, *[1] * opponents), checked_seed(seed), purpose, series)
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,7 @@ class Duel:
 
 
 def duel(
-    setting: Setting,
+    game_config: GameConfig,
     agent: Agent,
     opponent: Agent | None,
     games: int,
@@ -156,8 +158,8 @@ def duel(
     In solitaire the opponent is not used, and every game that is not cut off is a win.
     """
     games = whole_number(games, "games", 1, MAX_GAMES)
-    rival = opponent if setting.players > 1 else None
-    match, results = one_against_rest(setting, agent, rival, seed, purpose), Results()
+    other = opponent if game_config.players > 1 else None
+    match, results = one_against_rest(game_config, agent, other, seed, purpose), Results()
     for start in range(0, games, match.chunk):
         results.add(match.play(start, min(start + match.chunk, games)))
     return Duel.of(match, results)

@@ -11,9 +11,9 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from mazemage.envs.files.disk import write_file, writing
-from mazemage.envs.files.errors import InputError
-from mazemage.envs.files.schema import FORMAT, Format, Schema
+from mazemage.common.errors import InputError
+from mazemage.common.io.disk import write_file, writing
+from mazemage.common.io.schema import FORMAT, Format, Schema
 from mazemage.eval.estimates import Mean
 from mazemage.eval.results import Notable, Results, Wins
 

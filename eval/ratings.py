@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import choix
 import numpy as np
 
-from mazemage.envs.core.compiler import Array
+from mazemage.common.arrays import Array
 from mazemage.eval.estimates import ERROR_RATE, Interval
 from mazemage.eval.results import Wins
 

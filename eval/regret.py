@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from mazemage.agents.roster import Judge, judge_of
+from mazemage.agents.registry import regret_oracle_of
+from mazemage.agents.regret_oracle import RegretOracle
+from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.batch import Batch
-from mazemage.envs.core.chance import Purpose, derived_seeds
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.core.flow import Status
-from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.views import Views
-from mazemage.envs.files.errors import InputError
+from mazemage.envs.engine.rng import Purpose, derived_seeds
+from mazemage.envs.engine.state import Status
 from mazemage.eval.entrants import Entrant, Tell
 from mazemage.eval.estimates import Mean
 
@@ -22,19 +23,19 @@ MOST_GAMES = 1000
 """Luck cancels out of regret, so these are plenty."""
 
 
-def measure_regret(judge: Judge, agent: Agent, games: int, seed: int) -> dict[str, Any]:
+def measure_regret(judge: RegretOracle, agent: Agent, games: int, seed: int) -> dict[str, Any]:
     """Play the solved solitaire, and sum the expected turns that each decision gives away."""
     games = min(games, MOST_GAMES)
     lost = np.zeros((games, len(judge.kinds)))
 
     def watch(slots: Array, actions: Array) -> None:
-        losses, kinds = judge.losses(Views(batch.setting, batch.public.take(slots)), actions)
+        losses, kinds = judge.losses(Views(batch.game_config, batch.public.take(slots)), actions)
         lost[slots, kinds] += losses
 
     batch = Batch(judge.solitaire, games, [agent], watcher=watch)
-    batch.tables["cast"][:, 0] = 0
-    batch.deal(derived_seeds(seed, Purpose.EVALUATION, games))
-    flow = batch.public["flow"]
+    batch.episodes["seat_agents"][:, 0] = 0
+    batch.reset(derived_seeds(seed, Purpose.EVALUATION, games))
+    flow = batch.public
 
     def averaged(each_game: Array) -> dict[str, Any]:
         return Mean.of(each_game, np.ones(games, np.int64)).as_count()
@@ -49,9 +50,9 @@ def measure_regret(judge: Judge, agent: Agent, games: int, seed: int) -> dict[st
     }
 
 
-def _ready_judge(setting: Setting, tell: Tell) -> Judge | None:
+def _ready_judge(game_config: GameConfig, tell: Tell) -> RegretOracle | None:
     try:
-        judge = judge_of(setting)
+        judge = regret_oracle_of(game_config)
         if judge is None:
             return None
         if not judge.is_ready():
@@ -65,10 +66,10 @@ def _ready_judge(setting: Setting, tell: Tell) -> Judge | None:
 
 
 def regrets(
-    setting: Setting, entrants: Sequence[Entrant], games: int, seed: int, tell: Tell
+    game_config: GameConfig, entrants: Sequence[Entrant], games: int, seed: int, tell: Tell
 ) -> dict[str, dict[str, Any]]:
     """Give what each entrant's row gains. Where that is nothing in a solvable game, say why."""
-    if (judge := _ready_judge(setting, tell)) is None:
+    if (judge := _ready_judge(game_config, tell)) is None:
         return {}
     found = {}
     for entrant in entrants:

@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.core.flow import NOTHING
+from mazemage.common.arrays import Array
+from mazemage.envs.engine.state import NOTHING
 from mazemage.eval.estimates import Mean
 
 LONGEST, CUT_OFF = "longest", "cut off"
@@ -89,7 +89,7 @@ class Results:
         return sum(turns * games for turns, games in self.lengths.items()) / self.lengths.total()
 
 
-def sum_up(flow: Array, casts: Array, tallies: tuple[str, ...], first_game: int) -> Results:
+def sum_up(flow: Array, casts: Array, counters: tuple[str, ...], first_game: int) -> Results:
     """Count ended games. Those of a deal, one for each seat, follow one another."""
     games, seats = casts.shape
     agents, starts = int(casts.max()) + 1, np.arange(0, games, seats)
@@ -103,7 +103,7 @@ def sum_up(flow: Array, casts: Array, tallies: tuple[str, ...], first_game: int)
         Wins.of(np.where(finished, order, NOTHING), starts, seats),
         Counter(flow["turn"].tolist()),
     )
-    counts = {name: flow["tallies"][:, :seats, at] for at, name in enumerate(tallies)}
+    counts = {name: flow["counters"][:, :seats, at] for at, name in enumerate(counters)}
     for each in range(agents):
         own = (casts == each).astype(np.int64)
         held = np.add.reduceat(own.sum(axis=1), starts)

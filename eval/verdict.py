@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from mazemage.envs.core.compiler import Array
+from mazemage.common.arrays import Array
 from mazemage.eval.estimates import ERROR_RATE, Interval, Mean
 from mazemage.eval.results import Wins
 

@@ -20,8 +20,9 @@ from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from mazemage.envs.files.errors import InputError, quoted
-from mazemage.envs.threads import get_threads, set_threads
+from mazemage.common.errors import InputError, quoted
+from mazemage.common.plugins import load_plugins, loaded_plugins
+from mazemage.common.threads import get_threads, set_threads
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -52,7 +53,7 @@ def run_jobs(
     if ray is None and count == 1:
         yield from ((job, _on_one_thread(function, job)) for job in jobs)
         return
-    packed, waiting = _packed(function), iter(jobs)
+    packed, waiting = _packed((loaded_plugins(), _packed(function))), iter(jobs)
     pool = _local_pool(packed, count) if ray is None else _ray_pool(packed, workers, ray)
     with pool as (submit, width):
         running = {submit(job): job for job in islice(waiting, width)}
@@ -105,7 +106,10 @@ def _result_of(done: Future[Any]) -> Any:
 @lru_cache(maxsize=1)
 def _unpacked(packed: bytes) -> Any:
     os.environ.update(_ONE_THREAD)
-    function = pickle.loads(packed)
+    # The function may refer to what the plugins register, so they are loaded first.
+    plugins, packed_function = pickle.loads(packed)
+    load_plugins(plugins)
+    function = pickle.loads(packed_function)
     set_threads(1)
     return function
 

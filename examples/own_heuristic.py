@@ -33,11 +33,11 @@ class Wanderer:
 
 
 if __name__ == "__main__":
-    mine, rival = mazemage.load_agent(Wanderer), mazemage.load_agent("greedy", game="labyrinth")
+    mine, opponent = mazemage.load_agent(Wanderer), mazemage.load_agent("greedy", game="labyrinth")
     wins = 0
     for seed in range(20):
         game, seat = mazemage.new_game("labyrinth", seed=seed), seed % 2
         while not game.over:
-            game.play((mine if game.player == seat else rival).choose(game))
+            game.play((mine if game.player == seat else opponent).choose(game))
         wins += game.winners == [seat]
     print(f"won {wins} of 20 games against greedy")

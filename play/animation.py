@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from mazemage.common.io.disk import PathLike, write_file
 from mazemage.envs.core.game import Game
 from mazemage.envs.core.records import replay
-from mazemage.envs.files.disk import PathLike, write_file
 
 MAX_FRAMES = 200
 _MAX_PIXELS = 150_000_000  # Pillow holds all frames at once, at a byte a pixel

@@ -16,18 +16,18 @@ sys.path.insert(0, str(Path(__file__).with_name("support")))
 from draws import OPTIONS
 from invariants import play_checked
 
-from mazemage.envs.core.flow import Status
-from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.engine.state import Status
 
-GAMES_A_SETTING = 2500
+GAMES_PER_CONFIG = 2500
 
 
-def draw_setting(game, chance):
+def draw_game_config(game, chance):
     options = OPTIONS[game](chance)
     # Random players seldom win, so most settings are cut off sooner than the default.
-    usual = Setting(game, options).options.max_turns
+    usual = GameConfig(game, options).options.max_turns
     turns = round(usual ** chance.triangular(0, 1.15, 0.5))
-    return Setting(game, options | {"max_turns": min(usual, turns)})
+    return GameConfig(game, options | {"max_turns": min(usual, turns)})
 
 
 def main(
@@ -37,12 +37,12 @@ def main(
     """Play random games over all options, and check every invariant after every decision."""
     for game in OPTIONS:
         chance, started = random.Random(seed), time.process_time()
-        sizes = [min(GAMES_A_SETTING, games - done) for done in range(0, games, GAMES_A_SETTING)]
+        sizes = [min(GAMES_PER_CONFIG, games - done) for done in range(0, games, GAMES_PER_CONFIG)]
         decisions = won = 0
         for size in sizes:
-            batch = play_checked(draw_setting(game, chance), size, chance.getrandbits(32))
-            decisions += int(batch.public["flow"]["clock"].sum())
-            won += int((batch.public["flow"]["status"] == Status.FINISHED).sum())
+            batch = play_checked(draw_game_config(game, chance), size, chance.getrandbits(32))
+            decisions += int(batch.public["clock"].sum())
+            won += int((batch.public["status"] == Status.FINISHED).sum())
         print(
             f"{game}: {games:,} games in {len(sizes)} settings, {won:,} finished and the rest cut "
             f"off, {decisions:,} decisions, no invariant broken "

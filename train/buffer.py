@@ -9,7 +9,7 @@ import torch
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 from torch import Tensor
 
-from mazemage.envs.core.compiler import Array
+from mazemage.common.arrays import Array
 
 
 class Minibatch(NamedTuple):

@@ -7,14 +7,15 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, ValidationInfo, model_validator
 
 from mazemage.agents.loading import split_names
-from mazemage.agents.trained.networks import Architecture
-from mazemage.envs.core.batch import MAX_GAMES
-from mazemage.envs.core.spec import DEFAULT_OBSERVATION, Setting, game_spec
-from mazemage.envs.files.disk import PathLike
-from mazemage.envs.files.documents import Source, read_document
-from mazemage.envs.files.errors import FaultError, InputError, known_name, plain_name
-from mazemage.envs.files.schema import FORMAT, Format, Schema, Seed
-from mazemage.envs.threads import MAX_THREADS
+from mazemage.agents.neural.networks import Architecture
+from mazemage.common.errors import FaultError, InputError, known_name, plain_name
+from mazemage.common.io.disk import PathLike
+from mazemage.common.io.documents import Source, read_document
+from mazemage.common.io.schema import FORMAT, Format, Schema, Seed
+from mazemage.common.threads import MAX_THREADS
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.spec import DEFAULT_OBSERVATION, game_spec
+from mazemage.envs.engine.batch import MAX_GAMES
 
 FREE_ON_RESUME = ("steps", "checkpoint_every", "device", "precision", "threads")
 Steps = Annotated[int, Field(ge=1, le=10**13)]
@@ -56,7 +57,7 @@ class Ppo(Schema):
     """Gradients are scaled down to this norm."""
 
 
-class Stage(Schema):
+class CurriculumStage(Schema):
     """One stage of a curriculum."""
 
     opponents: Mix = Field(min_length=1)
@@ -132,7 +133,7 @@ class Config(Schema):
     """What the learner is paid. Win rates never include shaping."""
     opponents: Mix = Field(default_factory=dict)
     """An agent, a list of them, or agents with weights. By default the game's usual opponent."""
-    curriculum: list[Stage] = Field(default_factory=list, max_length=16)
+    curriculum: list[CurriculumStage] = Field(default_factory=list, max_length=16)
     """Stages to pass, in order, before `opponents` are met."""
     league: League | None = None
     """Turns self-play on; `{}` takes its defaults."""
@@ -182,9 +183,9 @@ class Config(Schema):
         return self
 
     @property
-    def setting(self) -> Setting:
+    def game_config(self) -> GameConfig:
         """The game as the bot is evaluated on it."""
-        return Setting(self.game, self.options)
+        return GameConfig(self.game, self.options)
 
     def stored(self) -> dict[str, Any]:
         """Give the whole config, JSON-ready."""

@@ -11,11 +11,11 @@ from typing import Any
 import yaml
 from filelock import FileLock, Timeout
 
-from mazemage.agents.trained.bot import BEST, LAST
-from mazemage.envs.files.disk import write_file, writing
-from mazemage.envs.files.documents import read_document
-from mazemage.envs.files.errors import InputError
-from mazemage.envs.files.schema import FORMAT
+from mazemage.agents.neural.bot import BEST, LAST
+from mazemage.common.errors import InputError
+from mazemage.common.io.disk import write_file, writing
+from mazemage.common.io.documents import read_document
+from mazemage.common.io.schema import FORMAT
 from mazemage.train.config import Config
 
 CONFIG, ABOUT, CURVE, CHECKPOINT = "config.yaml", "run.json", "curve.json", "checkpoint.safetensors"

@@ -6,15 +6,15 @@ from typing import NoReturn
 
 import numpy as np
 
+from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError
 from mazemage.envs.adapters import common
 from mazemage.envs.adapters.sb3 import NativeVecEnv
 from mazemage.envs.core.agent import Agent
-from mazemage.envs.core.chance import Purpose, derived_seeds
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.core.learners import Learners
-from mazemage.envs.core.loops import REPORT
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.files.errors import InputError
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.single_agent import SingleAgentBatch
+from mazemage.envs.engine.episodes import StepResult
+from mazemage.envs.engine.rng import Purpose, derived_seeds
 from mazemage.train.config import Config, Variant
 
 
@@ -28,12 +28,12 @@ class TrainingGames(NativeVecEnv):
     """Writes observations straight into the trainer's buffer, and makes no `info` dicts."""
 
     def __init__(self, config: Config, agents: Sequence[Agent]) -> None:
-        own, variants = config.setting, config.variants or [Variant()]
+        own, variants = config.game_config, config.variants or [Variant()]
         self.run_seed = config.seed
         self.spans = _spans(config.envs, np.array([variant.weight for variant in variants]))
         self.batches = [
-            Learners(
-                Setting(config.game, own.options.changed(variant.options)),
+            SingleAgentBatch(
+                GameConfig(config.game, own.options.changed(variant.options)),
                 span.stop - span.start,
                 agents,
                 observation=config.observation,
@@ -47,19 +47,19 @@ class TrainingGames(NativeVecEnv):
         spaces = common.observation_space(own, config.observation), common.action_space(own)
         super().__init__(config.envs, *spaces)
 
-    def _parts(self) -> Iterator[tuple[Learners, slice]]:
+    def _parts(self) -> Iterator[tuple[SingleAgentBatch, slice]]:
         return zip(self.batches, self.spans, strict=True)
 
-    def seat_rivals(self, agents: Array) -> None:
+    def assign_opponents(self, agents: Array) -> None:
         """Say which agent fills the other seats of each env's next games."""
         for batch, span in self._parts():
-            batch.tables["rivals"] = agents[span, None]
+            batch.episodes["opponents"] = agents[span, None]
 
     def deal(self) -> None:
         """Start the run's first games."""
         seeds = derived_seeds(self.run_seed, Purpose.TRAINING, self.num_envs)
         for batch, span in self._parts():
-            batch.deal(seeds[span])
+            batch.reset(seeds[span])
 
     def observe_into(self, observations: Array, masks: Array) -> None:
         """Write flat observations and int8 masks."""
@@ -67,17 +67,19 @@ class TrainingGames(NativeVecEnv):
             batch.observe(observations[span], masks[span])
 
     def step_into(self, actions: Array, observations: Array, masks: Array) -> Array:
-        """Play the actions, write what follows, and give a row of REPORT for each env."""
+        """Play the actions, write what follows, and give a `StepResult` for each env."""
         for batch, span in self._parts():
             batch.step(actions[span], observations[span], masks[span])
         # Joined as bytes, since NumPy copies structured rows field by field.
-        return np.concatenate([batch.reports.view(np.uint8) for batch in self.batches]).view(REPORT)
+        return np.concatenate([batch.results.view(np.uint8) for batch in self.batches]).view(
+            StepResult.dtype
+        )
 
-    def last_observations(self, envs: Array) -> Array:
+    def final_observations(self, envs: Array) -> Array:
         """Give how the games that just ended in these envs looked at their end."""
         return np.concatenate(
             [
-                batch.last_observations[
+                batch.final_observations[
                     envs[(span.start <= envs) & (envs < span.stop)] - span.start
                 ]
                 for batch, span in self._parts()

@@ -1,6 +1,6 @@
 """All that a run is made of, and all of it to and from a checkpoint."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 import torch
 
-from mazemage.agents.trained.bot import Bot, Manifest, weights_for, weights_of
-from mazemage.agents.trained.networks import Network, hollow_network
-from mazemage.agents.trained.store import read_tensors, write_tensors
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.files.documents import Source
-from mazemage.envs.files.errors import InputError
-from mazemage.envs.threads import apply_threads, set_threads
+from mazemage.agents.neural.bot import Bot, Manifest, weights_for, weights_of
+from mazemage.agents.neural.networks import Network, meta_network
+from mazemage.agents.neural.tensor_files import read_tensors, write_tensors
+from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError
+from mazemage.common.io.documents import Source
+from mazemage.common.threads import apply_threads, set_threads
+from mazemage.train.checkpoint_keys import stored_arrays
 from mazemage.train.config import Config
 from mazemage.train.games import TrainingGames
 from mazemage.train.opponents import Opponents
@@ -23,18 +24,10 @@ from mazemage.train.ppo import FastPPO
 MAX_ROLLOUT_BYTES = 8 * 2**30
 
 
-def _fields(name: str, array: Array) -> Iterator[tuple[str, Array]]:
-    """Name each plain field of a structured array, so that a file does not depend on layouts."""
-    if array.dtype.names is None:
-        yield name, array
-    for field in array.dtype.names or ():
-        yield from _fields(f"{name}.{field}", array[field])
-
-
 def _check_fits(config: Config) -> None:
-    setting = config.setting
-    network = hollow_network(config.network, setting, config.observation)
-    width = prod(setting.observation_shape(config.observation)) + network.memory_size
+    game_config = config.game_config
+    network = meta_network(config.network, game_config, config.observation)
+    width = prod(game_config.observation_shape(config.observation)) + network.memory_size
     widest = max(config.network.hidden) * min(
         config.ppo.batch_size, config.envs * config.ppo.n_steps
     )
@@ -56,10 +49,10 @@ class Learner:
         if config.threads:
             set_threads(config.threads)
         apply_threads()
-        self.config, self.setting = config, config.setting
+        self.config, self.game_config = config, config.game_config
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(config.seed)
-            self.network = Network(config.network, self.setting, config.observation)
+            self.network = Network(config.network, self.game_config, config.observation)
         self.given_agents = agents or {}
         self.opponents = Opponents(
             config, lambda: self.frozen(deterministic=False), self.given_agents
@@ -68,18 +61,20 @@ class Learner:
         self.model = FastPPO(config, self.games, self.network)
         self.seconds = 0.0
         self.curve: list[dict[str, Any]] = []
-        self.seat_rivals()
-        self.games.deal()
+        self.assign_opponents()
+        self.games.reset()
 
     @property
     def steps(self) -> int:
         """The learner's decisions so far."""
         return self.model.num_timesteps
 
-    def seat_rivals(self) -> None:
+    def assign_opponents(self) -> None:
         """Draw the opponents of the games that start next."""
         weights = self.opponents.weights()
-        self.games.seat_rivals(self.model.random.choice(len(weights), self.config.envs, p=weights))
+        self.games.assign_opponents(
+            self.model.random.choice(len(weights), self.config.envs, p=weights)
+        )
 
     def _manifest(self, **more: Any) -> Manifest:
         names = ("game", "options", "observation", "network", "deterministic")
@@ -87,10 +82,10 @@ class Learner:
 
     def frozen(self, **manifest: Any) -> Bot:
         """Give a copy of the network as it is now, as an agent on the CPU."""
-        network = hollow_network(self.config.network, self.setting, self.config.observation)
+        network = meta_network(self.config.network, self.game_config, self.config.observation)
         weights = {name: each.cpu().clone() for name, each in self.network.state_dict().items()}
         network.load_state_dict(weights, assign=True)
-        return Bot("learner", self._manifest(**manifest), network, self.setting)
+        return Bot("learner", self._manifest(**manifest), network, self.game_config)
 
     def bot(self) -> Bot:
         """Give the bot that the run would save now."""
@@ -98,10 +93,9 @@ class Learner:
 
     def _game_arrays(self) -> dict[str, Array]:
         return {
-            name: field
+            f"games.{number}.{key}": array
             for number, batch in enumerate(self.games.batches)
-            for kind, array in batch.arrays().items()
-            for name, field in _fields(f"games.{number}.{kind}", array)
+            for key, array in stored_arrays(batch).items()
         }
 
     def save(self, path: Path) -> None:

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from mazemage.agents.loading import load_agent
-from mazemage.agents.trained.bot import Bot
-from mazemage.agents.trained.networks import Network
+from mazemage.agents.neural.bot import Bot
+from mazemage.agents.neural.networks import Network
+from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError, quoted
+from mazemage.common.io.disk import expanded
 from mazemage.envs.core.agent import Agent
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.files.disk import expanded
-from mazemage.envs.files.errors import InputError, quoted
 from mazemage.train.config import Config
 
 _GAMES_REMEMBERED = 2000
@@ -67,10 +67,10 @@ class Opponents:
         chances: Array = weights / weights.sum()
         return chances
 
-    def note(self, rivals: Array, won: Array) -> None:
+    def note(self, opponents: Array, won: Array) -> None:
         """Take in the results of finished games, and move the curriculum on if they earn it."""
-        games = np.bincount(rivals, minlength=len(self.agents))
-        wins = np.bincount(rivals, won, minlength=len(self.agents))
+        games = np.bincount(opponents, minlength=len(self.agents))
+        wins = np.bincount(opponents, won, minlength=len(self.agents))
         kept = np.exp(-games / _GAMES_REMEMBERED)
         self.wins, self.games = self.wins * kept + wins, self.games * kept + games
         if self.stage == len(self.config.curriculum):

@@ -10,9 +10,9 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
 
-from mazemage.agents.trained.choices import entropy_of, masked_log_probabilities, sample
-from mazemage.agents.trained.networks import Network
-from mazemage.envs.core.compiler import Array
+from mazemage.agents.neural.distributions import entropy_of, masked_log_probs, sample
+from mazemage.agents.neural.networks import Network
+from mazemage.common.arrays import Array
 
 
 class NetworkPolicy(MaskableActorCriticPolicy):
@@ -40,34 +40,32 @@ class NetworkPolicy(MaskableActorCriticPolicy):
         outputs: tuple[Tensor, ...] = self.network(flat, memory)
         return outputs
 
-    def _chances(self, logits: Tensor, masks: Any) -> Tensor:
+    def _log_probs(self, logits: Tensor, masks: Any) -> Tensor:
         legal = torch.as_tensor(True if masks is None else masks, device=logits.device).bool()
-        return masked_log_probabilities(
-            logits, legal.reshape(-1, legal.shape[-1] if legal.ndim else 1)
-        )
+        return masked_log_probs(logits, legal.reshape(-1, legal.shape[-1] if legal.ndim else 1))
 
-    def _pick(self, chances: Tensor, *, deterministic: bool) -> Tensor:
+    def _pick(self, log_probs: Tensor, *, deterministic: bool) -> Tensor:
         if deterministic:
-            return chances.argmax(0)
-        drawn = sample(chances.detach().cpu().numpy(), torch.rand(chances.shape[1]).numpy())
-        return torch.as_tensor(drawn, device=chances.device)
+            return log_probs.argmax(0)
+        drawn = sample(log_probs.detach().cpu().numpy(), torch.rand(log_probs.shape[1]).numpy())
+        return torch.as_tensor(drawn, device=log_probs.device)
 
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: Array | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Give actions, values and log probabilities, with an empty memory."""
         logits, values, _ = self._run(obs)
-        chances = self._chances(logits, action_masks)
-        actions = self._pick(chances, deterministic=deterministic)
-        return actions, values[:, None], chances.gather(0, actions[None])[0]
+        log_probs = self._log_probs(logits, action_masks)
+        actions = self._pick(log_probs, deterministic=deterministic)
+        return actions, values[:, None], log_probs.gather(0, actions[None])[0]
 
     def evaluate_actions(
         self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Give values, log probabilities and entropies, with an empty memory."""
         logits, values, _ = self._run(obs)
-        chances = self._chances(logits, action_masks)
-        return values[:, None], chances.gather(0, actions.long()[None])[0], entropy_of(chances)
+        log_probs = self._log_probs(logits, action_masks)
+        return values[:, None], log_probs.gather(0, actions.long()[None])[0], entropy_of(log_probs)
 
     def get_distribution(self, obs: Any, action_masks: Array | None = None) -> MaskableDistribution:
         """Give SB3's distribution object, for callbacks that want one."""
@@ -99,7 +97,7 @@ class NetworkPolicy(MaskableActorCriticPolicy):
             )
             memory = torch.as_tensor(state[0] * going_on, dtype=torch.float32, device=self.device)
         logits, _, memory = self._run(observations, memory)
-        chances = self._chances(logits, action_masks)
-        actions = self._pick(chances, deterministic=deterministic).cpu().numpy()
+        log_probs = self._log_probs(logits, action_masks)
+        actions = self._pick(log_probs, deterministic=deterministic).cpu().numpy()
         state = (memory.cpu().numpy(),) if self.network.memory_size else None
         return (actions if batched else actions[0]), state

@@ -10,10 +10,10 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.utils import explained_variance
 from torch import Tensor
 
-from mazemage.agents.trained.choices import entropy_of, masked_log_probabilities, sample
-from mazemage.agents.trained.networks import Network
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.files.errors import InputError
+from mazemage.agents.neural.distributions import entropy_of, masked_log_probs, sample
+from mazemage.agents.neural.networks import Network
+from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError
 from mazemage.train.buffer import InPlaceBuffer, Minibatch
 from mazemage.train.config import Config, Ppo
 from mazemage.train.games import TrainingGames
@@ -131,11 +131,11 @@ class FastPPO(MaskablePPO):
                 self._tensor(buffer.seen[step]), self.memory
             )
         masks = self._tensor(buffer.legal[step].view(np.bool_))
-        chances = masked_log_probabilities(logits, masks).cpu().numpy()
-        actions = sample(chances, self.random.random(self.n_envs))
+        log_probs = masked_log_probs(logits, masks).cpu().numpy()
+        actions = sample(log_probs, self.random.random(self.n_envs))
         buffer.actions[step, :, 0] = actions
         buffer.values[step] = values.cpu().numpy()
-        buffer.log_probs[step] = np.take_along_axis(chances, actions[None], axis=0)[0]
+        buffer.log_probs[step] = np.take_along_axis(log_probs, actions[None], axis=0)[0]
         return actions
 
     @torch.no_grad()
@@ -143,7 +143,7 @@ class FastPPO(MaskablePPO):
         """Credit a game that was only cut off with its value, and clear ended games' memories."""
         self.finished.append(reports.take(ended))
         if len(cut := ended[self.finished[-1]["truncated"]]):
-            last = self._tensor(self.games.last_observations(cut))
+            last = self._tensor(self.games.final_observations(cut))
             _, values, _ = self.policy.network(last, self.memory[cut])
             self.rollout_buffer.rewards[step, cut] += self.gamma * values.cpu().numpy()
         if self.memory.shape[1]:
@@ -165,15 +165,15 @@ class FastPPO(MaskablePPO):
         """Take one gradient step, and give the values of _METRICS."""
         with self._precision():
             logits, values = self.policy.network.heads(batch.observations, self._memories(batch))
-        chances = masked_log_probabilities(logits, batch.masks)
-        log_ratio = chances.gather(0, batch.actions[None])[0] - batch.log_probs
+        log_probs = masked_log_probs(logits, batch.masks)
+        log_ratio = log_probs.gather(0, batch.actions[None])[0] - batch.log_probs
         ratio, advantages = log_ratio.exp(), batch.advantages
         if len(advantages) > 1:
             advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
         clipped = ratio.clamp(1 - clip, 1 + clip)
         policy_loss = -torch.min(advantages * ratio, advantages * clipped).mean()
         value_loss = torch.nn.functional.mse_loss(values, batch.returns)
-        entropy_loss = -entropy_of(chances).mean()
+        entropy_loss = -entropy_of(log_probs).mean()
         loss = policy_loss + self.ent_coef * entropy_loss + self.vf_coef * value_loss
 
         self.policy.optimizer.zero_grad()

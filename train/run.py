@@ -13,11 +13,11 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 from torch.utils.tensorboard import SummaryWriter
 
-from mazemage.envs.files.disk import PathLike
+from mazemage.common.io.disk import PathLike
+from mazemage.train.callback import Listener, TrainingCallback
 from mazemage.train.config import Config, read_config
 from mazemage.train.folder import CHECKPOINT, TENSORBOARD, check_usable, claimed, write_description
 from mazemage.train.learner import Learner
-from mazemage.train.supervisor import Listener, Supervisor
 
 
 @dataclass(frozen=True)
@@ -43,13 +43,13 @@ class _ContinuedCurves(TensorBoardOutputFormat):
 
 
 @contextmanager
-def _stopping_on_signals(supervisor: Supervisor) -> Iterator[None]:
+def _stopping_on_signals(training_callback: TrainingCallback) -> Iterator[None]:
     """Let Ctrl-C or a polite kill finish the update and save. A second Ctrl-C stops at once."""
 
     def ask_to_stop(number: int, frame: Any) -> None:
-        if supervisor.stop_asked and number == signal.SIGINT:
+        if training_callback.stop_asked and number == signal.SIGINT:
             raise KeyboardInterrupt
-        supervisor.stop_asked = True
+        training_callback.stop_asked = True
 
     in_main = threading.current_thread() is threading.main_thread()
     numbers = (signal.SIGINT, signal.SIGTERM) if in_main else ()
@@ -78,15 +78,15 @@ def train(
     folder = Path(out).expanduser()
     check_usable(folder, config, resume=resume)
     learner = Learner(config, agents)
-    supervisor = Supervisor(learner, folder, listener)
-    with claimed(folder), _stopping_on_signals(supervisor):
+    training_callback = TrainingCallback(learner, folder, listener)
+    with claimed(folder), _stopping_on_signals(training_callback):
         check_usable(folder, config, resume=resume)
         if (folder / CHECKPOINT).exists():
             learner.restore(folder / CHECKPOINT)
         if learner.steps < config.steps:
             write_description(folder, config, bfloat16=learner.model.bfloat16)
-            _learn(learner, folder, [supervisor, *callbacks])
-    steps = supervisor.seen_steps or learner.steps
+            _learn(learner, folder, [training_callback, *callbacks])
+    steps = training_callback.seen_steps or learner.steps
     return RunSummary(folder, steps, learner.seconds, steps >= config.steps, learner.curve)
 
 

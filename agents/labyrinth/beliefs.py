@@ -7,37 +7,44 @@ that join two separate groups of posts, and the chance of any order of walls is 
 
 import numpy as np
 
-from mazemage.envs.core.batch import checked_seed
-from mazemage.envs.core.chance import STREAM, Purpose, below, derive
-from mazemage.envs.core.compiler import Array, Row, compiled, kernel, layout
-from mazemage.envs.core.game import View
-from mazemage.envs.core.machine import count_bits, has, lowest_bit
+from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError, whole_number
+from mazemage.envs.core.game import View, views_of
 from mazemage.envs.core.views import Views
-from mazemage.envs.files.errors import InputError, whole_number
+from mazemage.envs.engine.bits import count_bits, has, lowest_bit
+from mazemage.envs.engine.compiler import compiled, kernel, row_allocator, scratch_row
+from mazemage.envs.engine.rng import Purpose, Rng, checked_seed, random_below, seed_rng
+from mazemage.envs.engine.rows import Ints, Row, Rows, array_of
+from mazemage.envs.labyrinth.analysis.wall_priors import POSTS, POSTS_OF
 from mazemage.envs.labyrinth.grid import ALL_EDGES, EDGES
-from mazemage.envs.labyrinth.hunches import POSTS, POSTS_OF
+from mazemage.envs.labyrinth.state import Public, Rules
 
 MAX_MAZES = 2**20
 _EDGES_AT = np.array(
     [sum(1 << edge for edge in range(EDGES) if post in POSTS_OF[edge]) for post in range(POSTS)]
 )
-_GROUPS = layout(
-    ("group", np.uint8, (POSTS,)),  # by post
-    ("border", np.int64, (POSTS,)),  # by group: the edges that lead to another group
-    ("free", np.int64),  # the edges that can be walled without cutting the maze
-)
-_SAMPLER = layout(
-    ("bare", _GROUPS),
-    ("known", _GROUPS),
-    ("built", _GROUPS),  # the walls placed so far
-    ("bound", _GROUPS),  # those, and the known walls still to be placed
-    ("found", np.uint8, (EDGES,)),
-    ("unknown", np.uint8, (EDGES,)),
-)
+
+
+class _Groups(Row):
+    group: Ints = array_of(np.uint8, POSTS)  # by post
+    border: Ints = array_of(np.int64, POSTS)  # by group: the edges that lead to another group
+    free: int  # the edges that can be walled without cutting the maze
+
+
+class _Sampler(Row):
+    bare: _Groups
+    known: _Groups
+    built: _Groups  # the walls placed so far
+    bound: _Groups  # those, and the known walls still to be placed
+    found: Ints = array_of(np.uint8, EDGES)
+    unknown: Ints = array_of(np.uint8, EDGES)
+
+
+_new_samplers, _new_rng = row_allocator(_Sampler), scratch_row(Rng)
 
 
 @compiled
-def _add_wall(groups: Row, edge: int) -> None:
+def _add_wall(groups: _Groups, edge: int) -> None:
     kept, joined = groups.group[POSTS_OF[edge, 0]], groups.group[POSTS_OF[edge, 1]]
     groups.free &= ~(groups.border[kept] & groups.border[joined])
     groups.border[kept] ^= groups.border[joined]
@@ -47,7 +54,7 @@ def _add_wall(groups: Row, edge: int) -> None:
 
 
 @compiled
-def _copy(groups: Row, source: Row) -> None:
+def _copy(groups: _Groups, source: _Groups) -> None:
     for post in range(POSTS):
         groups.group[post] = source.group[post]
     for post in range(POSTS):
@@ -64,7 +71,7 @@ def _take(edges: Array, place: int, count: int) -> int:
 
 
 @compiled
-def _draw(sampler: Row, stream: Row, walls: int, unknown: int, count: int) -> tuple[int, float]:
+def _draw(sampler: _Sampler, rng: Rng, walls: int, unknown: int, count: int) -> tuple[int, float]:
     """Build a maze wall by wall, the known ones at random moments. Give it, and its weight."""
     _copy(sampler.built, sampler.bare)
     _copy(sampler.bound, sampler.known)
@@ -72,14 +79,14 @@ def _draw(sampler: Row, stream: Row, walls: int, unknown: int, count: int) -> tu
     our_choices = generators_choices = 1.0
     for left in range(count, 0, -1):
         generators_choices *= count_bits(sampler.built.free)
-        place = below(stream, left)
+        place = random_below(rng, left)
         if place < found:
             edge = _take(sampler.found, place, found)
             found -= 1
         else:
             our_choices *= count_bits(sampler.bound.free)
             while True:
-                edge = _take(sampler.unknown, below(stream, untried), untried)
+                edge = _take(sampler.unknown, random_below(rng, untried), untried)
                 untried -= 1
                 if has(sampler.bound.free, edge):
                     break
@@ -98,7 +105,7 @@ def _list(edges: Array, bits: int) -> None:
 
 @compiled
 def _fill(
-    samplers: Array, game: Row, rules: Row, stream: Row, mazes: Array, weights: Array
+    samplers: Rows[_Sampler], game: Public, rules: Rules, rng: Rng, mazes: Array, weights: Array
 ) -> None:
     sampler = samplers[0]
     unknown = ALL_EDGES & ~(game.known_walls | game.known_open)
@@ -113,20 +120,20 @@ def _fill(
     sampler.known.free &= unknown
     total = 0.0
     for at in range(len(mazes)):
-        mazes[at], weights[at] = _draw(sampler, stream, game.known_walls, unknown, rules.walls)
+        mazes[at], weights[at] = _draw(sampler, rng, game.known_walls, unknown, rules.walls)
         total += weights[at]
     for at in range(len(mazes)):
         weights[at] /= total
 
 
 @compiled
-def sample_mazes(game: Row, rules: Row, stream: Row, count: int) -> tuple[Array, Array]:
+def sample_mazes(game: Public, rules: Rules, rng: Rng, count: int) -> tuple[Array, Array]:
     """Draw mazes that agree with all that is known, and weights that sum to one.
 
     So weighted, they follow the standard generator's odds, given what has been seen.
     """
     mazes, weights = np.empty(count, np.int64), np.empty(count, np.float64)
-    _fill(np.empty(1, _SAMPLER), game, rules, stream, mazes, weights)
+    _fill(_new_samplers(1), game, rules, rng, mazes, weights)
     return mazes, weights
 
 
@@ -147,26 +154,27 @@ def weigh_walls(mazes: Array, weights: Array, crossed: int, hit: int, out: Array
 
 
 @kernel
-def _fill_chances(games: Array, rules: Array, seed: int, count: int, out: Array) -> None:
-    streams = np.empty(1, STREAM)
+def _fill_chances(
+    games: Rows[Public], rules: Rows[Rules], seed: int, count: int, out: Array
+) -> None:
+    rng = _new_rng()
     for at in range(len(games)):
-        streams[0].counter = derive(seed, Purpose.AGENT.value, 0)
-        mazes, weights = sample_mazes(games[at], rules[0], streams[0], count)
+        seed_rng(rng, seed, Purpose.AGENT.value, 0)
+        mazes, weights = sample_mazes(games[at], rules[0], rng, count)
         total = weigh_walls(mazes, weights, 0, 0, out[at])
         for edge in range(EDGES):
             out[at, edge] /= total
-    streams[0].counter = 0  # a row does not keep its array alive
 
 
-def wall_chances(seen: View | Views, seed: int | None = 0, mazes: int = 8192) -> Array:
+def wall_probabilities(seen: View | Views, seed: int | None = 0, mazes: int = 8192) -> Array:
     """Give the chance of a wall on each edge, in the order of `grid.EDGE_CELLS`.
 
     One game gives 60 numbers, and `Views` a row of them for each game.
     """
-    views = seen._views if isinstance(seen, View) else seen
-    if views.setting.spec.name != "labyrinth":
-        raise InputError(f"wall chances are for labyrinth, not {views.setting.spec.name}.")
+    views = views_of(seen) if isinstance(seen, View) else seen
+    if views.game_config.spec.name != "labyrinth":
+        raise InputError(f"wall chances are for labyrinth, not {views.game_config.spec.name}.")
     count = whole_number(mazes, "mazes", 1, MAX_MAZES)
     out = np.empty((len(views), EDGES))
-    _fill_chances(views.public.copy(), views.setting.rules, checked_seed(seed), count, out)
+    _fill_chances(views.public.copy(), views.game_config.rules, checked_seed(seed), count, out)
     return out[0] if isinstance(seen, View) else out

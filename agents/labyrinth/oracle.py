@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from mazemage.agents.labyrinth.planner import PLAN, planner
+from mazemage.agents.labyrinth.planner import Plan, planner
+from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError
 from mazemage.envs.core.agent import Agent, CompiledAgent
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.core.views import Decisions
-from mazemage.envs.files.errors import InputError
+from mazemage.envs.core.views import AgentInput
 from mazemage.envs.labyrinth.grid import ALL_EDGES
 
 
@@ -14,17 +14,17 @@ class Oracle(Agent):
     """Plans as if every edge had been tried. It reads neither the bag nor the dice."""
 
     fair = False
-    mind = PLAN
+    state_dtype = Plan.dtype
 
     def __init__(self, name: str, game: str) -> None:
         super().__init__(name, game)
-        self._planner = CompiledAgent(name, game, planner, mind=PLAN)
+        self._planner = CompiledAgent(name, game, planner, state=Plan)
 
-    def decide(self, decisions: Decisions) -> Array:
+    def decide(self, inputs: AgentInput) -> Array:
         """Give one legal action for each game."""
-        if decisions.hidden is None:
+        if inputs.hidden is None:
             raise InputError(f'"{self.name}" is unfair: it needs the hidden walls.')
-        revealed = decisions.public.copy()
-        revealed["known_walls"] = decisions.hidden["walls"]
-        revealed["known_open"] = ALL_EDGES & ~decisions.hidden["walls"]
-        return self._planner.decide(replace(decisions, public=revealed))
+        revealed = inputs.public.copy()
+        revealed["known_walls"] = inputs.hidden["walls"]
+        revealed["known_open"] = ALL_EDGES & ~inputs.hidden["walls"]
+        return self._planner.decide(replace(inputs, public=revealed))

@@ -3,11 +3,11 @@
 import numpy as np
 
 from mazemage.agents.magia.solver.solution import solitaire_options, solution_of, turns_after
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.core.spec import Setting
+from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.views import Views
-from mazemage.envs.files.errors import InputError
-from mazemage.envs.magia.terms import Action, Decision
+from mazemage.envs.magia.constants import Action, Decision
 
 KINDS = ("route", "protection", "tunnel", "line", "portrait")
 _KIND_OF = {
@@ -23,14 +23,14 @@ _KIND_OF = {
 _PLACES = np.array([KINDS.index(_KIND_OF.get(decision, "route")) for decision in Decision])
 
 
-class MagiaJudge:
+class MagiaRegretOracle:
     """Magia's `Judge`. Its solitaire is the first seat's, with the board's own walls if any."""
 
     kinds: tuple[str, ...] = KINDS
 
-    def __init__(self, setting: Setting) -> None:
-        walls = "hidden" if setting.options.board.labyrinth.columns is None else "visible"
-        self.solitaire = Setting("magia", solitaire_options(setting, 0) | {"walls": walls})
+    def __init__(self, game_config: GameConfig) -> None:
+        walls = "hidden" if game_config.options.board.labyrinth.columns is None else "visible"
+        self.solitaire = GameConfig("magia", solitaire_options(game_config, 0) | {"walls": walls})
         self._solution = solution_of(self.solitaire, 0)
 
     def is_ready(self) -> bool:

@@ -1,20 +1,22 @@
 """Magia's scripted baselines."""
 
-from mazemage.agents.chooser import NO_CHOICE_YET, consider
-from mazemage.envs.core.chance import any_member
-from mazemage.envs.core.compiler import Row, compiled
-from mazemage.envs.core.flow import NOTHING
-from mazemage.envs.core.machine import count_bits, lowest_bit
-from mazemage.envs.magia.prospects import (
+from mazemage.agents.scripting import NO_CHOICE_YET, consider
+from mazemage.envs.core.agent import NoSettings
+from mazemage.envs.engine.bits import count_bits, lowest_bit
+from mazemage.envs.engine.compiler import compiled
+from mazemage.envs.engine.rng import random_member
+from mazemage.envs.engine.state import NOTHING, AgentState
+from mazemage.envs.magia.analysis.lookahead import (
     distances,
-    prospect_of,
+    look_ahead,
     spirit_of,
     spirits_in_reach,
     still_needed,
     turns_to_go,
 )
+from mazemage.envs.magia.constants import LONGEST_ROLL, Action, Decision
 from mazemage.envs.magia.signs import Effect
-from mazemage.envs.magia.terms import LONGEST_ROLL, Action, Decision
+from mazemage.envs.magia.state import Public, Rules
 
 # What greedy thinks things are worth, in triangles.
 _MAGE, _POWER, _PROTECTION, _TRIP, _SKIPPED_TURN = 1000.0, 30.0, 15.0, 10.0, 3.0
@@ -27,10 +29,10 @@ _PORTRAIT = 5.0
 
 
 @compiled
-def _pay(game: Row, rules: Row, action: int) -> float:
+def _pay(game: Public, rules: Rules, action: int) -> float:
     if action == Action.PORTRAIT:
         return _TRIP
-    ahead = prospect_of(game, rules, action)
+    ahead = look_ahead(game, rules, action)
     if ahead.effect == Effect.TRIANGLES:
         return float(ahead.number)
     if ahead.effect == Effect.SKIP:
@@ -44,20 +46,20 @@ def _pay(game: Row, rules: Row, action: int) -> float:
     return _SKIPPED_TURN * (ahead.effect == Effect.ROLL_AGAIN)
 
 
-def greedy(game: Row, rules: Row, mind: Row, settings: Row) -> int:
+def greedy(game: Public, rules: Rules, state: AgentState, settings: NoSettings) -> int:
     """Take what pays best on this roll, and spend the portrait at the first chance."""
-    best, legal = NO_CHOICE_YET, game.flow.legal
+    best, legal = NO_CHOICE_YET, game.legal
     while legal:
         action = lowest_bit(legal)
         legal &= legal - 1
         best = consider(best, action, -_pay(game, rules, action))
-    return any_member(mind.chance, best[1])
+    return random_member(state.rng, best[1])
 
 
 @compiled
-def _turns_after(game: Row, rules: Row, action: int) -> float:
-    seat = game.flow.player
-    ahead, spirit = prospect_of(game, rules, action), spirit_of(action)
+def _turns_after(game: Public, rules: Rules, action: int) -> float:
+    seat = game.player
+    ahead, spirit = look_ahead(game, rules, action), spirit_of(action)
     powers, protections = still_needed(game, rules, seat)
     giving_up = spirit != NOTHING and game.decision == Decision.SKULL
     if giving_up or ahead.effect == Effect.SKULL:
@@ -65,10 +67,12 @@ def _turns_after(game: Row, rules: Row, action: int) -> float:
     far = distances(game, rules, seat, ahead.cell, ahead.acts)
     turns = turns_to_go(rules, far, powers, protections) + ahead.delay
     triangles = game.triangles[seat] + (ahead.number if ahead.effect == Effect.TRIANGLES else 0)
-    turns -= _TRIANGLE * min(triangles + rules.guide.gain_ahead[ahead.cell], _ENOUGH_TRIANGLES)
+    turns -= _TRIANGLE * min(
+        triangles + rules.goal_tables.gain_ahead[ahead.cell], _ENOUGH_TRIANGLES
+    )
     turns += _SPIRIT_MET * spirits_in_reach(game, rules, seat, ahead.cell) / LONGEST_ROLL
     if spirit != NOTHING:
-        soon = _SPIRIT_MET * rules.guide.spirit_soon[game.cell[seat], spirit]
+        soon = _SPIRIT_MET * rules.goal_tables.spirit_soon[game.cell[seat], spirit]
         turns += soon if giving_up else -soon
     if action == Action.PORTRAIT:
         # Near the end there will be no better moment to spend it.
@@ -76,11 +80,11 @@ def _turns_after(game: Row, rules: Row, action: int) -> float:
     return turns
 
 
-def strategist(game: Row, rules: Row, mind: Row, settings: Row) -> int:
+def strategist(game: Public, rules: Rules, state: AgentState, settings: NoSettings) -> int:
     """Take the action that seems to leave the fewest turns to go."""
-    best, legal = NO_CHOICE_YET, game.flow.legal
+    best, legal = NO_CHOICE_YET, game.legal
     while legal:
         action = lowest_bit(legal)
         legal &= legal - 1
         best = consider(best, action, _turns_after(game, rules, action))
-    return any_member(mind.chance, best[1])
+    return random_member(state.rng, best[1])

@@ -17,8 +17,9 @@ from time import perf_counter
 from mazemage.bench import subjects
 from mazemage.bench.subjects import LARGE_BATCH, Subject
 from mazemage.bench.timing import Timing, batch_picker
-from mazemage.envs import game_ids
-from mazemage.envs.threads import available_cores, get_threads, set_threads
+from mazemage.common.plugins import loaded_plugins
+from mazemage.common.threads import available_cores, get_threads, set_threads
+from mazemage.envs.ids import game_ids
 
 _MOST_ROUNDS = 9
 _SHORTEST_SPELL = 0.15
@@ -86,6 +87,14 @@ def _process_seconds(repeats: int, *arguments: str) -> float:
     return median(times)
 
 
+def _with_plugins(script: str) -> str:
+    if plugins := loaded_plugins():
+        return (
+            f"from mazemage.common.plugins import load_plugins; load_plugins({plugins!r})\n{script}"
+        )
+    return script
+
+
 def _time_rounds(
     timed: Sequence[Subject], seconds: float, tell: Callable[[str], None]
 ) -> list[dict[str, Timing]]:
@@ -117,7 +126,7 @@ def measure(
             found.bytes_a_game[game] = _bytes_a_game(game)
             if two_cores:
                 found.same_on_two_cores[game] = _checksum(game, 1) == _checksum(game, 2)
-            script = _FIRST_STEP.format(game_ids()[game])
+            script = _with_plugins(_FIRST_STEP.format(game_ids()[game]))
             found.first_step_seconds[game] = _process_seconds(repeats, "-c", script)
         found.help_seconds = _process_seconds(repeats, "-m", "mazemage", "--help")
     finally:

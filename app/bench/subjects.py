@@ -10,8 +10,8 @@ import numpy as np
 
 from mazemage.api import aec_env, self_play_env
 from mazemage.bench.timing import Player, Timing, gymnasium_player, pettingzoo_player, vector_player
-from mazemage.envs import game_ids
-from mazemage.envs.threads import set_threads
+from mazemage.common.threads import set_threads
+from mazemage.envs.ids import game_ids
 
 BATCH = 1024
 LARGE_BATCH = 65_536

@@ -8,11 +8,11 @@ import typer
 
 from mazemage.cli import common, scoreboard
 from mazemage.cli.scoreboard import Row, tell
-from mazemage.envs.files.disk import expanded
-from mazemage.envs.files.errors import InputError, quoted
+from mazemage.common.errors import InputError, quoted
+from mazemage.common.io.disk import expanded
 
 if TYPE_CHECKING:
-    from mazemage.envs.core.spec import Setting
+    from mazemage.envs.core.game_config import GameConfig
     from mazemage.eval.arena import Arena
     from mazemage.eval.entrants import Entrant
     from mazemage.eval.progress import Progress
@@ -46,8 +46,8 @@ def command(
     with common.only_json_on_stdout(as_json):
         name, folder = game_of(agents or [], game), expanded(out)
         entrants = load_entrants(agents or [], name)
-        setting = _agreed_setting(name, entrants, assignments)
-        arena = Arena(setting, entrants or load_baselines(setting, tell), games, seed)
+        game_config = _agreed_game_config(name, entrants, assignments)
+        arena = Arena(game_config, entrants or load_baselines(game_config, tell), games, seed)
         if ray is not None:
             with common.needs_extra("ray"):
                 import ray as _  # noqa: F401
@@ -57,7 +57,7 @@ def command(
             **{"game": name, "set": assignments, "games": games, "seed": seed},
             **{"no_regret": not regret, "out": out},
         )
-        print(common.options_in_words(setting))
+        print(common.options_in_words(game_config))
         with progress_in(folder, arena.plan(), len(arena.tables), ARENA_OUTPUTS) as progress:
             _play(arena, progress, ray)
             ladder = _report(arena, progress, folder, spelt, regret=regret)
@@ -69,18 +69,18 @@ def command(
         common.print_json(ladder)
 
 
-def _agreed_setting(
+def _agreed_game_config(
     game: str, entrants: Sequence["Entrant"], assignments: list[str] | None
-) -> "Setting":
+) -> "GameConfig":
     """Take the options that the trained bots have of their own, if they agree after `--set`."""
     trained = [each for each in entrants if each.agent.options]
-    settings = [common.setting_from(game, assignments, each.agent.options) for each in trained]
-    for entrant, setting in zip(trained[1:], settings[1:], strict=True):
-        first, own = settings[0].options.in_full(), setting.options.in_full()
+    settings = [common.game_config_from(game, assignments, each.agent.options) for each in trained]
+    for entrant, game_config in zip(trained[1:], settings[1:], strict=True):
+        first, own = settings[0].options.in_full(), game_config.options.in_full()
         if keys := [key for key in first | own if first.get(key) != own.get(key)]:
             cause = f"{quoted(trained[0].name)} and {quoted(entrant.name)} were trained with other"
             raise InputError(f"{cause} options: {', '.join(keys)}. Choose with --set {keys[0]}=...")
-    return settings[0] if settings else common.setting_from(game, assignments)
+    return settings[0] if settings else common.game_config_from(game, assignments)
 
 
 def _play(arena: "Arena", progress: "Progress", ray: str | None) -> None:
@@ -107,11 +107,11 @@ def _report(
     summary = summarise(arena, progress.results, spelt, tell)
     ladder: list[Row] = summary["ladder"]
     if regret:
-        measured = regrets(arena.setting, arena.entrants, arena.games, arena.seed, tell)
+        measured = regrets(arena.game_config, arena.entrants, arena.games, arena.seed, tell)
         for row in ladder:
             row |= measured.get(row["agent"], {})
     games = telling_games(arena, progress.results, {row["agent"]: row["rating"] for row in ladder})
-    write_report(folder, summary, games, common.options_in_words(arena.setting))
+    write_report(folder, summary, games, common.options_in_words(arena.game_config))
     return ladder
 
 

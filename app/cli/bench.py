@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from mazemage.cli.common import AsJson, print_json
-from mazemage.envs import game_ids
-from mazemage.envs.files.errors import InputError, known_name
+from mazemage.common.errors import InputError, known_name
+from mazemage.envs.ids import game_ids
 
 _MOST_SECONDS = 3600
 

@@ -8,14 +8,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from mazemage.envs.files.errors import InputError
+from mazemage.common.errors import InputError
 
 if TYPE_CHECKING:
-    from mazemage.envs.core.spec import Setting
+    from mazemage.envs.core.game_config import GameConfig
 
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Override an option or a key. Repeatable."),
+]
+Plugins = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--plugin", metavar="MODULE", help="Import a module of your own registrations. Repeatable."
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 Threads = Annotated[
@@ -25,31 +31,32 @@ Threads = Annotated[
 
 def use_threads(count: int | None) -> None:
     """Apply `--threads`."""
-    from mazemage.envs.threads import set_threads
+    from mazemage.common.threads import set_threads
 
     if count is not None:
         set_threads(count)
 
 
-def setting_from(
+def game_config_from(
     game: str, assignments: list[str] | None, base: Mapping[str, Any] | None = None
-) -> "Setting":
+) -> "GameConfig":
     """Apply `--set` to a game's defaults, or to a trained bot's own options."""
-    from mazemage.envs.core.spec import Setting, game_spec
-    from mazemage.envs.files.documents import parse_assignments
+    from mazemage.common.io.documents import parse_assignments
+    from mazemage.envs.core.game_config import GameConfig
+    from mazemage.envs.core.spec import game_spec
 
     changes = parse_assignments(assignments or [])
     changes = {key.removeprefix("options."): value for key, value in changes.items()}
-    return Setting(game, game_spec(game).options.check(base or {}).changed(changes))
+    return GameConfig(game, game_spec(game).options.check(base or {}).changed(changes))
 
 
-def options_in_words(setting: "Setting") -> str:
+def options_in_words(game_config: "GameConfig") -> str:
     """Put the options in force on one line. A user's board or maze goes by its name."""
     shown = []
-    for key, value in setting.options.in_full().items():
+    for key, value in game_config.options.in_full().items():
         text = value.get("name") if isinstance(value, dict) else value
         shown.append(f"{key}={','.join(text) if isinstance(text, list) else text}")
-    return f"{setting.spec.title}: {' '.join(shown)}"
+    return f"{game_config.spec.title}: {' '.join(shown)}"
 
 
 @contextmanager

@@ -8,15 +8,15 @@ import typer
 
 from mazemage.cli import common, scoreboard
 from mazemage.cli.scoreboard import Row, tell
-from mazemage.envs.files.disk import expanded, writing
-from mazemage.envs.files.errors import InputError
+from mazemage.common.errors import InputError
+from mazemage.common.io.disk import expanded, writing
 
 if TYPE_CHECKING:
-    from mazemage.envs.core.spec import Setting
+    from mazemage.envs.core.game_config import GameConfig
     from mazemage.eval.entrants import Entrant
 
 _USUAL_GAMES, _USUAL_LIMIT = 4000, 1_000_000
-Bout = tuple[dict[str, str], "Setting", "Entrant | None"]
+Bout = tuple[dict[str, str], "GameConfig", "Entrant | None"]
 """A cell of the grid, its setting, and an opponent there."""
 
 
@@ -59,7 +59,7 @@ def command(
     as_json: common.AsJson = False,
 ) -> None:
     """Measure one agent against baselines or other opponents."""
-    from mazemage.envs.core.batch import checked_seed
+    from mazemage.envs.engine.rng import checked_seed
     from mazemage.eval.entrants import game_of, load_entrants, require_runs
     from mazemage.eval.evaluation import Stopping, evaluate
     from mazemage.eval.regret import regrets
@@ -79,9 +79,9 @@ def command(
         if folder := out and expanded(out):
             with writing(folder):
                 folder.mkdir(parents=True, exist_ok=True)
-        cell, setting, _ = bouts[0]
+        cell, game_config, _ = bouts[0]
         varied = f" (then varying {', '.join(cell)})" if cell else ""
-        print(common.options_in_words(setting) + varied)
+        print(common.options_in_words(game_config) + varied)
         with scoreboard.progress_bar(games * len(runs) * len(bouts)) as advance:
             rows: list[Row] = [
                 evaluate(own, runs, opponent, stopping, seed, advance)
@@ -91,7 +91,7 @@ def command(
         if not as_json:
             _print_rows(rows, seed, sequential=until_decided)
         if regret and not grid:
-            measured = regrets(setting, runs, games, seed, tell)
+            measured = regrets(game_config, runs, games, seed, tell)
             for row in rows:
                 for each in row.get("runs", [row]):
                     each |= measured.get(each["agent"], {})
@@ -138,16 +138,16 @@ def _bouts(
     refusals = []
     for cell in grid_cells(grid):
         changes = [f"{key}={value}" for key, value in cell.items()]
-        setting = common.setting_from(game, assignments + changes, runs[0].agent.options)
+        game_config = common.game_config_from(game, assignments + changes, runs[0].agent.options)
         try:
             for entrant in (*runs, *named):
-                entrant.agent.check(setting.public)
+                entrant.agent.check(game_config.public)
         except InputError as error:
             refusals.append((changes, error))
             continue
-        alone = setting.players == 1 and not named and not cell
-        opponents = [None] if alone else named or load_baselines(setting, tell)
-        bouts += [(cell, setting, opponent) for opponent in opponents]
+        alone = game_config.players == 1 and not named and not cell
+        opponents = [None] if alone else named or load_baselines(game_config, tell)
+        bouts += [(cell, game_config, opponent) for opponent in opponents]
     if not bouts:
         raise refusals[0][1]
     for changes, refusal in refusals:

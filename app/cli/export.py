@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from mazemage.cli import common, scoreboard
-from mazemage.envs.files.disk import expanded, shown
-from mazemage.envs.files.errors import InputError, known_name, quoted, whole_number
+from mazemage.common.errors import InputError, known_name, quoted, whole_number
+from mazemage.common.io.disk import expanded, shown
 
 if TYPE_CHECKING:
-    from mazemage.agents.trained.bot import Bot
+    from mazemage.agents.neural.bot import Bot
 
 _USUAL_GAMES = 1000
 _FLAGS = {
@@ -84,7 +84,7 @@ def _check_is_not(path: Path, source: Path) -> None:
 
 
 def _bot(source: str, game: str | None, path: Path) -> "Bot":
-    from mazemage.agents.trained.bot import Bot
+    from mazemage.agents.neural.bot import Bot
     from mazemage.eval.entrants import game_of, load_entrants
 
     (entrant,) = load_entrants([source], game_of([source], game))
@@ -143,9 +143,9 @@ def _minari(
     with common.needs_extra("minari"):
         from mazemage.export.to_minari import write_minari
     from mazemage.agents.loading import load_agent
-    from mazemage.envs.core.batch import checked_seed
-    from mazemage.envs.core.learners import REWARDS
+    from mazemage.envs.core.single_agent import REWARDS
     from mazemage.envs.core.spec import DEFAULT_OBSERVATION
+    from mazemage.envs.engine.rng import checked_seed
     from mazemage.eval.entrants import game_of
     from mazemage.eval.matches import MAX_GAMES
     from mazemage.export.episodes import Demonstration
@@ -153,19 +153,19 @@ def _minari(
     games, seed = whole_number(games, "--games", 1, MAX_GAMES), checked_seed(seed)
     game = game_of([source], game)
     agent = load_agent(source, game)
-    setting = common.setting_from(game, assignments, agent.options)
-    if setting.players == 1 and against is not None:
+    game_config = common.game_config_from(game, assignments, agent.options)
+    if game_config.players == 1 and against is not None:
         raise InputError("a game for one player has no opponent. Leave --against out.")
-    opponent = None if setting.players == 1 else against or setting.spec.default_opponent
+    opponent = None if game_config.players == 1 else against or game_config.spec.default_opponent
     seen = observation or getattr(agent, "observation", DEFAULT_OBSERVATION)
     demonstration = Demonstration(
-        setting,
+        game_config,
         agent,
         load_agent(opponent, game) if opponent else None,
-        known_name(seen, setting.spec.observations, "observation"),
+        known_name(seen, game_config.spec.observations, "observation"),
         known_name(reward, REWARDS, "reward"),
     )
-    print(common.options_in_words(setting))
+    print(common.options_in_words(game_config))
     with scoreboard.progress_bar(games) as advance:
         facts = write_minari(
             demonstration, folder, opponent=opponent, games=games, seed=seed, advance=advance

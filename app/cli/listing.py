@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 import typer
 
 from mazemage.cli.common import AsJson, only_json_on_stdout, print_json
-from mazemage.envs import game_ids
-from mazemage.envs.files.errors import known_name
+from mazemage.common.errors import known_name
+from mazemage.envs.ids import game_ids
 
 Row = dict[str, Any]
 
@@ -19,9 +19,9 @@ def _games(game: str) -> Iterator[Row]:
 
 
 def _agents(game: str) -> Iterator[Row]:
-    from mazemage.agents.roster import roster
+    from mazemage.agents.registry import agents_of
 
-    for name, entry in roster(game).items():
+    for name, entry in agents_of(game).items():
         yield {
             "name": name,
             "fair": entry.baseline or entry.level is not None or entry.make(name, game).fair,
@@ -31,11 +31,11 @@ def _agents(game: str) -> Iterator[Row]:
 
 
 def _observations(game: str) -> Iterator[Row]:
-    from mazemage.envs.core.spec import Setting
+    from mazemage.envs.core.game_config import GameConfig
 
-    setting = Setting(game)
-    for name, observation in setting.spec.observations.items():
-        shape = list(setting.observation_shape(name))
+    game_config = GameConfig(game)
+    for name, observation in game_config.spec.observations.items():
+        shape = list(game_config.observation_shape(name))
         yield {"name": name, "shape": shape, "summary": observation.summary}
 
 
@@ -56,8 +56,8 @@ def _options(game: str) -> Iterator[Row]:
 
 
 def _configs(game: str) -> Iterator[Row]:
+    from mazemage.common.io.documents import read_document
     from mazemage.configs import shipped_configs
-    from mazemage.envs.files.documents import read_document
 
     for name, file in shipped_configs().items():
         if read_document(file)[0].get("game") == game:

@@ -1,10 +1,14 @@
 """The `mazemage` command."""
 
+import inspect
 import sys
 from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
 
 import typer
 
+from mazemage import __version__
 from mazemage.cli import (
     arena,
     bench,
@@ -18,7 +22,9 @@ from mazemage.cli import (
     sweep,
     train,
 )
-from mazemage.envs.files.errors import InputError
+from mazemage.cli.common import Plugins, only_json_on_stdout
+from mazemage.common.errors import InputError
+from mazemage.common.plugins import load_plugins
 
 BAD_INPUT = 2
 COMMANDS: dict[str, Callable[..., None]] = {
@@ -42,8 +48,46 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"mazemage {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _global_options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, help="Print the version and exit."),
+    ] = False,
+) -> None:
+    pass
+
+
+def _with_plugin_option(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the option `--plugin`, which is applied before the command runs."""
+
+    @wraps(command)
+    def run(*, plugin: list[str] | None, **arguments: Any) -> None:
+        with only_json_on_stdout(as_json=True):
+            load_plugins(plugin or [])
+        command(**arguments)
+
+    signature = inspect.signature(command)
+    option = inspect.Parameter(
+        "plugin", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Plugins
+    )
+    vars(run)["__signature__"] = signature.replace(
+        parameters=[*signature.parameters.values(), option]
+    )
+    run.__annotations__ = command.__annotations__ | {"plugin": Plugins}
+    return run
+
+
 for _name, _command in COMMANDS.items():
-    app.command(_name)(_command)
+    app.command(_name)(_with_plugin_option(_command))
 
 
 def main() -> None:

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from mazemage.cli.common import Assignments, options_in_words, setting_from
-from mazemage.envs import game_ids
-from mazemage.envs.files.disk import expanded, shown, writing
-from mazemage.envs.files.errors import InputError
+from mazemage.cli.common import Assignments, game_config_from, options_in_words
+from mazemage.common.errors import InputError
+from mazemage.common.io.disk import expanded, shown, writing
+from mazemage.envs.ids import game_ids
 
 if TYPE_CHECKING:
-    from mazemage.envs.core.spec import Setting
+    from mazemage.envs.core.game_config import GameConfig
     from mazemage.play.terminal.seats import Seat
 
 Web = Annotated[bool, typer.Option("--web", help="Use the browser instead of the terminal.")]
@@ -31,13 +31,15 @@ def server_arguments(
     return {"port": port, "open_browser": not no_open} | ({} if host is None else {"host": host})
 
 
-def _new_setting(game: str, assignments: list[str] | None, rivals: list["Seat"]) -> "Setting":
+def _new_game_config(
+    game: str, assignments: list[str] | None, opponents: list["Seat"]
+) -> "GameConfig":
     """Start from a trained bot's own options, with a seat for each of several opponents."""
-    own = next((seat.agent.options for seat in rivals if seat.agent and seat.agent.options), {})
-    setting = setting_from(game, assignments, own)
-    if len(rivals) > 1 and len(rivals) + 1 != setting.players:
-        return setting_from(game, [f"players={len(rivals) + 1}", *(assignments or [])], own)
-    return setting
+    own = next((seat.agent.options for seat in opponents if seat.agent and seat.agent.options), {})
+    game_config = game_config_from(game, assignments, own)
+    if len(opponents) > 1 and len(opponents) + 1 != game_config.players:
+        return game_config_from(game, [f"players={len(opponents) + 1}", *(assignments or [])], own)
+    return game_config
 
 
 def _check_save(save: Path | None, resume: Path | None) -> None:
@@ -86,12 +88,13 @@ def command(
 
     from mazemage.agents.loading import split_names
     from mazemage.envs.core.game import Game
+    from mazemage.envs.core.game_config import GameConfig
     from mazemage.envs.core.records import read_record, replay
-    from mazemage.envs.core.spec import Setting, game_spec
+    from mazemage.envs.core.spec import game_spec
     from mazemage.play.terminal.displays import display_for
+    from mazemage.play.terminal.narrator import Narrator
     from mazemage.play.terminal.seats import fill_seats, load_seat, noted_seats, notes_of
-    from mazemage.play.terminal.sitting import Sitting
-    from mazemage.play.terminal.teller import Teller
+    from mazemage.play.terminal.terminal_game import TerminalGame
 
     save, resume = (path and expanded(path) for path in (save, resume))
     resumed, notes = (replay(resume), read_record(resume)[0].notes) if resume else (None, {})
@@ -101,24 +104,32 @@ def command(
     if not (game := resumed.name if resumed else game and game_spec(game).name):
         _serve(None, [], seed=seed, **server)
         return
-    rivals = [load_seat(name, game, seed) for text in against or [] for name in split_names(text)]
-    setting = Setting(game, resumed.options) if resumed else _new_setting(game, assignments, rivals)
-    seats = fill_seats(setting, rivals, seed, noted_seats(notes, setting.players))
+    opponents = [
+        load_seat(name, game, seed) for text in against or [] for name in split_names(text)
+    ]
+    game_config = (
+        GameConfig(game, resumed.options)
+        if resumed
+        else _new_game_config(game, assignments, opponents)
+    )
+    seats = fill_seats(game_config, opponents, seed, noted_seats(notes, game_config.players))
     if web:
         record = resumed and resumed.record() | {"notes": notes | notes_of(seats)}
-        offered = seats if resumed else rivals
-        _serve(setting, offered, seed=seed, record=record, resume=bool(resumed), **server)
+        offered = seats if resumed else opponents
+        _serve(game_config, offered, seed=seed, record=record, resume=bool(resumed), **server)
         return
-    with display_for(Teller(resumed or Game(setting, seed))) as display:
-        sitting = Sitting(display, seats, options_in_words(setting), save or resume, notes)
+    with display_for(Narrator(resumed or Game(game_config, seed))) as display:
+        terminal_game = TerminalGame(
+            display, seats, options_in_words(game_config), save or resume, notes
+        )
         if save:
-            sitting.save()
-        sitting.play(resumed=bool(resumed))
+            terminal_game.save()
+        terminal_game.play(resumed=bool(resumed))
 
 
-def _serve(setting: "Setting | None", rivals: list["Seat"], **arguments: Any) -> None:
+def _serve(game_config: "GameConfig | None", opponents: list["Seat"], **arguments: Any) -> None:
     from mazemage.play.web.launch import serve
 
-    if setting:
-        print(options_in_words(setting))
-    serve(setting, against=[seat.agent for seat in rivals], **arguments)
+    if game_config:
+        print(options_in_words(game_config))
+    serve(game_config, against=[seat.agent for seat in opponents], **arguments)

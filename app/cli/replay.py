@@ -20,16 +20,16 @@ def command(
     server = server_arguments(web, host, port, no_open)
 
     from mazemage.envs.core.records import read_record, replay
+    from mazemage.play.terminal.narrator import Narrator
     from mazemage.play.terminal.review import review
     from mazemage.play.terminal.seats import noted_seats, seats_in_words
-    from mazemage.play.terminal.teller import Teller
 
     game, notes = replay(file), read_record(file)[0].notes
-    teller = Teller(game)
+    narrator = Narrator(game)
     if web:
         from mazemage.play.web.launch import serve
 
-        serve(teller.setting, record=game.record() | {"notes": notes}, **server)
+        serve(narrator.game_config, record=game.record() | {"notes": notes}, **server)
         return
-    players = seats_in_words(teller.names, noted_seats(notes, teller.setting.players))
-    review(game, [text for text in (options_in_words(teller.setting), players) if text])
+    players = seats_in_words(narrator.names, noted_seats(notes, narrator.game_config.players))
+    review(game, [text for text in (options_in_words(narrator.game_config), players) if text])

@@ -12,15 +12,15 @@ from mazemage.cli.common import (
     AsJson,
     Assignments,
     Threads,
+    game_config_from,
     options_in_words,
     print_json,
-    setting_from,
     use_threads,
 )
-from mazemage.envs.files.errors import InputError
+from mazemage.common.errors import InputError
 
 if TYPE_CHECKING:
-    from mazemage.envs.core.spec import Setting
+    from mazemage.envs.core.game_config import GameConfig
 
 Cap = Annotated[
     int | None,
@@ -31,18 +31,18 @@ Cap = Annotated[
 ]
 
 
-def _solitaire(game: str, assignments: list[str] | None) -> "Setting":
+def _solitaire(game: str, assignments: list[str] | None) -> "GameConfig":
     from mazemage.envs.core.spec import game_spec
 
     if (spec := game_spec(game)).name != "magia":
         raise InputError(f"{spec.title} has no exact solution. Try: mazemage solve magia")
-    setting = setting_from(game, assignments, {"players": 1, "walls": "visible"})
-    if setting.players > 1:
+    game_config = game_config_from(game, assignments, {"players": 1, "walls": "visible"})
+    if game_config.players > 1:
         raise InputError(
             "the solution is for one hero alone. Leave players out, and choose the hero "
             "with --set heroes=monk."
         )
-    return setting
+    return game_config
 
 
 @contextmanager
@@ -76,13 +76,13 @@ def command(
 ) -> None:
     """Find the least expected turns of Magia solitaire, with the walls visible."""
     use_threads(threads)
-    setting, started = _solitaire(game, assignments), time.perf_counter()
+    game_config, started = _solitaire(game, assignments), time.perf_counter()
 
     from mazemage.agents.magia.solver.solution import GIVE_UP, Solution
     from mazemage.envs.magia.board import standard_board
 
     with _progress_bar() as progress:
-        solution = Solution(setting, cap, progress)
+        solution = Solution(game_config, cap, progress)
         turns = solution.expected_turns
     if math.isinf(turns):
         raise InputError(
@@ -94,12 +94,12 @@ def command(
     if as_json:
         figures = {"expected_turns": turns, "stopping_error": solution.stopping_error}
         sizes = {"cap": space.cap, "positions": space.positions, "seconds": seconds}
-        print_json(figures | sizes | {"options": setting.options.in_full()})
+        print_json(figures | sizes | {"options": game_config.options.in_full()})
         return
     purse = f"triangles counted up to {space.cap}" if space.cap else "triangles buy nothing here"
-    print(options_in_words(setting))
+    print(options_in_words(game_config))
     print(f"The best play takes {turns:.3f} turns on average.")
     print(f"Stopping error {solution.stopping_error:.1g}; {purse}.")
-    if space.cap and setting.options.board != standard_board():
+    if space.cap and game_config.options.board != standard_board():
         print("To see what the cap costs on this board, solve it again with a higher --cap.")
     print(f"{space.positions:,} positions, {seconds:.1f} s.")

@@ -11,8 +11,8 @@ import typer
 from mazemage.cli import common
 from mazemage.cli.scoreboard import Row, command_line, print_table, tell
 from mazemage.cli.train import INTERRUPTED
-from mazemage.envs.files.disk import expanded
-from mazemage.envs.files.errors import printable, whole_number
+from mazemage.common.errors import printable, whole_number
+from mazemage.common.io.disk import expanded
 
 if TYPE_CHECKING:
     from mazemage.train.sweep.driver import Listener
@@ -42,9 +42,9 @@ def command(
     as_json: common.AsJson = False,
 ) -> None:
     """Train several seeds of a config, or search for its best settings."""
+    from mazemage.common.io.documents import parse_assignments
+    from mazemage.common.threads import MAX_THREADS
     from mazemage.configs import config_path
-    from mazemage.envs.files.documents import parse_assignments
-    from mazemage.envs.threads import MAX_THREADS
     from mazemage.eval.workers import check_ray_address
     from mazemage.train.sweep.plan import read_plan
 
@@ -82,7 +82,7 @@ def command(
 
 def _score_in_words(ledger: "Ledger", score: float | None) -> tuple[str, str]:
     """Give what a score measures, and its figure."""
-    if ledger.plan.base.setting.players == 1:
+    if ledger.plan.base.game_config.players == 1:
         return "turns", "" if score is None else f"{-score:.1f}"
     return "win rate", "" if score is None else f"{score:.3f}"
 
@@ -138,7 +138,7 @@ def _print_summary(ledger: "Ledger", rows: list[Row], finished: list[Row], out: 
         + [_value_in_words(row["values"][key]) for key in keys]
         for row in rows
     ]
-    print(common.options_in_words(plan.base.setting))
+    print(common.options_in_words(plan.base.game_config))
     print_table(["run", "state", "steps", "seconds", measure, *map(printable, keys)], table, [0, 1])
     for row in rows:
         if row["error"]:

@@ -11,7 +11,7 @@ import typer
 from mazemage.cli.common import AsJson, Assignments, only_json_on_stdout, print_json
 
 if TYPE_CHECKING:
-    from mazemage.train.supervisor import Listener
+    from mazemage.train.callback import Listener
 
 INTERRUPTED = 130
 
@@ -52,8 +52,8 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Train a PPO bot. Ctrl-C saves and stops."""
+    from mazemage.common.io.documents import parse_assignments
     from mazemage.configs import config_path
-    from mazemage.envs.files.documents import parse_assignments
     from mazemage.train.config import read_config
 
     checked = read_config(config_path(config), parse_assignments(assignments or []))

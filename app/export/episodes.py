@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mazemage.common.arrays import Array
 from mazemage.envs.adapters.common import refuse_illegal
 from mazemage.envs.core.agent import Agent
-from mazemage.envs.core.chance import Purpose, derived_seeds
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.core.learners import Learners
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.core.views import Decisions
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.single_agent import SingleAgentBatch
+from mazemage.envs.core.views import AgentInput
+from mazemage.envs.engine.rng import Purpose, derived_seeds
 
 _GAMES_AT_ONCE = 128
 
@@ -49,7 +49,7 @@ class _Log:
 class Demonstration:
     """An agent in the learner's seat, and an opponent in every other."""
 
-    setting: Setting
+    game_config: GameConfig
     agent: Agent
     opponent: Agent | None
     """None in solitaire."""
@@ -65,11 +65,11 @@ class Demonstration:
     def _play(self, seeds: Array) -> Iterator[Episode]:
         # The agent is listed only so that the batch has room for its memory.
         agents = [self.opponent or self.agent, self.agent]
-        batch = Learners(
-            self.setting, len(seeds), agents, observation=self.observation, reward=self.reward
+        batch = SingleAgentBatch(
+            self.game_config, len(seeds), agents, observation=self.observation, reward=self.reward
         )
-        batch.tables["rivals"] = 0
-        batch.deal(seeds)
+        batch.episodes["opponents"] = 0
+        batch.reset(seeds)
         observations, masks = batch.new_outputs()
         batch.observe(observations, masks)
         log, going = _Log(), batch.slots
@@ -78,27 +78,27 @@ class Demonstration:
         while len(going):
             actions = self._decide(batch)
             batch.step(actions, observations, masks)
-            log.add(going, actions=actions, reports=batch.reports, **seen)
-            going = np.flatnonzero(~batch.tables["ended"])
+            log.add(going, actions=actions, reports=batch.results, **seen)
+            going = np.flatnonzero(~batch.episodes["ended"])
             # A game that has ended then stays as it is, instead of being dealt again.
-            batch.tables["ended"] = False
+            batch.episodes["ended"] = False
         columns = map(log.by_game, (*seen, "actions", "reports"))
-        yield from map(Episode, seeds.tolist(), batch.tables["seat"].tolist(), *columns)
+        yield from map(Episode, seeds.tolist(), batch.episodes["seat"].tolist(), *columns)
 
-    def _decide(self, batch: Learners) -> Array:
+    def _decide(self, batch: SingleAgentBatch) -> Array:
         """Ask the agent. A game that ended before its first decision takes action 0."""
         actions, slots = np.zeros(batch.size, np.int64), np.flatnonzero(~batch.views.over)
         if len(slots):
-            seats = batch.tables["seat"][slots]
-            decisions = Decisions(
-                self.setting.public,
+            seats = batch.episodes["seat"][slots]
+            inputs = AgentInput(
+                self.game_config.public,
                 batch.public.take(slots),
-                batch.minds[slots, seats],
+                batch.agent_states[slots, seats],
                 slots,
                 batch.objects,
                 None if self.agent.fair else batch.hidden.take(slots),
             )
-            actions[slots] = self.agent.decide(decisions)
-            batch.minds[slots, seats] = decisions.minds
+            actions[slots] = self.agent.decide(inputs)
+            batch.agent_states[slots, seats] = inputs.agent_states
             refuse_illegal(batch, actions)
         return actions

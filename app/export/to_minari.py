@@ -16,11 +16,11 @@ from gymnasium.envs.registration import EnvSpec
 from minari.data_collector import EpisodeBuffer  # type: ignore[import-untyped]
 from minari.dataset.minari_storage import MinariStorage  # type: ignore[import-untyped]
 
-from mazemage.envs import game_ids
+from mazemage.common.errors import InputError
+from mazemage.common.io.disk import shown, writing
+from mazemage.common.io.schema import FORMAT
 from mazemage.envs.adapters.common import action_space, observation_space
-from mazemage.envs.files.disk import shown, writing
-from mazemage.envs.files.errors import InputError
-from mazemage.envs.files.schema import FORMAT
+from mazemage.envs.ids import game_ids
 from mazemage.eval.entrants import label
 from mazemage.export.episodes import Demonstration, Episode
 
@@ -41,9 +41,9 @@ def _buffer(episode: Episode) -> EpisodeBuffer:
 
 
 def _env_spec(shown_by: Demonstration, opponent: str | None) -> EnvSpec:
-    spec = gymnasium.spec(game_ids()[shown_by.setting.spec.name])
+    spec = gymnasium.spec(game_ids()[shown_by.game_config.spec.name])
     own = {"opponent": opponent, "observation": shown_by.observation, "reward": shown_by.reward}
-    return replace(spec, kwargs=spec.kwargs | own | shown_by.setting.options.in_brief())
+    return replace(spec, kwargs=spec.kwargs | own | shown_by.game_config.options.in_brief())
 
 
 @contextmanager
@@ -79,14 +79,14 @@ def write_minari(
             yield _buffer(episode)
             advance(1)
 
-    setting, agent = demonstration.setting, demonstration.agent
+    game_config, agent = demonstration.game_config, demonstration.agent
     player = label(agent.name, agent.fair)
     company = f"against {opponent}" if opponent else "alone"
     with _drafted(folder) as draft:
         storage = MinariStorage.new(
             draft / "data",
-            observation_space(setting, demonstration.observation),
-            action_space(setting),
+            observation_space(game_config, demonstration.observation),
+            action_space(game_config),
             _env_spec(demonstration, opponent),
             "hdf5",
         )
@@ -95,7 +95,7 @@ def write_minari(
                 "dataset_id": folder.name,
                 "minari_version": minari.__version__,
                 "algorithm_name": player,
-                "description": f"{setting.spec.title}, played by {player} {company}.",
+                "description": f"{game_config.spec.title}, played by {player} {company}.",
                 "requirements": ["mazemage"],
                 "mazemage": {"format": FORMAT, "seed": seed, "fair": agent.fair},
             }

@@ -11,12 +11,12 @@ import onnxscript  # noqa: F401 - torch's exporter needs it, and would only say 
 import torch
 from torch import Tensor, nn
 
-from mazemage.agents.trained.bot import Bot
-from mazemage.agents.trained.choices import masked_log_probabilities
-from mazemage.agents.trained.networks import Network
+from mazemage.agents.neural.bot import Bot
+from mazemage.agents.neural.distributions import masked_log_probs
+from mazemage.agents.neural.networks import Network
+from mazemage.common.io.disk import write_file
+from mazemage.common.io.schema import FORMAT
 from mazemage.envs.core.spec import game_spec
-from mazemage.envs.files.disk import write_file
-from mazemage.envs.files.schema import FORMAT
 
 _OPSET = 18
 _SAMPLE_GAMES = 3
@@ -34,7 +34,7 @@ class _MaskedNetwork(nn.Module):
         seen = observation.flatten(1)
         logits, value, after = self.network(seen, seen[:, :0] if memory is None else memory)
         action = logits.masked_fill(~mask, -torch.inf).argmax(1)
-        probabilities = masked_log_probabilities(logits, mask).exp().T
+        probabilities = masked_log_probs(logits, mask).exp().T
         return action, probabilities, value, *([] if memory is None else [after])
 
 

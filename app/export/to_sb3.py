@@ -2,16 +2,18 @@
 
 import io
 from pathlib import Path
+from typing import Any
 
+import gymnasium
 import torch
 from sb3_contrib import MaskablePPO
 from torch import nn
 
-from mazemage.agents.trained.bot import Bot
+from mazemage.agents.neural.bot import Bot
+from mazemage.common.errors import InputError, quoted
+from mazemage.common.io.disk import write_file
 from mazemage.envs.adapters.common import action_space, observation_space
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.files.disk import write_file
-from mazemage.envs.files.errors import InputError, quoted
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.train.config import Ppo
 
 
@@ -27,21 +29,17 @@ def write_sb3(bot: Bot, path: Path) -> None:
     """Write the policy, the value network and its discount. All else is at SB3's defaults."""
     _refuse_what_does_not_fit(bot)
     manifest, network = bot.manifest, bot.network
-    setting = Setting(manifest.game, manifest.options)
+    game_config = GameConfig(manifest.game, manifest.options)
     layers = {"net_arch": manifest.network.hidden, "activation_fn": type(network.actor[1])}
-    model = MaskablePPO(
-        "MlpPolicy",
-        None,  # type: ignore[arg-type]
-        gamma=Ppo.check(manifest.config.get("ppo", {})).gamma,
-        policy_kwargs=layers,
-        device="cpu",
-        _init_setup_model=False,
-    )
-    model.observation_space = observation_space(setting, bot.observation)
-    model.action_space = action_space(setting)
-    model.n_envs, model.num_timesteps = 1, manifest.steps
+    spaces_only: gymnasium.Env[Any, Any] = gymnasium.Env()
+    spaces_only.observation_space = observation_space(game_config, bot.observation)
+    spaces_only.action_space = action_space(game_config)
+    gamma = Ppo.check(manifest.config.get("ppo", {})).gamma
     with torch.random.fork_rng(devices=[]):
-        model._setup_model()
+        model = MaskablePPO(
+            "MlpPolicy", spaces_only, gamma=gamma, policy_kwargs=layers, device="cpu"
+        )
+    model.num_timesteps = manifest.steps
     policy = model.policy
     for own, body, head in (
         (network.actor, policy.mlp_extractor.policy_net, policy.action_net),

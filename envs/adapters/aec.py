@@ -8,15 +8,17 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from mazemage.envs import game_ids
+from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError, known_name
+from mazemage.common.locks import locked
 from mazemage.envs.adapters import common
-from mazemage.envs.adapters.all_seats import AllSeats
-from mazemage.envs.core.batch import Snapshot
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.core.flow import Status
 from mazemage.envs.core.game import View
-from mazemage.envs.core.spec import DEFAULT_OBSERVATION, Setting
-from mazemage.envs.files.errors import InputError, known_name
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.multi_agent import MultiAgentBatch
+from mazemage.envs.core.snapshots import NOT_A_SNAPSHOT, Snapshot
+from mazemage.envs.core.spec import DEFAULT_OBSERVATION
+from mazemage.envs.engine.state import Status
+from mazemage.envs.ids import game_ids
 
 _BOOKS = (
     *("agents", "agent_selection", "_skip_agent_selection"),
@@ -39,7 +41,7 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(
         self,
-        setting: Setting,
+        game_config: GameConfig,
         *,
         observation: str = DEFAULT_OBSERVATION,
         reward: str = "outcome",
@@ -48,24 +50,25 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         reveal: bool = False,
     ) -> None:
         super().__init__()
-        version = game_ids()[setting.spec.name].rpartition("-")[2]
-        self.metadata = self.metadata | {"name": f"{setting.spec.name}_{version}"}
-        self._games = AllSeats(setting, 1, observation, reward)
+        version = game_ids()[game_config.spec.name].rpartition("-")[2]
+        self.metadata = self.metadata | {"name": f"{game_config.spec.name}_{version}"}
+        self._games = MultiAgentBatch(game_config, 1, observation, reward)
         self._raises = common.raises_on_illegal(on_illegal)
         self._renderer = common.Renderer(render_mode, reveal=reveal)
         self.render_mode = self._renderer.mode
-        self._seats = {f"player_{seat}": seat for seat in range(setting.players)}
+        self._seats = {f"player_{seat}": seat for seat in range(game_config.players)}
         self.possible_agents = list(self._seats)
-        self.action_spaces = {agent: common.action_space(setting) for agent in self._seats}
+        self.action_spaces = {agent: common.action_space(game_config) for agent in self._seats}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=common.observation_space(setting, observation),
-                action_mask=spaces.Box(0, 1, (len(setting.spec.actions),), np.int8),
+                observation=common.observation_space(game_config, observation),
+                action_mask=spaces.Box(0, 1, (len(game_config.spec.actions),), np.int8),
             )
             for agent in self._seats
         }
         self.agents: list[str] = []
         self._started = False
+        self._lock = self._games.lock
 
     def observation_space(self, agent: str) -> spaces.Dict:
         """Give an agent's space of observations."""
@@ -75,9 +78,10 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         """Give an agent's space of actions."""
         return self.action_spaces[agent]
 
+    @locked
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deal the game of this seed: the same that `new_game` deals."""
-        self._games.deal(common.seeds_for(self._games, seed, started=self._started))
+        self._games.reset(common.seeds_for(self._games, seed, started=self._started))
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -89,10 +93,11 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         self._pass_on()
 
     def _pass_on(self) -> None:
-        self.agent_selection = self.possible_agents[self._games.views.flow["player"][0]]
+        self.agent_selection = self.possible_agents[self._games.views.public["player"][0]]
         if self.render_mode == "human":
             self.render()
 
+    @locked
     def observe(self, agent: str) -> dict[str, Array]:
         """Give what an agent sees. Its mask is empty unless it is to move."""
         common.require_reset(self._started)
@@ -104,6 +109,7 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
             mask[:] = 0
         return {"observation": games.observe(self._seats[agent])[0], "action_mask": mask}
 
+    @locked
     def step(self, action: Any) -> None:
         """Play the selected agent's action. Once the game has ended, each agent steps with None."""
         common.require_reset(bool(self.agents))
@@ -125,30 +131,34 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
 
     def _end(self) -> None:
         views = self._games.views
-        flow, outcomes = views.flow[0], views.totals()[0].tolist()
+        flow, outcomes = views.public[0], views.totals()[0].tolist()
         for agent, seat in self._seats.items():
             settled = bool(flow["status"] == Status.FINISHED.value or flow["place"][seat])
             self.terminations[agent], self.truncations[agent] = settled, not settled
             self.infos[agent] = self.infos[agent] | {"outcome": outcomes[seat]}
 
+    @locked
     def view(self) -> View:
         """Give a copy of what is public now."""
         common.require_reset(self._started)
         return common.view_of(self._games, 0)
 
+    @locked
     def snapshot(self) -> AECSnapshot:
         """Save this moment, with the hidden state and coming rolls."""
         common.require_reset(self._started)
         books = {name: getattr(self, name) for name in _BOOKS}
         return AECSnapshot(self._games.snapshot(), deepcopy(books))
 
+    @locked
     def restore(self, snapshot: AECSnapshot) -> None:
         """Go to a saved moment."""
         if not isinstance(snapshot, AECSnapshot):
-            raise InputError(common.NOT_A_SNAPSHOT)
+            raise InputError(NOT_A_SNAPSHOT)
         self._games.restore(snapshot._games)
         self.__dict__.update(deepcopy(snapshot._books), _started=True)
 
+    @locked
     def render(self) -> Any:
         """Draw the game as `render_mode` says."""
         common.require_reset(self._started)

@@ -2,18 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from copy import copy
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 
+from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError, known_name, whole_number
+from mazemage.common.locks import locked
 from mazemage.envs.adapters import common
-from mazemage.envs.core.batch import Batch, Snapshot
-from mazemage.envs.core.compiler import Array
+from mazemage.envs.core.batch import Batch
 from mazemage.envs.core.game import View
-from mazemage.envs.files.errors import InputError, known_name, whole_number
+from mazemage.envs.core.snapshots import Snapshot
 
 Info = dict[str, Any]
 
@@ -32,13 +33,17 @@ def flagged(present: Array, **values: Any) -> Info:
     return values | {f"_{key}": present.copy() for key in values}
 
 
-def _batched_box(single: spaces.Box, count: int) -> spaces.Box:
-    """Batch a space without tiling its bounds, which would take more memory than the games."""
-    batched = copy(single)
-    batched._shape = (count, *single.shape)
-    for name in ("low", "high", "bounded_below", "bounded_above"):
-        setattr(batched, name, np.broadcast_to(getattr(single, name), batched.shape))
-    return batched
+class _BatchedBox(spaces.Box):
+    """A batch of one space, whose bounds are broadcast: tiled, they would outweigh the games."""
+
+    def __init__(self, single: spaces.Box, count: int) -> None:
+        vars(self).update(vars(single))
+        for name in ("low", "high", "bounded_below", "bounded_above"):
+            setattr(self, name, np.broadcast_to(getattr(single, name), (count, *single.shape)))
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.low.shape
 
 
 class BatchedEnv(VectorEnv[Array, Array, Array], ABC):
@@ -58,15 +63,18 @@ class BatchedEnv(VectorEnv[Array, Array, Array], ABC):
         mode = AutoresetMode.SAME_STEP if same_step else AutoresetMode.NEXT_STEP
         self.metadata = self.metadata | {"autoreset_mode": mode}
         self.num_envs, self.render_mode = games.size, renderer.mode
-        self.single_observation_space = space = common.observation_space(games.setting, observation)
-        self.single_action_space = common.action_space(games.setting)
-        self.observation_space = _batched_box(space, games.size)
-        actions = len(games.setting.spec.actions)
+        self.single_observation_space = space = common.observation_space(
+            games.game_config, observation
+        )
+        self.single_action_space = common.action_space(games.game_config)
+        self.observation_space = _BatchedBox(space, games.size)
+        actions = len(games.game_config.spec.actions)
         self.action_space = spaces.MultiDiscrete(np.full(games.size, actions))
         self._games, self._renderer, self._same_step = games, renderer, same_step
         self._raises = common.raises_on_illegal(on_illegal)
         self._every_env = np.ones(games.size, np.bool_)
         self._started = False
+        self._lock = games.lock
 
     @abstractmethod
     def _observe(self) -> tuple[Array, Info]:
@@ -90,6 +98,7 @@ class BatchedEnv(VectorEnv[Array, Array, Array], ABC):
             raise InputError(f'"reset_mask" must be {self.num_envs} booleans, one for each env.')
         return np.flatnonzero(chosen)
 
+    @locked
     def reset(
         self,
         *,
@@ -102,10 +111,11 @@ class BatchedEnv(VectorEnv[Array, Array, Array], ABC):
         if seeds is not None:
             super().reset(seed=int(seeds[0]))
         self._started = False
-        self._games.deal(None if seeds is None else seeds[slots], slots)
+        self._games.reset(None if seeds is None else seeds[slots], slots)
         self._show()
         return self._observe()
 
+    @locked
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, Info]:
         """Play one action in each env."""
         common.require_reset(self._started)
@@ -125,27 +135,32 @@ class BatchedEnv(VectorEnv[Array, Array, Array], ABC):
             last[slot] = observation
         return flagged(ended, final_obs=last, final_info=ending)
 
+    @locked
     def action_masks(self) -> Array:
         """Give each env's legal actions as booleans."""
         common.require_reset(self._started)
         return common.masks_of(self._games)
 
+    @locked
     def view(self, index: int) -> View:
         """Give a copy of what is public now in one env."""
         common.require_reset(self._started)
         return common.view_of(self._games, whole_number(index, "index", 0, self.num_envs - 1))
 
+    @locked
     def snapshot(self) -> Snapshot:
         """Save this moment of every env."""
         common.require_reset(self._started)
         return self._games.snapshot()
 
+    @locked
     def restore(self, snapshot: Snapshot) -> tuple[Array, Info]:
         """Go to a saved moment, and give its observations and info as `reset` does."""
-        common.restore(self._games, snapshot)
+        self._games.restore(snapshot)
         self._show()
         return self._observe()
 
+    @locked
     def render(self) -> Any:
         """Draw every env as `render_mode` says."""
         if self.render_mode is None:

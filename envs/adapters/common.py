@@ -6,32 +6,32 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 
-from mazemage.envs.core.batch import Batch, Snapshot, checked_seed
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.core.game import View, draw_slot
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.files.errors import InputError, known_name, quoted
-from mazemage.envs.files.schema import MAX_SEED
+from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError, known_name, quoted
+from mazemage.common.io.schema import MAX_SEED
+from mazemage.envs.core.batch import Batch
+from mazemage.envs.core.game import View, draw_slot, legal_in_words
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.engine.rng import checked_seed
 
 RENDER_MODES = ["human", "ansi", "rgb_array"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 4}
-NOT_A_SNAPSHOT = "restore() needs what snapshot() gave, from an env of the same kind."
 SPACE_LABEL = "mazemage_observation"
 """An attribute of our spaces. A model keeps its space, and two observations can share a shape."""
 
 
-def observation_space(setting: Setting, observation: str) -> spaces.Box:
+def observation_space(game_config: GameConfig, observation: str) -> spaces.Box:
     """Give the space of one observation."""
-    name = known_name(observation, setting.spec.observations, "observation")
-    lows = setting.spec.observation(name).lows(setting.rules)
+    name = known_name(observation, game_config.spec.observations, "observation")
+    lows = game_config.spec.observation(name).lows(game_config.rules)
     space = spaces.Box(lows, np.ones_like(lows), dtype=np.float32)
-    setattr(space, SPACE_LABEL, (setting.spec.name, name))
+    setattr(space, SPACE_LABEL, (game_config.spec.name, name))
     return space
 
 
-def action_space(setting: Setting) -> "spaces.Discrete[np.int64]":
+def action_space(game_config: GameConfig) -> "spaces.Discrete[np.int64]":
     """Give the space of one action."""
-    return spaces.Discrete(len(setting.spec.actions))
+    return spaces.Discrete(len(game_config.spec.actions))
 
 
 def raises_on_illegal(on_illegal: str) -> bool:
@@ -59,18 +59,12 @@ def action_array(actions: Any, count: int) -> Array:
 
 def view_of(batch: Batch, slot: int) -> View:
     """Copy what is public in one game."""
-    return View(batch.setting.public, batch.public[slot : slot + 1].copy())
-
-
-def legal_in_words(view: View) -> str:
-    """List the legal actions for an error message."""
-    choices = (f"{action} ({view.action_name(action)})" for action in view.legal_actions())
-    return f"Legal are: {', '.join(choices)}."
+    return View(batch.game_config.public, batch.public[slot : slot + 1].copy())
 
 
 def refuse_illegal(batch: Batch, actions: Array) -> None:
     """Raise before anything is played if a game that goes on is given an illegal action."""
-    legal = batch.public["flow"]["legal"]
+    legal = batch.public["legal"]
     allowed = (actions >= 0) & (legal >> actions.clip(0, 63) & 1 == 1)
     for slot in np.flatnonzero(~allowed & (legal != 0))[:1].tolist():
         where = f" in env {slot}" if batch.size > 1 else ""
@@ -94,16 +88,9 @@ def seeds_for(batch: Batch, seed: Any, *, started: bool) -> Array | None:
         return (checked_seed(seed) + batch.slots) & MAX_SEED
     if len(seed) != batch.size:
         raise InputError(f"{batch.size} seeds are needed, one for each env, not {len(seed)}.")
-    pairs = zip(seed, batch.tables["next_seed"], strict=True)
+    pairs = zip(seed, batch.episodes["next_seed"], strict=True)
     chosen = [due if own is None and started else checked_seed(own) for own, due in pairs]
     return np.array(chosen, np.int64)
-
-
-def restore(batch: Batch, snapshot: object) -> None:
-    """Put a batch back to a snapshot that an adapter of the same kind took."""
-    if not isinstance(snapshot, Snapshot) or snapshot.arrays.keys() != batch.arrays().keys():
-        raise InputError(NOT_A_SNAPSHOT)
-    batch.restore(snapshot)
 
 
 class Renderer:
@@ -116,8 +103,10 @@ class Renderer:
     def draw(self, batch: Batch, slot: int = 0) -> Any:
         """Give text or an image; `human` prints the text instead."""
         if self.mode != "human":
-            return self.mode and draw_slot(batch, slot, self.mode, reveal=self.reveal)
-        from mazemage.envs.drawing.ansi import show
+            return self.mode and draw_slot(
+                batch.game_config, batch, slot, self.mode, reveal=self.reveal
+            )
+        from mazemage.common.drawing.ansi import show
 
-        show(draw_slot(batch, slot, "ansi", reveal=self.reveal))
+        show(draw_slot(batch.game_config, batch, slot, "ansi", reveal=self.reveal))
         return None

@@ -8,10 +8,10 @@ import numpy as np
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
+from mazemage.common.arrays import Array
+from mazemage.common.threads import apply_threads
 from mazemage.envs.adapters.vector import GameVectorEnv
-from mazemage.envs.core.batch import Snapshot
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.threads import apply_threads
+from mazemage.envs.core.snapshots import Snapshot
 
 
 class NativeVecEnv(VecEnv):

@@ -5,22 +5,23 @@ from collections.abc import Sequence
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
+from mazemage.common.arrays import Array
 from mazemage.envs.adapters.batched import BatchedEnv, Info, flagged, is_same_step
 from mazemage.envs.adapters.common import Renderer
 from mazemage.envs.core.agent import Agent
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.core.learners import Learners
-from mazemage.envs.core.spec import DEFAULT_OBSERVATION, Setting
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.single_agent import SingleAgentBatch
+from mazemage.envs.core.spec import DEFAULT_OBSERVATION
 
 
 class GameVectorEnv(BatchedEnv):
     """Many games stepped by one compiled loop, with the learner in one seat of each."""
 
-    _games: Learners
+    _games: SingleAgentBatch
 
     def __init__(
         self,
-        setting: Setting,
+        game_config: GameConfig,
         opponents: Sequence[Agent],
         num_envs: int,
         *,
@@ -34,8 +35,8 @@ class GameVectorEnv(BatchedEnv):
         copy: bool = True,
     ) -> None:
         same_step = is_same_step(autoreset_mode)
-        games = Learners(
-            setting,
+        games = SingleAgentBatch(
+            game_config,
             num_envs,
             opponents,
             seat=seat,
@@ -52,7 +53,7 @@ class GameVectorEnv(BatchedEnv):
         return observations.reshape(-1, *self._games.shape)
 
     def _info(self, masks: Array, **more: Array) -> Info:
-        seats = self._games.tables["seat"].astype(np.int64)
+        seats = self._games.episodes["seat"].astype(np.int64)
         return flagged(self._every_env, action_mask=masks, seat=seats, **more)
 
     def _observe(self) -> tuple[Array, Info]:
@@ -64,13 +65,13 @@ class GameVectorEnv(BatchedEnv):
         games = self._games
         observations, masks = self._reused or games.new_outputs()
         games.step(actions, observations, masks)
-        reports = games.reports
+        reports = games.results
         terminated, truncated = reports["terminated"].copy(), reports["truncated"].copy()
         info = self._info(masks, illegal_action=reports["illegal"].copy())
         if (ended := terminated | truncated).any():
             ending = flagged(ended, outcome=reports["outcome"].copy())
             if self._same_step:
                 ending |= flagged(ended, seat=reports["seat"].astype(np.int64))
-                ending = self._final(ended, self._shaped(games.last_observations[ended]), ending)
+                ending = self._final(ended, self._shaped(games.final_observations[ended]), ending)
             info |= ending
         return self._shaped(observations), reports["reward"].copy(), terminated, truncated, info

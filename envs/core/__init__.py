@@ -1,1 +1,1 @@
-"""What all games share: compiling, chance, batches, views and the `Game`."""
+"""What all games share above the engine: the spec, `Game`, `View`, batches and agents."""

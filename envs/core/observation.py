@@ -1,24 +1,28 @@
-"""An observation is a list of named fields. The list gives its layout, its space and its manual."""
+"""An observation is a row of named fields. They give its layout, its space and its manual."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
 from typing import Any
 
 import numpy as np
 
-from mazemage.envs.core.compiler import Array
+from mazemage.common.arrays import Array
+from mazemage.envs.engine.rows import ArrayField, Row
 
 
 @dataclass(frozen=True)
-class Field:
+class ObservationField(ArrayField):
     """Some float32 values from `low` to 1."""
 
-    name: str
-    shape: tuple[int, ...]
     meaning: str
-    low: float = 0.0
+    low: float
+
+
+def values(shape: int | tuple[int, ...], meaning: str, low: float = 0.0) -> Any:
+    """Declare a field of an observation's row."""
+    return ObservationField(np.float32, (shape,) if isinstance(shape, int) else shape, meaning, low)
 
 
 @dataclass(frozen=True)
@@ -26,35 +30,45 @@ class Observation:
     """One way to show a seat what is public."""
 
     summary: str
-    fields: tuple[Field, ...]
+    row: type[Row]
+    """Its fields, each declared with `values`."""
     write: Callable[..., None]
-    """`write(game, rules, seat, out)` fills a zeroed row of `dtype`."""
+    """`write(game, rules, seat, out)` fills in a zeroed row."""
     planes: tuple[int, int] | None = None
-    """The height and width of every field, where the observation is a stack of planes."""
-    unused: Callable[[Array], int] | None = None
-    """How many values at the end the given rules have no use for."""
+    """For a stack of planes, their height and width: two more axes of every field."""
+    unused: Callable[[Any], int] | None = None
+    """`unused(rules)` counts the values at the end that these rules have no use for."""
+
+    @cached_property
+    def fields(self) -> dict[str, ObservationField]:
+        """The fields in order, with their whole shapes."""
+        declared = {name: getattr(self.row, name) for name in self.row.dtype.names or ()}
+        return {
+            name: replace(field, shape=(*field.shape, *(self.planes or ())))
+            for name, field in declared.items()
+        }
 
     @cached_property
     def dtype(self) -> np.dtype[Any]:
-        """The fields as a structured dtype, so that code can name them."""
-        return np.dtype([(field.name, np.float32, field.shape) for field in self.fields])
+        """The row that `write` is handed."""
+        return np.dtype([(name, np.float32, field.shape) for name, field in self.fields.items()])
 
     @cached_property
     def spans(self) -> dict[str, slice]:
         """Where each field lies in the flattened observation."""
         spans, start = {}, 0
-        for field in self.fields:
-            spans[field.name] = slice(start, start + prod(field.shape))
-            start = spans[field.name].stop
+        for name, field in self.fields.items():
+            spans[name] = slice(start, start + prod(field.shape))
+            start = spans[name].stop
         return spans
 
     def shape(self, rules: Array) -> tuple[int, ...]:
         """Give the shape of one observation under these rules."""
-        size = self.dtype.itemsize // 4 - (self.unused(rules) if self.unused else 0)
+        size = self.dtype.itemsize // 4 - (self.unused(Row.at(rules)) if self.unused else 0)
         return (size // prod(self.planes), *self.planes) if self.planes else (size,)
 
     def lows(self, rules: Array) -> Array:
         """Give each value's lower bound. The upper bound is always 1."""
         shape = self.shape(rules)
-        lows = [np.full(prod(field.shape), field.low, np.float32) for field in self.fields]
+        lows = [np.full(prod(each.shape), each.low, np.float32) for each in self.fields.values()]
         return np.concatenate(lows)[: prod(shape)].reshape(shape)

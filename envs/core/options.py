@@ -5,8 +5,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field
 
-from mazemage.envs.files.errors import plain_name
-from mazemage.envs.files.schema import Schema
+from mazemage.common.errors import plain_name
+from mazemage.common.io.schema import Schema
 
 MaxTurns = Annotated[int, Field(ge=1, le=1_000_000)]
 
@@ -37,7 +37,7 @@ class Options(Schema):
         """Apply changes. What was only implied, as by a preset, is worked out again."""
         return self.check(self.in_brief() | {plain_name(key): changes[key] for key in changes})
 
-    def without_secrets(self) -> Self:
+    def without_hidden(self) -> Self:
         """Give the options as a fair agent may know them."""
         return self
 

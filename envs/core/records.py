@@ -8,12 +8,13 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from mazemage.common.errors import InputError, whole_number
+from mazemage.common.io.disk import PathLike, write_file
+from mazemage.common.io.documents import Source, read_document
+from mazemage.common.io.schema import FORMAT, Format, Schema, Seed
 from mazemage.envs.core.game import Game
-from mazemage.envs.core.spec import Setting, game_spec
-from mazemage.envs.files.disk import PathLike, write_file
-from mazemage.envs.files.documents import Source, read_document
-from mazemage.envs.files.errors import InputError, whole_number
-from mazemage.envs.files.schema import FORMAT, Format, Schema, Seed
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.spec import game_spec
 
 MAX_RECORD_BYTES = 16 * 2**20
 Numbers = Annotated[list[int], Field(fail_fast=True)]
@@ -58,9 +59,9 @@ def _start(stored: Record, source: Source) -> Game:
     options = spec.options.check(stored.options, source.under("options"), files=False)
     setup = spec.setup.check(stored.setup, source.under("setup"))
     with _blaming(source, "setup"):
-        setting = Setting(spec.name, options, setup)
+        game_config = GameConfig(spec.name, options, setup)
     with _blaming(source, "rolls"):
-        return Game(setting, stored.seed, stored.rolls + stored.staged_rolls)
+        return Game(game_config, stored.seed, stored.rolls + stored.staged_rolls)
 
 
 def replay(record: Mapping[str, Any] | PathLike, moves: int | None = None) -> Game:

@@ -1,91 +1,75 @@
 """The public rows of some games: all that observations, masks and fair agents are made from."""
 
 from dataclasses import dataclass, field
+from math import prod
 from typing import Any
 
 import numpy as np
 
-from mazemage.envs.core import loops
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.core.flow import Status
-from mazemage.envs.core.loops import address_of, addresses_of
-from mazemage.envs.core.spec import DEFAULT_OBSERVATION, Setting
-
-_FRACTION_STEPS = 2**30
+from mazemage.common.arrays import Array
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.spec import DEFAULT_OBSERVATION
+from mazemage.envs.engine.compiled_game import draw_uniform
+from mazemage.envs.engine.state import Status
 
 
 @dataclass
 class Views:
     """What is public in each of several games."""
 
-    setting: Setting
+    game_config: GameConfig
     public: Array
 
     def __len__(self) -> int:
         return len(self.public)
 
     @property
-    def flow(self) -> Array:
-        """The fields that every game has."""
-        return self.public["flow"]
-
-    @property
     def players(self) -> Array:
         """The seat that decides in each game."""
-        return self.flow["player"].astype(np.int64)
+        return self.public["player"].astype(np.int64)
 
     @property
     def over(self) -> Array:
         """Whether each game has ended or been cut off."""
-        over: Array = self.flow["status"] != Status.RUNNING.value
+        over: Array = self.public["status"] != Status.RUNNING.value
         return over
 
     def masks(self) -> Array:
         """Give each game's legal actions as booleans."""
-        bits = 1 << np.arange(len(self.setting.spec.actions), dtype=np.int64)
-        masks: Array = self.flow["legal"][:, None] & bits != 0
+        bits = 1 << np.arange(len(self.game_config.spec.actions), dtype=np.int64)
+        masks: Array = self.public["legal"][:, None] & bits != 0
         return masks
 
     def observe(self, observation: str = DEFAULT_OBSERVATION, seats: Array | None = None) -> Array:
         """Give an observation of each game, by default for the seat that decides."""
-        shape = self.setting.observation_shape(observation)
-        out = np.empty((len(self), int(np.prod(shape))), np.float32)
-        loops.observe_games(
-            self.setting.spec.observer(observation).address,
-            address_of(self.setting.rules),
-            addresses_of(self.public),
-            self.players if seats is None else np.array(seats, np.int64),
-            out,
-        )
-        return out.reshape(len(self), *shape)
+        shape = self.game_config.observation_shape(observation)
+        observer = self.game_config.spec.observer(observation)
+        seats = self.players if seats is None else np.array(seats, np.int64)
+        flat = self.game_config.compiled.observe(observer, self.public, seats, prod(shape))
+        return flat.reshape(len(self), *shape)
 
     def totals(self, *, shaped: bool = False) -> Array:
         """Give each seat's outcome or shaped score so far. A reward is the change in this."""
-        out = np.empty((len(self), self.setting.players), np.float64)
-        score = self.setting.spec.hooks["score"].address if shaped else 0
-        loops.score_games(score, address_of(self.setting.rules), addresses_of(self.public), out)
-        return out
+        return self.game_config.compiled.totals(self.public, shaped=shaped)
 
 
 @dataclass
-class Decisions(Views):
-    """Games in which one agent has to move, with what it remembers of each."""
+class AgentInput(Views):
+    """Games in which one agent has to move, with its own state in each."""
 
-    minds: Array
-    """Bytes that are kept for this seat until the game ends: zero at first, but for a stream."""
+    agent_states: Array
+    """Bytes that are kept for this seat until the game ends. They begin with an `AgentState`."""
     slots: Array
     """Which game of its batch each row is."""
     objects: dict[Any, Any] = field(default_factory=dict)
     """Where an agent may keep Python objects, under the key `(slot, seat)`."""
     hidden: Array | None = None
-    """The truth. Only an agent that declares itself unfair is given it."""
+    """The hidden rows. Only an agent that declares itself unfair is given them."""
 
-    def memory(self, dtype: np.dtype[Any]) -> Array:
-        """View the minds as rows of `dtype`. What is written there is remembered."""
-        return self.minds[:, : dtype.itemsize].view(dtype)[:, 0]
+    def states_as(self, dtype: np.dtype[Any]) -> Array:
+        """View the agent's states as rows of `dtype`. What is written there is kept."""
+        return self.agent_states[:, : dtype.itemsize].view(dtype)[:, 0]
 
     def uniform(self) -> Array:
-        """Draw a number in [0, 1) for each game, from the agent's stream in that game."""
-        drawn = np.empty(len(self), np.int64)
-        loops.draw_for_minds(addresses_of(self.minds), _FRACTION_STEPS, drawn)
-        return drawn / _FRACTION_STEPS
+        """Draw a number in [0, 1) for each game, from the agent's generator in that game."""
+        return draw_uniform(self.agent_states)

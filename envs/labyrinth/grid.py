@@ -4,6 +4,8 @@ from enum import IntEnum
 
 import numpy as np
 
+from mazemage.envs.engine.rows import lookup_table
+
 SIDE = 6
 CELLS = SIDE * SIDE
 ALL_CELLS = (1 << CELLS) - 1
@@ -38,8 +40,8 @@ MAX_WALLS = EDGES - (CELLS - 1)
 EDGE_OF = {cells: edge for edge, cells in enumerate(EDGE_CELLS)}
 
 OFF_BOARD = -1
-NEIGHBOUR = np.full((CELLS, DIRECTIONS), OFF_BOARD, np.int8)
-EDGE_TOWARD = np.full((CELLS, DIRECTIONS), OFF_BOARD, np.int8)
+NEIGHBOUR = lookup_table(np.full((CELLS, DIRECTIONS), OFF_BOARD, np.int8))
+EDGE_TOWARD = lookup_table(np.full((CELLS, DIRECTIONS), OFF_BOARD, np.int8))
 for _edge, (_near, _far) in enumerate(EDGE_CELLS):
     _out, _back = (Action.DOWN, Action.UP) if _edge < FLOOR_EDGES else (Action.RIGHT, Action.LEFT)
     NEIGHBOUR[_near, _out], NEIGHBOUR[_far, _back] = _far, _near

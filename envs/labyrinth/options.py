@@ -5,10 +5,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
-from mazemage.envs.core.machine import members
+from mazemage.common.errors import FaultError, plain_name, printable, quoted, suggestion
+from mazemage.common.io.schema import FORMAT, Format, Schema, Title, read_if_path
 from mazemage.envs.core.options import MaxTurns, Options, Setup
-from mazemage.envs.files.errors import FaultError, plain_name, printable, quoted, suggestion
-from mazemage.envs.files.schema import FORMAT, Format, Schema, Title, read_if_path
+from mazemage.envs.engine.bits import members
+from mazemage.envs.labyrinth.analysis.paths import reachable_cells
 from mazemage.envs.labyrinth.grid import (
     ALL_CELLS,
     EDGE_CELLS,
@@ -19,7 +20,6 @@ from mazemage.envs.labyrinth.grid import (
     SYMBOL_CELLS,
     TOKENS,
 )
-from mazemage.envs.labyrinth.paths import reachable_cells
 
 WALL_COUNTS = {"easy": 19, "hard": 24}
 
@@ -116,7 +116,7 @@ class LabyrinthOptions(Options):
             object.__setattr__(self, "walls", len(self.maze.walls))
         return self
 
-    def without_secrets(self) -> Self:
+    def without_hidden(self) -> Self:
         """Give the options with the wall count of a fixed maze, but not its walls."""
         return self.model_copy(update={"maze": None})
 

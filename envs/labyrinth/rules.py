@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from mazemage.envs.core.compiler import Row, compiled
-from mazemage.envs.core.flow import (
-    NOTHING,
+from mazemage.envs.engine.bits import count_bits, has
+from mazemage.envs.engine.compiler import compiled
+from mazemage.envs.engine.state import NOTHING, EventLog
+from mazemage.envs.engine.turns import (
     count_decision,
     end_turn,
     give_place,
-    note,
+    log_event,
     roll_die,
     roll_is_due,
 )
-from mazemage.envs.core.machine import count_bits, has
 from mazemage.envs.labyrinth.grid import (
     ALL_CELLS,
     DIE,
@@ -23,26 +23,26 @@ from mazemage.envs.labyrinth.grid import (
     TOKENS,
     Action,
 )
-from mazemage.envs.labyrinth.state import Event, Tally
+from mazemage.envs.labyrinth.state import CounterId, Event, Hidden, Public, Rules
 
 _FACES = np.array(DIE, np.int8)
 
 
 @compiled
-def free_cells(game: Row, rules: Row, seat: int) -> int:
+def free_cells(game: Public, rules: Rules, seat: int) -> int:
     """Give the cells where this seat's pawn may end a move."""
     free = ALL_CELLS
-    for other in range(rules.terms.players):
+    for other in range(rules.players):
         if other != seat:
             free &= ~(1 << game.positions[other] | 1 << rules.homes[other])
     return free
 
 
 @compiled
-def legal_actions(game: Row, rules: Row) -> int:
+def legal_actions(game: Public, rules: Rules) -> int:
     """Give the legal actions, as bits. Walls have no say: a mask would give them away."""
-    here = game.positions[game.flow.player]
-    free = free_cells(game, rules, game.flow.player)
+    here = game.positions[game.player]
+    free = free_cells(game, rules, game.player)
     allowed = free if game.steps_left == 1 else ALL_CELLS
     legal = 0
     for direction in range(DIRECTIONS):
@@ -54,88 +54,88 @@ def legal_actions(game: Row, rules: Row) -> int:
 
 
 @compiled
-def _show_next_token(game: Row, secret: Row, journal: Row) -> None:
-    game.target = secret.bag[TOKENS - count_bits(game.in_bag)]
+def _show_next_token(game: Public, hidden: Hidden, log: EventLog) -> None:
+    game.target = hidden.bag[TOKENS - count_bits(game.in_bag)]
     game.in_bag &= ~(1 << game.target)
-    note(journal, Event.TARGET.value, game.flow.player, game.target, 0)
+    log_event(log, Event.TARGET.value, game.player, game.target, 0)
 
 
 @compiled
-def _seat_on(game: Row, rules: Row, cell: int) -> int:
-    for seat in range(rules.terms.players):
+def _seat_on(game: Public, rules: Rules, cell: int) -> int:
+    for seat in range(rules.players):
         if game.positions[seat] == cell:
             return seat
     return NOTHING
 
 
 @compiled
-def _take_tokens(game: Row, secret: Row, rules: Row, journal: Row) -> None:
+def _take_tokens(game: Public, hidden: Hidden, rules: Rules, log: EventLog) -> None:
     """Give the target to the player, then each next one to whoever already stands on it."""
-    seat: int = game.flow.player
+    seat: int = game.player
     while seat != NOTHING:
         game.tokens[seat] += 1
-        note(journal, Event.TOKEN.value, seat, game.target, game.tokens[seat])
+        log_event(log, Event.TOKEN.value, seat, game.target, game.tokens[seat])
         if game.tokens[seat] >= rules.tokens_to_win:
-            give_place(game.flow, seat)
-            note(journal, Event.WIN.value, seat, game.target, 1)
+            give_place(game, seat)
+            log_event(log, Event.WIN.value, seat, game.target, 1)
             game.target = NOTHING
             return
-        _show_next_token(game, secret, journal)
+        _show_next_token(game, hidden, log)
         seat = _seat_on(game, rules, game.target)
 
 
 @compiled
-def _step(game: Row, secret: Row, rules: Row, journal: Row, direction: int) -> None:
-    seat = game.flow.player
+def _step(game: Public, hidden: Hidden, rules: Rules, log: EventLog, direction: int) -> None:
+    seat = game.player
     here = game.positions[seat]
     there, edge = NEIGHBOUR[here, direction], EDGE_TOWARD[here, direction]
-    game.seen_at[edge] = game.flow.clock
-    if has(secret.walls, edge):
-        game.flow.tallies[seat, Tally.BUMPS.value] += 1
-        game.flow.tallies[seat, Tally.BUMPS_INTO_KNOWN_WALLS.value] += has(game.known_walls, edge)
+    game.seen_at[edge] = game.clock
+    if has(hidden.walls, edge):
+        game.counters[seat, CounterId.BUMPS.value] += 1
+        game.counters[seat, CounterId.BUMPS_INTO_KNOWN_WALLS.value] += has(game.known_walls, edge)
         game.known_walls |= 1 << edge
         game.positions[seat] = rules.homes[seat]
         game.steps_left = 0
-        note(journal, Event.BUMP.value, seat, here, there)
+        log_event(log, Event.BUMP.value, seat, here, there)
         return
     game.known_open |= 1 << edge
     game.positions[seat] = there
     game.steps_left -= 1
-    note(journal, Event.STEP.value, seat, there, here)
+    log_event(log, Event.STEP.value, seat, there, here)
     if has(free_cells(game, rules, seat), there):
         game.last_free = there
     if there == game.target:
         game.steps_left = 0
-        _take_tokens(game, secret, rules, journal)
+        _take_tokens(game, hidden, rules, log)
 
 
 @compiled
-def _stop(game: Row, journal: Row) -> None:
-    seat = game.flow.player
-    note(journal, Event.STOP.value, seat, game.last_free, game.positions[seat])
+def _stop(game: Public, log: EventLog) -> None:
+    seat = game.player
+    log_event(log, Event.STOP.value, seat, game.last_free, game.positions[seat])
     game.positions[seat] = game.last_free
     game.steps_left = 0
 
 
 @compiled
-def advance(game: Row, secret: Row, rules: Row, journal: Row, action: int) -> None:
+def advance(game: Public, hidden: Hidden, rules: Rules, log: EventLog, action: int) -> None:
     """Play a legal action, if one is given, and roll if that ends the turn."""
     if action != NOTHING:
-        count_decision(game.flow)
+        count_decision(game)
         if action == Action.STOP:
-            _stop(game, journal)
+            _stop(game, log)
         else:
-            _step(game, secret, rules, journal, action)
+            _step(game, hidden, rules, log, action)
         if game.steps_left == 0:
-            end_turn(game.flow, rules.terms)
-            if journal.kept or not roll_is_due(game.flow):
+            end_turn(game, rules)
+            if log.enabled or not roll_is_due(game):
                 return
     if game.steps_left == 0:
-        game.roll = game.steps_left = roll_die(game.flow, secret.luck, journal, _FACES)
-        game.last_free = game.positions[game.flow.player]
-    game.flow.legal = legal_actions(game, rules)
+        game.roll = game.steps_left = roll_die(game, hidden, log, _FACES)
+        game.last_free = game.positions[game.player]
+    game.legal = legal_actions(game, rules)
 
 
-def play(game: Row, secret: Row, rules: Row, journal: Row, action: int) -> None:
-    """Be `advance`, as a hook."""
-    advance(game, secret, rules, journal, action)
+def play(game: Public, hidden: Hidden, rules: Rules, log: EventLog, action: int) -> None:
+    """Call `advance`. A spec's functions are plain ones, which the engine compiles."""
+    advance(game, hidden, rules, log, action)

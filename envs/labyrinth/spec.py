@@ -2,19 +2,19 @@
 
 from typing import Any
 
-import numpy as np
-
-from mazemage.envs.core.compiler import Array, Row
-from mazemage.envs.core.flow import NOTHING
-from mazemage.envs.core.machine import members
 from mazemage.envs.core.spec import GameSpec
-from mazemage.envs.labyrinth import generator, rules, shaping
-from mazemage.envs.labyrinth.facts import LOCAL, MAP, MAP_CENTRED
-from mazemage.envs.labyrinth.features import FEATURES
-from mazemage.envs.labyrinth.forecast import FORECAST
+from mazemage.envs.engine.bits import members
+from mazemage.envs.engine.state import NOTHING
+from mazemage.envs.ids import BUILT_IN_IDS
+from mazemage.envs.labyrinth import generator, reward
 from mazemage.envs.labyrinth.grid import ALL_TOKENS, DIE, HOMES, Action
+from mazemage.envs.labyrinth.observations.features import FEATURES
+from mazemage.envs.labyrinth.observations.forecast import FORECAST
+from mazemage.envs.labyrinth.observations.raw import LOCAL, MAP, MAP_CENTRED
 from mazemage.envs.labyrinth.options import LabyrinthOptions, LabyrinthSetup, edge_bits, edge_list
-from mazemage.envs.labyrinth.state import HIDDEN, PUBLIC, RULES, STAGING, Event, Tally
+from mazemage.envs.labyrinth.rules import play
+from mazemage.envs.labyrinth.state import CounterId, Event, Fixed, Hidden, Public, Rules
+from mazemage.envs.registry import register_game
 
 _VALUE_NAMES = {
     Event.ROLL: "roll",
@@ -26,48 +26,45 @@ _VALUE_NAMES = {
 }
 
 
-def _build_rules(options: LabyrinthOptions) -> Array:
-    built = np.zeros(1, RULES)
-    built["terms"] = (options.players, options.max_turns, 1)
-    for name in ("walls", "tokens_to_win", "stop_early"):
-        built[name] = getattr(options, name)
-    built["homes"][0, : options.players] = HOMES[options.players]
-    return built
+def _fill_rules(options: LabyrinthOptions, rules: Rules) -> None:
+    rules.walls, rules.tokens_to_win = options.walls, options.tokens_to_win
+    rules.stop_early = options.stop_early
+    rules.homes[: options.players] = HOMES[options.players]
 
 
-def _stage(options: LabyrinthOptions, setup: LabyrinthSetup, staging: Array) -> LabyrinthOptions:
-    staging["tokens_given"] = len(setup.bag)
-    staging["bag"][0, : len(setup.bag)] = setup.bag
-    fixed = options.maze.walls if options.maze else None
-    walls = fixed if setup.walls is None else setup.walls
+def _fill_fixed(options: LabyrinthOptions, setup: LabyrinthSetup, fixed: Fixed) -> LabyrinthOptions:
+    fixed.tokens_given = len(setup.bag)
+    fixed.bag[: len(setup.bag)] = setup.bag
+    maze_walls = options.maze.walls if options.maze else None
+    walls = maze_walls if setup.walls is None else setup.walls
     if walls is None:
         return options
-    staging["walls_given"], staging["walls"] = True, edge_bits(walls)
-    maze = options.maze if walls == fixed else None
+    fixed.walls_given, fixed.walls = True, edge_bits(walls)
+    maze = options.maze if walls == maze_walls else None
     return options.model_copy(update={"walls": len(walls), "maze": maze})
 
 
-def _describe(game: Row, options: LabyrinthOptions) -> dict[str, Any]:
-    target = None if game["target"] == NOTHING else int(game["target"])
-    drawn = members(ALL_TOKENS & ~int(game["in_bag"]))
+def _describe(game: Public, options: LabyrinthOptions) -> dict[str, Any]:
+    target = None if game.target == NOTHING else game.target
+    drawn = members(ALL_TOKENS & ~game.in_bag)
     return {
-        "roll": int(game["roll"]),
-        "steps_left": int(game["steps_left"]),
-        "positions": game["positions"][: options.players].tolist(),
+        "roll": game.roll,
+        "steps_left": game.steps_left,
+        "positions": game.positions[: options.players].tolist(),
         "homes": list(HOMES[options.players]),
-        "last_free": int(game["last_free"]),
-        "tokens": game["tokens"][: options.players].tolist(),
+        "last_free": game.last_free,
+        "tokens": game.tokens[: options.players].tolist(),
         "tokens_to_win": options.tokens_to_win,
         "tokens_gone": [cell for cell in drawn if cell != target],
         "target": target,
         "wall_count": options.walls,
-        "known_walls": edge_list(game["known_walls"]),
-        "known_open": edge_list(game["known_open"]),
+        "known_walls": edge_list(game.known_walls),
+        "known_open": edge_list(game.known_open),
     }
 
 
-def _describe_setup(secret: Row, options: LabyrinthOptions) -> dict[str, Any]:
-    return {"walls": edge_list(secret["walls"]), "bag": secret["bag"].tolist()}
+def _describe_setup(hidden: Hidden, options: LabyrinthOptions) -> dict[str, Any]:
+    return {"walls": edge_list(hidden.walls), "bag": hidden.bag.tolist()}
 
 
 def _describe_event(kind: int, cell: int, value: int, options: LabyrinthOptions) -> dict[str, Any]:
@@ -82,9 +79,10 @@ def _describe_event(kind: int, cell: int, value: int, options: LabyrinthOptions)
 SPEC = GameSpec(
     name="labyrinth",
     title="The Magic Labyrinth",
+    env_id=BUILT_IN_IDS["labyrinth"],
     actions=tuple(action.name.lower() for action in Action),
     die=DIE,
-    tallies=tuple(tally.name.lower() for tally in Tally),
+    counters=tuple(counter.name.lower() for counter in CounterId),
     default_opponent="cautious",
     options=LabyrinthOptions,
     setup=LabyrinthSetup,
@@ -95,17 +93,19 @@ SPEC = GameSpec(
         "local": LOCAL,
         "forecast": FORECAST,
     },
-    public=PUBLIC,
-    hidden=HIDDEN,
-    rules=RULES,
-    staging=STAGING,
-    deal=generator.deal,
-    play=rules.play,
-    score=shaping.score,
+    render_package="mazemage.envs.labyrinth.render",
+    public=Public,
+    hidden=Hidden,
+    rules=Rules,
+    fixed=Fixed,
+    reset=generator.reset,
+    play=play,
+    score=reward.score,
     imagine=generator.imagine,
-    build_rules=_build_rules,
-    stage=_stage,
+    fill_rules=_fill_rules,
+    fill_fixed=_fill_fixed,
     describe=_describe,
     describe_setup=_describe_setup,
     describe_event=_describe_event,
 )
+register_game(SPEC)

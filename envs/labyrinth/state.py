@@ -1,45 +1,56 @@
-"""The rows that hold a game of the Labyrinth."""
+"""The rows that hold a game of the Labyrinth. Sets of cells and of edges are bit sets."""
 
 from enum import IntEnum
 
 import numpy as np
 
-from mazemage.envs.core.compiler import layout
-from mazemage.envs.core.flow import FLOW, LUCK, ROLL_EVENT, TERMS
+from mazemage.envs.engine.rows import Int8, Ints, array_of
+from mazemage.envs.engine.state import ROLL_EVENT, CommonRules, FixedSetup, HiddenState, TurnState
 from mazemage.envs.labyrinth.grid import EDGES, MAX_PLAYERS, TOKENS
 
-PUBLIC = layout(
-    ("flow", FLOW),
-    ("known_walls", np.int64),
-    ("known_open", np.int64),
-    ("in_bag", np.int64),  # the cells of the tokens not yet drawn
-    ("positions", np.int8, (MAX_PLAYERS,)),
-    ("tokens", np.int8, (MAX_PLAYERS,)),
-    ("target", np.int8),
-    ("roll", np.int8),
-    ("steps_left", np.int8),
-    ("last_free", np.int8),  # where `stop` would leave the pawn
-    ("seen_at", np.int32, (EDGES,)),  # the clock when each edge was last crossed or bumped
-)
-HIDDEN = layout(("luck", LUCK), ("walls", np.int64), ("bag", np.int8, (TOKENS,)))
-RULES = layout(
-    ("terms", TERMS),
-    ("walls", np.int64),
-    ("tokens_to_win", np.int64),
-    ("stop_early", np.bool_),
-    ("homes", np.int8, (MAX_PLAYERS,)),
-)
-STAGING = layout(
-    ("first", np.int64),
-    ("walls_given", np.bool_),
-    ("walls", np.int64),
-    ("tokens_given", np.int64),
-    ("bag", np.int8, (TOKENS,)),
-)
+
+class Public(TurnState):
+    """What all players know."""
+
+    known_walls: int
+    known_open: int
+    in_bag: int  # the cells of the tokens not yet drawn
+    positions: Ints = array_of(np.int8, MAX_PLAYERS)
+    tokens: Ints = array_of(np.int8, MAX_PLAYERS)
+    target: Int8
+    roll: Int8
+    steps_left: Int8
+    last_free: Int8  # where `stop` would leave the pawn
+    seen_at: Ints = array_of(np.int32, EDGES)  # the clock when each edge was last crossed or bumped
+
+
+class Hidden(HiddenState):
+    """What nobody knows."""
+
+    walls: int
+    bag: Ints = array_of(np.int8, TOKENS)
+
+
+class Rules(CommonRules):
+    """The options."""
+
+    walls: int
+    tokens_to_win: int
+    stop_early: bool
+    homes: Ints = array_of(np.int8, MAX_PLAYERS)
+
+
+class Fixed(FixedSetup):
+    """The walls and the first tokens, where they are given."""
+
+    walls_given: bool
+    walls: int
+    tokens_given: int
+    bag: Ints = array_of(np.int8, TOKENS)
 
 
 class Event(IntEnum):
-    """What the journal can tell."""
+    """The kinds of event in the log."""
 
     ROLL = ROLL_EVENT
     STEP = 1
@@ -50,7 +61,7 @@ class Event(IntEnum):
     WIN = 6
 
 
-class Tally(IntEnum):
+class CounterId(IntEnum):
     """What is counted for each seat."""
 
     BUMPS = 0

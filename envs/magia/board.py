@@ -7,9 +7,7 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, PrivateAttr, ValidationInfo, model_validator
 
-from mazemage.envs.files.disk import PathLike
-from mazemage.envs.files.documents import MAX_BYTES, Source, read_document
-from mazemage.envs.files.errors import (
+from mazemage.common.errors import (
     FaultError,
     InputError,
     Place,
@@ -18,9 +16,11 @@ from mazemage.envs.files.errors import (
     quoted,
     suggestion,
 )
-from mazemage.envs.files.schema import FORMAT, Format, Schema, Title
-from mazemage.envs.files.text import plain_number
-from mazemage.envs.magia.terms import (
+from mazemage.common.io.disk import PathLike
+from mazemage.common.io.documents import MAX_BYTES, Source, read_document
+from mazemage.common.io.schema import FORMAT, Format, Schema, Title
+from mazemage.common.io.text import plain_number
+from mazemage.envs.magia.constants import (
     FIRST_TRACK_CELL,
     HEROES,
     MAX_AMOUNT,

@@ -1,10 +1,11 @@
 """The rules of Magia's opening labyrinth."""
 
-from mazemage.envs.core.compiler import Row, compiled
-from mazemage.envs.core.flow import note
-from mazemage.envs.core.machine import has
-from mazemage.envs.magia.state import Event, Tally
-from mazemage.envs.magia.terms import MAX_SIDE, START, Action, Heading
+from mazemage.envs.engine.bits import has
+from mazemage.envs.engine.compiler import compiled
+from mazemage.envs.engine.state import EventLog
+from mazemage.envs.engine.turns import log_event
+from mazemage.envs.magia.constants import MAX_SIDE, START, Action, Heading
+from mazemage.envs.magia.state import CounterId, Event, Hidden, Public, Rules
 
 
 @compiled
@@ -17,25 +18,25 @@ def sides_seen_from(cells: int) -> tuple[int, int]:
 
 
 @compiled
-def _look_around(game: Row, secret: Row, rules: Row, cell: int) -> None:
+def _look_around(game: Public, hidden: Hidden, rules: Rules, cell: int) -> None:
     right, below = sides_seen_from(1 << cell)
     game.seen_right |= right
     game.seen_below |= below
-    game.open_right |= secret.open_right & right
-    game.wall_below |= secret.wall_below & below
-    for seat in range(rules.terms.players):
+    game.open_right |= hidden.open_right & right
+    game.wall_below |= hidden.wall_below & below
+    for seat in range(rules.players):
         game.lately_visited[seat] |= 1 << cell
 
 
 @compiled
-def can_climb(game: Row, rules: Row, cell: int, heading: int) -> bool:
+def can_climb(game: Public, rules: Rules, cell: int, heading: int) -> bool:
     """Tell whether a step up or down meets neither the rim nor a wall that has been seen."""
     row = cell % MAX_SIDE + heading
     return 0 <= row < rules.board.rows and not has(game.wall_below, min(cell, cell + heading))
 
 
 @compiled
-def _open_steps(game: Row, rules: Row, seat: int) -> int:
+def _open_steps(game: Public, rules: Rules, seat: int) -> int:
     cell, heading = game.cell[seat], game.heading[seat]
     right = has(game.open_right, cell) << Action.RIGHT.value
     if right and game.turned_back[seat]:
@@ -46,16 +47,16 @@ def _open_steps(game: Row, rules: Row, seat: int) -> int:
 
 
 @compiled
-def steps_on_offer(game: Row, rules: Row, journal: Row) -> int:
+def steps_on_offer(game: Public, rules: Rules, log: EventLog) -> int:
     """Give the player's legal steps, after turning round if the pawn is in a dead end."""
-    seat = game.flow.player
+    seat = game.player
     if game.cell[seat] == START:
         return 1 << Action.RIGHT.value
     if _open_steps(game, rules, seat) == 0:
         game.heading[seat] = -game.heading[seat]
         game.turned_back[seat] = True
-        game.flow.tallies[seat, Tally.DEAD_ENDS.value] += 1
-        note(journal, Event.DEAD_END.value, seat, game.cell[seat], 0)
+        game.counters[seat, CounterId.DEAD_ENDS.value] += 1
+        log_event(log, Event.DEAD_END.value, seat, game.cell[seat], 0)
     return _open_steps(game, rules, seat)
 
 
@@ -66,24 +67,24 @@ def heading_of(action: int) -> int:
 
 
 @compiled
-def cell_after(rules: Row, cell: int, action: int) -> int:
+def cell_after(rules: Rules, cell: int, action: int) -> int:
     """Give the cell that a step in the labyrinth leads to."""
     board = rules.board
     if cell == START:
-        return board.entry  # type: ignore[no-any-return]
+        return board.entry
     if action != Action.RIGHT:
         return cell + heading_of(action)
     return board.exit if cell // MAX_SIDE == board.columns - 1 else cell + MAX_SIDE
 
 
 @compiled
-def take_step(game: Row, secret: Row, rules: Row, action: int) -> None:
+def take_step(game: Public, hidden: Hidden, rules: Rules, action: int) -> None:
     """Move the player's pawn one step, and show everyone what it sees there."""
-    seat = game.flow.player
+    seat = game.player
     cell = cell_after(rules, game.cell[seat], action)
     game.cell[seat] = cell
     game.heading[seat] = heading_of(action)
     if action == Action.RIGHT:
         game.turned_back[seat] = False
     if cell < START:
-        _look_around(game, secret, rules, cell)
+        _look_around(game, hidden, rules, cell)

@@ -5,13 +5,13 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_serializer, model_validator
 
+from mazemage.common.errors import FaultError, InputError, known_name, plain_name
+from mazemage.common.io.schema import read_if_path
 from mazemage.envs.core.options import MaxTurns, Options, Setup
-from mazemage.envs.files.errors import FaultError, InputError, known_name, plain_name
-from mazemage.envs.files.schema import read_if_path
 from mazemage.envs.magia.board import Board, Column, standard_board
+from mazemage.envs.magia.constants import HEROES, MAX_SIDE, POWER_COUNT, SPIRIT_COUNT
 from mazemage.envs.magia.playable import why_unplayable
 from mazemage.envs.magia.routes import Routes, routes_of
-from mazemage.envs.magia.terms import HEROES, MAX_SIDE, POWER_COUNT, SPIRIT_COUNT
 
 Hero = Literal["knight", "princess", "monk", "hunter", "robber", "master"]
 STANDARD = "standard"

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import chain
 
-from mazemage.envs.files.errors import Place
+from mazemage.common.errors import Place
 from mazemage.envs.magia.board import BLACK_SQUARE, EXILING
+from mazemage.envs.magia.constants import POWERS, Sign
 from mazemage.envs.magia.routes import Routes
-from mazemage.envs.magia.terms import POWERS, Sign
 
 Fault = tuple[str, Place]
 """What is wrong, and where in the board's file."""

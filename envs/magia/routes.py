@@ -2,14 +2,18 @@
 
 from functools import lru_cache
 
-import numpy as np
-
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.core.flow import NOTHING
+from mazemage.envs.engine.state import NOTHING
 from mazemage.envs.magia.board import BLACK_SQUARE, MAIN, Board
+from mazemage.envs.magia.constants import (
+    FIRST_TRACK_CELL,
+    HEROES,
+    LONGEST_ROLL,
+    POWERS,
+    SPIRITS,
+    Sign,
+)
 from mazemage.envs.magia.signs import tabulate_signs
-from mazemage.envs.magia.state import BOARD
-from mazemage.envs.magia.terms import FIRST_TRACK_CELL, HEROES, LONGEST_ROLL, POWERS, SPIRITS, Sign
+from mazemage.envs.magia.state import BoardTables
 
 _STEPS = range(1, LONGEST_ROLL + 1)
 _SUBJECTS = {Sign.SPIRIT: SPIRITS, Sign.PORTRAIT: HEROES, Sign.POWER: POWERS}
@@ -63,32 +67,29 @@ class Routes:
             return self.jumps(number)[0]
         return self.tunnels.index(number) if number in self.tunnels else NOTHING
 
-    def tables(self) -> Array:
-        """Give the board as a row of BOARD."""
-        tables = np.zeros(1, BOARD)
-        row, board = tables[0], self.board
-        row["cells"], row["rows"], row["columns"] = max(board.cells) + 1, board.rows, board.columns
-        row["entry"], row["exit"] = board.labyrinth.entry_row, self.exit
-        row["main"], row["black_square"] = self.main, self.black_square
-        row["tunnel_count"] = len(self.tunnels)
-        row["tunnels"][: len(self.tunnels)] = self.tunnels
+    def tables(self) -> BoardTables:
+        """Give the board as the engine reads it."""
+        row, board = BoardTables.at(BoardTables.zeros()), self.board
+        row.cells, row.rows, row.columns = max(board.cells) + 1, board.rows, board.columns
+        row.entry, row.exit = board.labyrinth.entry_row, self.exit
+        row.main, row.black_square = self.main, self.black_square
+        row.tunnel_count = len(self.tunnels)
+        row.tunnels[: len(self.tunnels)] = self.tunnels
         for number, cell in board.cells.items():
-            row["sign"][number], row["subject"][number] = cell.sign, self._subject(number)
+            row.sign[number], row.subject[number] = cell.sign, self._subject(number)
             amounts = [word for word in cell.words if isinstance(word, int)]
-            row["amount"][number] = (
-                len(self.jumps(number)) if cell.sign == Sign.LINE else sum(amounts)
-            )
-        row["leap"] = NOTHING
+            row.amount[number] = len(self.jumps(number)) if cell.sign == Sign.LINE else sum(amounts)
+        row.leap[:] = NOTHING
         for start in self.track_cells:
-            row["next"][start], end = self.next[start], start
+            row.next[start], end = self.next[start], start
             for steps in _STEPS:
-                row["leap"][start, steps] = end = self.next[end]
+                row.leap[start, steps] = end = self.next[end]
                 forks = self.turn_on_any_step and self.signs[end] == Sign.ARROW
                 if forks or self.signs[end] == Sign.DIAMOND:
                     break
-        row["leap"][row["sign"] == Sign.ARROW] = NOTHING
+        row.leap[row.sign == Sign.ARROW] = NOTHING
         tabulate_signs(row)
-        return tables
+        return row
 
 
 @lru_cache(maxsize=32)

@@ -7,21 +7,14 @@ from enum import IntEnum
 
 import numpy as np
 
-from mazemage.envs.core.compiler import Row, compiled
-from mazemage.envs.core.flow import (
-    NOTHING,
-    Status,
-    count_decision,
-    end_turn,
-    give_place,
-    note,
-    roll_die,
-)
-from mazemage.envs.core.machine import count_bits, lowest_bit
+from mazemage.envs.engine.bits import count_bits, lowest_bit
+from mazemage.envs.engine.compiler import compiled
+from mazemage.envs.engine.state import NOTHING, EventLog, Status
+from mazemage.envs.engine.turns import count_decision, end_turn, give_place, log_event, roll_die
+from mazemage.envs.magia.constants import ALL_SPIRITS, DIE, START, Action, Decision, Sign
 from mazemage.envs.magia.opening import steps_on_offer, take_step
 from mazemage.envs.magia.signs import Effect, effect_of, is_ready
-from mazemage.envs.magia.state import Event, Tally
-from mazemage.envs.magia.terms import ALL_SPIRITS, DIE, START, Action, Decision, Sign
+from mazemage.envs.magia.state import CounterId, Event, Hidden, Public, Rules
 
 _FACES = np.array(DIE, np.int8)
 _DECLINE, _PORTRAIT = 1 << Action.DECLINE, 1 << Action.PORTRAIT
@@ -39,79 +32,79 @@ class Next(IntEnum):
 
 
 @compiled
-def _offer(game: Row, decision: Decision, legal: int) -> Next:
+def _offer(game: Public, decision: Decision, legal: int) -> Next:
     game.decision = decision.value
-    game.flow.legal = legal
+    game.legal = legal
     return Next.CHOOSE
 
 
 @compiled
-def _roll(game: Row, secret: Row, journal: Row) -> Next:
-    seat = game.flow.player
+def _roll(game: Public, hidden: Hidden, log: EventLog) -> Next:
+    seat = game.player
     if game.skip[seat]:
         game.skip[seat] -= 1
-        game.flow.tallies[seat, Tally.TURNS_SKIPPED.value] += 1
-        note(journal, Event.SKIP.value, seat, game.cell[seat], game.skip[seat])
+        game.counters[seat, CounterId.TURNS_SKIPPED.value] += 1
+        log_event(log, Event.SKIP.value, seat, game.cell[seat], game.skip[seat])
         return Next.END_TURN
-    game.roll = game.steps_left = roll_die(game.flow, secret.luck, journal, _FACES)
+    game.roll = game.steps_left = roll_die(game, hidden, log, _FACES)
     return Next.WALK
 
 
 @compiled
-def halts_at(game: Row, rules: Row, seat: int, cell: int) -> bool:
+def halts_at(game: Public, rules: Rules, seat: int, cell: int) -> bool:
     """Tell whether this hero stops on reaching `cell`, whatever is left of the roll."""
     at_apex: bool = rules.stop_at_apex and rules.board.sign[cell] == Sign.DIAMOND
     return at_apex and is_ready(game, rules, seat)
 
 
 @compiled
-def _count_step(game: Row, rules: Row, journal: Row) -> Next:
-    seat = game.flow.player
-    note(journal, Event.STEP.value, seat, game.cell[seat], 0)
+def _count_step(game: Public, rules: Rules, log: EventLog) -> Next:
+    seat = game.player
+    log_event(log, Event.STEP.value, seat, game.cell[seat], 0)
     game.steps_left = 0 if halts_at(game, rules, seat, game.cell[seat]) else game.steps_left - 1
     return Next.WALK if game.steps_left else Next.OBEY
 
 
 @compiled
-def _walk(game: Row, rules: Row, journal: Row) -> Next:
-    seat, board = game.flow.player, rules.board
+def _walk(game: Public, rules: Rules, log: EventLog) -> Next:
+    seat, board = game.player, rules.board
     cell = game.cell[seat]
     if cell <= START:
-        return _offer(game, Decision.LABYRINTH, steps_on_offer(game, rules, journal))
+        return _offer(game, Decision.LABYRINTH, steps_on_offer(game, rules, log))
     if board.sign[cell] == Sign.ARROW and (rules.turn_on_any_step or game.steps_left == game.roll):
         return _offer(game, Decision.ARROW, _BOTH_WAYS)
     end = board.leap[cell, game.steps_left]
-    if end != NOTHING and not journal.kept:
+    if end != NOTHING and not log.enabled:
         game.cell[seat], game.steps_left = end, 0
         return Next.OBEY
     game.cell[seat] = board.next[cell]
-    return _count_step(game, rules, journal)
+    return _count_step(game, rules, log)
 
 
 @compiled
-def _obey(game: Row, rules: Row, journal: Row) -> Next:
-    seat = game.flow.player
+def _obey(game: Public, rules: Rules, log: EventLog) -> Next:
+    seat = game.player
     cell = game.cell[seat]
-    note(journal, Event.LAND.value, seat, cell, 0)
+    log_event(log, Event.LAND.value, seat, cell, 0)
     effect, number = effect_of(game, rules, seat, cell)
     if effect == Effect.TRIANGLES:
         game.triangles[seat] += number
-        if journal.kept and number:
-            note(journal, Event.TRIANGLES.value, seat, cell, number)
+        if log.enabled and number:
+            log_event(log, Event.TRIANGLES.value, seat, cell, number)
         return Next.END_TURN
     portrait = _PORTRAIT if game.portrait[seat] else 0
     tunnels = (1 << rules.board.tunnel_count) - 1
     if effect == Effect.SKIP:
         game.skip[seat] = number
-        note(journal, Event.MUST_SKIP.value, seat, cell, number)
+        log_event(log, Event.MUST_SKIP.value, seat, cell, number)
     elif effect == Effect.POWER:
         game.powers[seat] |= 1 << number
-        note(journal, Event.POWER.value, seat, cell, number)
+        log_event(log, Event.POWER.value, seat, cell, number)
     elif effect == Effect.MAGE:
-        give_place(game.flow, seat)
-        note(journal, Event.MAGE.value, seat, cell, game.flow.finished)
+        give_place(game, seat)
+        log_event(log, Event.MAGE.value, seat, cell, game.finished)
     elif effect == Effect.ROLL_AGAIN:
-        note(journal, Event.ROLL_AGAIN.value, seat, cell, 0)
+        log_event(log, Event.ROLL_AGAIN.value, seat, cell, 0)
         return Next.ROLL
     elif effect == Effect.EXILE:
         return _offer(game, Decision.EXILE, _DECLINE | portrait)
@@ -133,66 +126,66 @@ def _obey(game: Row, rules: Row, journal: Row) -> Next:
 
 
 @compiled
-def way_from_arrow(rules: Row, cell: int, action: int) -> int:
+def way_from_arrow(rules: Rules, cell: int, action: int) -> int:
     """Give the cell that `straight` or `turn` leads to."""
     way: int = rules.board.subject[cell] if action == Action.TURN else rules.board.next[cell]
     return way
 
 
 @compiled
-def target_cell(game: Row, rules: Row, action: int) -> int:
+def target_cell(game: Public, rules: Rules, action: int) -> int:
     """Give the tunnel, or the cell of the line, that a `target` action names."""
-    number, here = action - Action.TARGET.value, game.cell[game.flow.player]
+    number, here = action - Action.TARGET.value, game.cell[game.player]
     if game.decision == Decision.LINE:
-        return rules.board.subject[here] + number  # type: ignore[no-any-return]
-    return rules.board.tunnels[number]  # type: ignore[no-any-return]
+        return rules.board.subject[here] + number
+    return rules.board.tunnels[number]
 
 
 @compiled
-def _carry_out(game: Row, secret: Row, rules: Row, journal: Row, action: int) -> Next:
-    seat, decision = game.flow.player, game.decision
+def _carry_out(game: Public, hidden: Hidden, rules: Rules, log: EventLog, action: int) -> Next:
+    seat, decision = game.player, game.decision
     cell = game.cell[seat]
-    game.flow.legal = 0
+    game.legal = 0
     if action <= Action.TURN:
         if decision == Decision.LABYRINTH:
-            take_step(game, secret, rules, action)
+            take_step(game, hidden, rules, action)
         else:
             game.cell[seat] = way_from_arrow(rules, cell, action)
-        return _count_step(game, rules, journal)
+        return _count_step(game, rules, log)
     if action >= Action.TARGET:
         game.cell[seat] = target_cell(game, rules, action)
-        note(journal, Event.JUMP.value, seat, game.cell[seat], cell)
+        log_event(log, Event.JUMP.value, seat, game.cell[seat], cell)
         return Next.OBEY if decision == Decision.LINE else Next.END_TURN
     if action >= Action.SPIRIT:
         spirit = action - Action.SPIRIT.value
         game.protections[seat] ^= 1 << spirit
         event = Event.PROTECTION if decision == Decision.PROTECT else Event.PROTECTION_LOST
-        note(journal, event.value, seat, cell, spirit)
+        log_event(log, event.value, seat, cell, spirit)
     elif action == Action.PORTRAIT:
         game.portrait[seat] = False
-        note(journal, Event.PORTRAIT.value, seat, cell, decision)
+        log_event(log, Event.PORTRAIT.value, seat, cell, decision)
     elif decision == Decision.EXILE:
         game.cell[seat] = rules.board.black_square
-        game.flow.tallies[seat, Tally.BLACK_SQUARE_TRIPS.value] += 1
-        note(journal, Event.EXILE.value, seat, game.cell[seat], cell)
+        game.counters[seat, CounterId.BLACK_SQUARE_TRIPS.value] += 1
+        log_event(log, Event.EXILE.value, seat, game.cell[seat], cell)
     else:
-        note(journal, Event.STAY.value, seat, cell, 0)
+        log_event(log, Event.STAY.value, seat, cell, 0)
     return Next.END_TURN
 
 
 @compiled
-def _play_quiet_turns(game: Row, secret: Row, rules: Row, journal: Row) -> Next:
+def _play_quiet_turns(game: Public, hidden: Hidden, rules: Rules, log: EventLog) -> Next:
     """Play turns that change a cell and triangles at most, and hand on the first that does more.
 
     Most turns are such. The general path would give the same game, more slowly.
     """
-    flow, board = game.flow, rules.board
+    flow, board = game, rules.board
     while True:
         seat = flow.player
         cell = game.cell[seat]
         if game.skip[seat]:
-            return _roll(game, secret, journal)
-        roll = game.roll = roll_die(flow, secret.luck, journal, _FACES)
+            return _roll(game, hidden, log)
+        roll = game.roll = roll_die(flow, hidden, log, _FACES)
         end = board.leap[cell, roll & 7]
         if end < 0:
             game.steps_left = roll
@@ -202,45 +195,45 @@ def _play_quiet_turns(game: Row, secret: Row, rules: Row, journal: Row) -> Next:
         if effect != Effect.TRIANGLES:
             return Next.OBEY
         game.triangles[seat] += change
-        if flow.turn + 1 >= rules.terms.max_turns:
+        if flow.turn + 1 >= rules.max_turns:
             return Next.END_TURN
-        end_turn(flow, rules.terms)
+        end_turn(flow, rules)
 
 
 @compiled
-def advance(game: Row, secret: Row, rules: Row, journal: Row, action: int) -> None:
+def advance(game: Public, hidden: Hidden, rules: Rules, log: EventLog, action: int) -> None:
     """Play a legal action, if one is given, then all that is forced up to the next choice."""
     coming = Next.ROLL
     if action != NOTHING:
-        count_decision(game.flow)
-        game.lately_visited[game.flow.player] = 0
+        count_decision(game)
+        game.lately_visited[game.player] = 0
         coming = Next.CHOOSE
     while True:
         if coming == Next.CHOOSE:
-            coming = _carry_out(game, secret, rules, journal, action)
+            coming = _carry_out(game, hidden, rules, log, action)
         elif coming == Next.ROLL:
             coming = (
-                _roll(game, secret, journal)
-                if journal.kept
-                else _play_quiet_turns(game, secret, rules, journal)
+                _roll(game, hidden, log)
+                if log.enabled
+                else _play_quiet_turns(game, hidden, rules, log)
             )
         if coming == Next.WALK:
-            coming = _walk(game, rules, journal)
+            coming = _walk(game, rules, log)
         if coming == Next.OBEY:
-            coming = _obey(game, rules, journal)
+            coming = _obey(game, rules, log)
         if coming == Next.CHOOSE:
-            if count_bits(game.flow.legal) > 1:
+            if count_bits(game.legal) > 1:
                 return
-            action = lowest_bit(game.flow.legal)
+            action = lowest_bit(game.legal)
         elif coming != Next.WALK:
             game.decision = Decision.NONE.value
             if coming == Next.END_TURN:
-                end_turn(game.flow, rules.terms)
-            if journal.kept or game.flow.status != Status.RUNNING:
+                end_turn(game, rules)
+            if log.enabled or game.status != Status.RUNNING:
                 return
             coming = Next.ROLL
 
 
-def play(game: Row, secret: Row, rules: Row, journal: Row, action: int) -> None:
-    """Be `advance`, as a hook."""
-    advance(game, secret, rules, journal, action)
+def play(game: Public, hidden: Hidden, rules: Rules, log: EventLog, action: int) -> None:
+    """Call `advance`. A spec's functions are plain ones, which the engine compiles."""
+    advance(game, hidden, rules, log, action)

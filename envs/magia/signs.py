@@ -4,10 +4,11 @@ from enum import IntEnum
 
 import numpy as np
 
-from mazemage.envs.core.compiler import Row, compiled
-from mazemage.envs.core.flow import NOTHING
-from mazemage.envs.core.machine import count_bits
-from mazemage.envs.magia.terms import ALL_POWERS, ALL_SPIRITS, POWER_COUNT, SPIRIT_COUNT, Sign
+from mazemage.envs.engine.bits import count_bits
+from mazemage.envs.engine.compiler import compiled
+from mazemage.envs.engine.state import NOTHING
+from mazemage.envs.magia.constants import ALL_POWERS, ALL_SPIRITS, POWER_COUNT, SPIRIT_COUNT, Sign
+from mazemage.envs.magia.state import BoardTables, Public, Rules
 
 # Whom a sign acts on, as bits: first those who lack each power, then these, then each hero.
 _UNPROTECTED, _ANYONE, _FIRST_HERO = (1 << POWER_COUNT + bit for bit in range(3))
@@ -33,29 +34,29 @@ class Effect(IntEnum):
 
 
 @compiled
-def is_ready(game: Row, rules: Row, seat: int) -> bool:
+def is_ready(game: Public, rules: Rules, seat: int) -> bool:
     """Tell whether a hero holds all that the diamond requires."""
     protected: bool = count_bits(game.protections[seat]) >= rules.protections
     return protected and count_bits(game.powers[seat]) >= rules.powers
 
 
-def tabulate_signs(board: Row) -> None:
+def tabulate_signs(board: BoardTables) -> None:
     """Fill in the tables that tell a plain stop from an eventful one."""
-    sign, amount = board["sign"], board["amount"]
-    subject = 1 << board["subject"].clip(0, SPIRIT_COUNT - 1).astype(np.int64)
+    sign, amount = board.sign, board.amount
+    subject = 1 << board.subject.clip(0, SPIRIT_COUNT - 1).astype(np.int64)
     demands = np.isin(sign, (Sign.SPIRIT, Sign.BLACK, Sign.ENVELOPE))
-    board["toll"] = np.select([sign == Sign.GAIN, demands], [amount, -amount])
-    board["haunted_by"] = np.where(sign == Sign.SPIRIT, subject, 0)
-    board["takes_all"] = sign == Sign.LOSE_ALL
+    board.toll[:] = np.select([sign == Sign.GAIN, demands], [amount, -amount])
+    board.haunted_by[:] = np.where(sign == Sign.SPIRIT, subject, 0)
+    board.takes_all[:] = sign == Sign.LOSE_ALL
     for_anyone = np.isin(sign, (Sign.SKULL, Sign.TUNNEL, Sign.LINE, Sign.DIAMOND))
-    board["acts_on"] = np.select(
+    board.acts_on[:] = np.select(
         [sign == Sign.POWER, sign == Sign.PORTRAIT, sign == Sign.PROTECT, for_anyone],
         [subject, subject * _FIRST_HERO, _UNPROTECTED, _ANYONE],
     )
 
 
 @compiled
-def effect_of(game: Row, rules: Row, seat: int, cell: int) -> tuple[Effect, int]:
+def effect_of(game: Public, rules: Rules, seat: int, cell: int) -> tuple[Effect, int]:
     """Say what would happen to this hero on stopping at `cell`.
 
     Most stops change triangles at most. They are told apart by tables and arithmetic, since a

@@ -4,9 +4,17 @@ from enum import IntEnum
 
 import numpy as np
 
-from mazemage.envs.core.compiler import layout
-from mazemage.envs.core.flow import FLOW, LUCK, MAX_SEATS, ROLL_EVENT, TERMS
-from mazemage.envs.magia.terms import (
+from mazemage.common.arrays import Array
+from mazemage.envs.engine.rows import Int8, Ints, Row, UInt8, array_of
+from mazemage.envs.engine.state import (
+    MAX_SEATS,
+    ROLL_EVENT,
+    CommonRules,
+    FixedSetup,
+    HiddenState,
+    TurnState,
+)
+from mazemage.envs.magia.constants import (
     ALL_POWERS,
     LONGEST_ROLL,
     MAX_CELLS,
@@ -15,87 +23,106 @@ from mazemage.envs.magia.terms import (
     SPIRIT_COUNT,
 )
 
-_BY_SEAT = (MAX_SEATS,)
-PUBLIC = layout(
-    ("flow", FLOW),
-    # The sides of labyrinth cells, as sets of cells.
-    ("seen_right", np.int64),
-    ("open_right", np.int64),
-    ("seen_below", np.int64),
-    ("wall_below", np.int64),
-    ("triangles", np.int32, _BY_SEAT),
-    ("cell", np.uint16, _BY_SEAT),
-    ("protections", np.int16, _BY_SEAT),  # a bit for each spirit
-    ("powers", np.int8, _BY_SEAT),  # a bit for each power
-    ("portrait", np.int8, _BY_SEAT),
-    ("skip", np.int8, _BY_SEAT),
-    ("heading", np.int8, _BY_SEAT),
-    ("turned_back", np.int8, _BY_SEAT),  # it met a dead end in this column
-    ("decision", np.int8),
-    ("roll", np.uint8),
-    ("steps_left", np.uint8),
-    ("lately_visited", np.int64, _BY_SEAT),  # labyrinth cells, since each seat's latest decision
-)
-HIDDEN = layout(("luck", LUCK), ("open_right", np.int64), ("wall_below", np.int64))
 
-BOARD = layout(
-    ("cells", np.int64),  # one more than the highest cell number
-    ("rows", np.int64),
-    ("columns", np.int64),
-    ("entry", np.int64),
-    ("exit", np.int64),
-    ("main", np.int64),  # the number of main.0
-    ("black_square", np.int64),
-    ("tunnel_count", np.int64),
-    ("tunnels", np.uint16, (MAX_TARGETS,)),
-    ("sign", np.int8, (MAX_CELLS,)),
-    ("amount", np.int8, (MAX_CELLS,)),  # triangles; or how many cells a line has
+class Public(TurnState):
+    """What all players know."""
+
+    # The sides of labyrinth cells, as sets of cells.
+    seen_right: int
+    open_right: int
+    seen_below: int
+    wall_below: int
+    triangles: Ints = array_of(np.int32, MAX_SEATS)
+    cell: Ints = array_of(np.uint16, MAX_SEATS)
+    protections: Ints = array_of(np.int16, MAX_SEATS)  # a bit for each spirit
+    powers: Ints = array_of(np.int8, MAX_SEATS)  # a bit for each power
+    portrait: Ints = array_of(np.int8, MAX_SEATS)
+    skip: Ints = array_of(np.int8, MAX_SEATS)
+    heading: Ints = array_of(np.int8, MAX_SEATS)
+    turned_back: Ints = array_of(np.int8, MAX_SEATS)  # it met a dead end in this column
+    decision: Int8
+    roll: UInt8
+    steps_left: UInt8
+    # Labyrinth cells that any pawn entered since each seat's latest decision.
+    lately_visited: Ints = array_of(np.int64, MAX_SEATS)
+
+
+class Hidden(HiddenState):
+    """The opening labyrinth's walls."""
+
+    open_right: int
+    wall_below: int
+
+
+class BoardTables(Row):
+    """A board as arrays, indexed by cell number."""
+
+    cells: int  # one more than the highest cell number
+    rows: int
+    columns: int
+    entry: int
+    exit: int
+    main: int  # the number of main.0
+    black_square: int
+    tunnel_count: int
+    tunnels: Ints = array_of(np.uint16, MAX_TARGETS)
+    sign: Ints = array_of(np.int8, MAX_CELLS)
+    amount: Ints = array_of(np.int8, MAX_CELLS)  # triangles; or how many cells a line has
     # A spirit, hero or power; a main tunnel's place, or NOTHING in the Black Square; the first
     # cell of a line; the cell that an arrow turns to.
-    ("subject", np.int16, (MAX_CELLS,)),
-    ("toll", np.int8, (MAX_CELLS,)),  # the triangles that an unprotected hero gains, or must pay
-    ("haunted_by", np.uint8, (MAX_CELLS,)),  # the spirit's bit
-    ("takes_all", np.int8, (MAX_CELLS,)),
-    ("acts_on", np.int16, (MAX_CELLS,)),  # whom it does more to than change triangles
-    ("next", np.uint16, (MAX_CELLS,)),
+    subject: Ints = array_of(np.int16, MAX_CELLS)
+    toll: Ints = array_of(np.int8, MAX_CELLS)  # triangles that an unprotected hero gains, or pays
+    haunted_by: Ints = array_of(np.uint8, MAX_CELLS)  # the spirit's bit
+    takes_all: Ints = array_of(np.int8, MAX_CELLS)
+    acts_on: Ints = array_of(np.int16, MAX_CELLS)  # whom it does more to than change triangles
+    next: Ints = array_of(np.uint16, MAX_CELLS)
     # Where so many steps end, or NOTHING if a choice or a stop could come up on the way.
-    ("leap", np.int16, (MAX_CELLS, LONGEST_ROLL + 2)),
-)
+    leap: Ints = array_of(np.int16, MAX_CELLS, LONGEST_ROLL + 2)
+
 
 TO_DIAMOND, TO_PROTECT = 0, ALL_POWERS + 1
 GOALS = TO_PROTECT + 1
 """The goals between those two are sets of powers, any one of which will do."""
-GUIDE = layout(
+
+
+class GoalTables(Row):
+    """How far each cell is from each goal, and what lies just ahead of it."""
+
     # Expected turns to stop on a goal, from a cell whose sign is past [0] or about to act [1].
-    ("turns", np.float32, (MAX_CELLS, 2, GOALS)),
-    ("usual", np.float32, (GOALS,)),  # the mean over the main path
-    ("spirits_ahead", np.int64, (MAX_CELLS,)),  # a byte for each roll: the spirit that it meets
-    ("gain_ahead", np.float32, (MAX_CELLS,)),  # mean triangles from the next roll, spirits apart
-    ("spirit_soon", np.float32, (MAX_CELLS, SPIRIT_COUNT)),  # discounted stops on each spirit
-)
-RULES = layout(
-    ("terms", TERMS),
-    ("protections", np.int64),
-    ("powers", np.int64),
-    ("triangles", np.int64),
-    ("turn_on_any_step", np.bool_),
-    ("stop_at_apex", np.bool_),
-    ("walls_visible", np.bool_),
-    ("heroes", np.int8, _BY_SEAT),
-    ("board", BOARD),
-    ("guide", GUIDE),
-)
-STAGING = layout(
-    ("first", np.int64),
-    ("walls_given", np.bool_),
-    ("open_right", np.int64),
-    ("wall_below", np.int64),
-)
+    turns: Array = array_of(np.float32, MAX_CELLS, 2, GOALS)
+    usual: Array = array_of(np.float32, GOALS)  # the mean over the main path
+    spirits_ahead: Ints = array_of(np.int64, MAX_CELLS)  # a byte for each roll: the spirit it meets
+    gain_ahead: Array = array_of(np.float32, MAX_CELLS)  # the next roll's mean gain, spirits apart
+    spirit_soon: Array = array_of(np.float32, MAX_CELLS, SPIRIT_COUNT)  # discounted stops on each
+
+
+class Rules(CommonRules):
+    """The options and the board."""
+
+    protections: int
+    powers: int
+    triangles: int
+    turn_on_any_step: bool
+    stop_at_apex: bool
+    walls_visible: bool
+    heroes: Ints = array_of(np.int8, MAX_SEATS)
+    board: BoardTables
+    goal_tables: GoalTables
+
+
+class Fixed(FixedSetup):
+    """The opening labyrinth's walls, where they are given."""
+
+    walls_given: bool
+    open_right: int
+    wall_below: int
+
+
 ONE_COLUMN = (1 << MAX_SIDE) - 1
 
 
 class Event(IntEnum):
-    """What the journal can tell."""
+    """The kinds of event in the log."""
 
     ROLL = ROLL_EVENT
     STEP = 1
@@ -115,7 +142,7 @@ class Event(IntEnum):
     MAGE = 15
 
 
-class Tally(IntEnum):
+class CounterId(IntEnum):
     """What is counted for each seat."""
 
     BLACK_SQUARE_TRIPS = 0

@@ -10,9 +10,9 @@ from typing import Any
 import jinja2
 from PIL import Image
 
+from mazemage.common.io.disk import write_file
+from mazemage.common.io.schema import FORMAT
 from mazemage.envs.core.records import write_record
-from mazemage.envs.files.disk import write_file
-from mazemage.envs.files.schema import FORMAT
 from mazemage.eval.entrants import label
 from mazemage.eval.evaluation import Row
 from mazemage.eval.report import plots, sheets

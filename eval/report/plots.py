@@ -15,7 +15,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
-from mazemage.envs.files.text import plain_number
+from mazemage.common.io.text import plain_number
 from mazemage.eval.entrants import label
 from mazemage.eval.evaluation import Row
 from mazemage.eval.report.sheets import in_words

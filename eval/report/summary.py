@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from mazemage.envs.files.errors import InputError
-from mazemage.envs.files.schema import FORMAT, Format, Schema
+from mazemage.common.errors import InputError
+from mazemage.common.io.schema import FORMAT, Format, Schema
 from mazemage.eval.arena import Arena, members
 from mazemage.eval.entrants import Entrant, Tell
 from mazemage.eval.estimates import Mean
@@ -47,7 +47,7 @@ def _ladder(arena: Arena, played: Sequence[Results]) -> dict[int, Row]:
         for side, agent in enumerate(members(table)):
             rates[agent] = rates[agent].plus(results.by_agent.rate(side, table.count(agent)))
             unfinished[agent] += results.by_agent.unfinished * table.count(agent)
-            for name in ("turns", *arena.setting.spec.tallies):
+            for name in ("turns", *arena.game_config.spec.counters):
                 behaviour[agent][name] = behaviour[agent][name].plus(results.behaviour[side, name])
     rows: dict[int, Row] = {
         agent: {
@@ -154,7 +154,7 @@ def summarise(arena: Arena, played: Sequence[Results], command: str, tell: Tell)
     return {
         "format": FORMAT,
         **arena.plan(),
-        "title": arena.setting.spec.title,
+        "title": arena.game_config.spec.title,
         "command": command,
         "versions": _versions(),
         "tables": len(arena.tables),

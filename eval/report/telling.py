@@ -37,10 +37,10 @@ def _own_game(match: Match, side: int, game: int) -> int:
 
 def _play_again(arena: Arena, chosen: _Candidate, file: str, title: str) -> TellingGame:
     _, table, (rank, number) = chosen
-    match, setting = arena.matches[table], arena.setting
+    match, game_config = arena.matches[table], arena.game_config
     seeds, casts = match.seating(number, number + 1)
-    casts, game = casts[:, : setting.players], Game(setting, int(seeds[0]))
-    play_out(setting, match.agents, seeds, casts, lambda _, actions: game.play(int(actions[0])))
+    casts, game = casts[:, : game_config.players], Game(game_config, int(seeds[0]))
+    play_out(game_config, match.agents, seeds, casts, lambda _, actions: game.play(int(actions[0])))
     seated = [arena.entrants[members(arena.tables[table])[side]] for side in casts[0]]
     labels = [label(each.name, each.agent.fair) for each in seated]
     if not match.is_race and game.state()["turn"] != abs(rank):

@@ -9,11 +9,18 @@ from contextlib import contextmanager
 
 from rich.console import Console
 
-from mazemage.envs.drawing import ansi
-from mazemage.envs.drawing.ansi import BOLD, DIM, paint
-from mazemage.envs.files.errors import printable
+from mazemage.common.drawing import ansi
+from mazemage.common.drawing.ansi import BOLD, DIM, paint
+from mazemage.common.errors import printable
 from mazemage.play.terminal.keys import ARROWS, Keyboard, single_keys
-from mazemage.play.terminal.teller import LONGEST_TEXT, Choice, Sentence, Teller, lines_of, wrapped
+from mazemage.play.terminal.narrator import (
+    LONGEST_TEXT,
+    Choice,
+    Narrator,
+    Sentence,
+    lines_of,
+    wrapped,
+)
 
 SECONDS_A_BOT_MOVE = 0.25
 _EVENTS_RECALLED = 300
@@ -26,8 +33,8 @@ class Display(ABC):
     hint: str
     """How to answer."""
 
-    def __init__(self, teller: Teller, console: Console) -> None:
-        self.teller, self.console = teller, console
+    def __init__(self, narrator: Narrator, console: Console) -> None:
+        self.narrator, self.console = narrator, console
         self.told = 0
         """How many events the person has seen."""
 
@@ -55,13 +62,13 @@ class Display(ABC):
         rows = [line for entry in entries for line in entry]
         if len(rows) == len(entries):
             rows = ansi.flowed((ansi.padded(row, column) for row in rows), width)
-        return [*wrapped(self.teller.question(), width, BOLD), *map(str.rstrip, rows)]
+        return [*wrapped(self.narrator.question(), width, BOLD), *map(str.rstrip, rows)]
 
     def help(self, heading: Sequence[str]) -> None:
         """Explain the game, the board and how to answer."""
-        for text in (*heading, self.teller.goal(), self.hint):
+        for text in (*heading, self.narrator.goal(), self.hint):
             self.say(text)
-        self.write(self.teller.legend(self.console.width))
+        self.write(self.narrator.legend(self.console.width))
 
     @abstractmethod
     def begin(self, heading: Sequence[str]) -> None:
@@ -85,12 +92,14 @@ class Display(ABC):
 
     def recall(self) -> None:
         """Count all but the latest roll and what followed it as seen, in a game taken up again."""
-        rolls = (at for at, each in enumerate(self.teller.game.events()) if each["kind"] == "roll")
+        rolls = (
+            at for at, each in enumerate(self.narrator.game.events()) if each["kind"] == "roll"
+        )
         self.told = max(rolls, default=0)
 
     def catch_up(self) -> None:
         """Count all that has happened as seen."""
-        self.told += len(self.teller.game.events(self.told))
+        self.told += len(self.narrator.game.events(self.told))
 
 
 class Lines(Display):
@@ -99,7 +108,7 @@ class Lines(Display):
     hint = "Answer with a choice's number or name, or with save, quit or help."
 
     def _tell(self) -> bool:
-        sentences, self.told = self.teller.story(self.told)
+        sentences, self.told = self.narrator.story(self.told)
         self.write(lines_of(sentences, self.console.width))
         return bool(sentences)
 
@@ -109,13 +118,13 @@ class Lines(Display):
             sys.stdin.reconfigure(errors="replace")
         for text in heading:
             self.say_whole(text)
-        self.say(self.teller.goal())
+        self.say(self.narrator.goal())
         self.say(self.hint)
 
     def ask(self, choices: Sequence[Choice], notice: str) -> str | None:
         """Give the next line that is not blank."""
         if self._tell() or not notice:
-            self.write(["", *self.teller.board(self.console.width)])
+            self.write(["", *self.narrator.board(self.console.width)])
         self.say(notice)
         self.write(self.menu(choices))
         while line := sys.stdin and sys.stdin.readline():
@@ -128,9 +137,9 @@ class Lines(Display):
 
     def finish(self) -> None:
         """Show the end, with the walls revealed."""
-        if self.teller.game.over:
+        if self.narrator.game.over:
             self._tell()
-            self.write(["", *self.teller.board(self.console.width, reveal=True)])
+            self.write(["", *self.narrator.board(self.console.width, reveal=True)])
 
 
 class Screen(Display):
@@ -138,8 +147,8 @@ class Screen(Display):
 
     hint = "Press a number or an arrow. s saves, q quits, ? explains the board."
 
-    def __init__(self, teller: Teller, console: Console) -> None:
-        super().__init__(teller, console)
+    def __init__(self, narrator: Narrator, console: Console) -> None:
+        super().__init__(narrator, console)
         self.keyboard = Keyboard()
         self._others_moved = False
         self._heading: list[Sentence] = []
@@ -147,11 +156,11 @@ class Screen(Display):
     def draw(self, foot: Sequence[str], *, reveal: bool = False, waits: bool = True) -> None:
         """Draw the board, then as much of the story as there is room for, then `foot`."""
         width, height = self.console.size
-        board = self.teller.board(width, reveal=reveal)
+        board = self.narrator.board(width, reveal=reveal)
         if len(board) + _LEAST_LOG_LINES + len(foot) >= height:
-            board = self.teller.board(width, reveal=reveal, brief=True)
+            board = self.narrator.board(width, reveal=reveal, brief=True)
         room = max(_LEAST_LOG_LINES, height - len(board) - len(foot) - 1)
-        story, _ = self.teller.story(self.told, earlier=_EVENTS_RECALLED)
+        story, _ = self.narrator.story(self.told, earlier=_EVENTS_RECALLED)
         old = lines_of([each for each in story if not each.is_new], width)
         new = lines_of(self._heading + [each for each in story if each.is_new], width)
         above, log = [], (old + new)[-room:]
@@ -163,7 +172,7 @@ class Screen(Display):
 
     def begin(self, heading: Sequence[str]) -> None:
         """Introduce the game, at the head of the story."""
-        self._heading = [Sentence(text) for text in (*heading, self.teller.goal())]
+        self._heading = [Sentence(text) for text in (*heading, self.narrator.goal())]
 
     def ask(self, choices: Sequence[Choice], notice: str) -> str | None:
         """Give the next key."""
@@ -183,14 +192,14 @@ class Screen(Display):
 
     def watch(self) -> None:
         """Show the game for a moment."""
-        mover = self.teller.names[self.teller.game.player]
+        mover = self.narrator.names[self.narrator.game.player]
         self.draw([paint(f"{mover} is thinking...", DIM)], waits=False)
         self._others_moved = True
         time.sleep(SECONDS_A_BOT_MOVE)
 
     def finish(self) -> None:
         """Show the end, with the walls revealed."""
-        if self.teller.game.over:
+        if self.narrator.game.over:
             self.draw([""], reveal=True)
 
     def help(self, heading: Sequence[str]) -> None:
@@ -217,11 +226,11 @@ def has_screen(console: Console) -> bool:
 
 
 @contextmanager
-def display_for(teller: Teller) -> Iterator[Display]:
+def display_for(narrator: Narrator) -> Iterator[Display]:
     """Open the display that suits standard input and output."""
     console = Console()
     if has_screen(console):
         with single_keys():
-            yield Screen(teller, console)
+            yield Screen(narrator, console)
     else:
-        yield Lines(teller, console)
+        yield Lines(narrator, console)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from rich.console import Console
 
+from mazemage.common.drawing import ansi
+from mazemage.common.errors import printable
 from mazemage.envs.core.game import Game
 from mazemage.envs.core.records import replay
-from mazemage.envs.drawing import ansi
-from mazemage.envs.files.errors import printable
 from mazemage.play.terminal.displays import Screen, has_screen
 from mazemage.play.terminal.keys import single_keys
-from mazemage.play.terminal.teller import LONGEST_TEXT, Teller, lines_of, wrapped
+from mazemage.play.terminal.narrator import LONGEST_TEXT, Narrator, lines_of, wrapped
 
 _STRIDES = {"right": 1, " ": 1, "enter": 1, "left": -1, "down": 10, "up": -10}
 _HINT = "←→ one move, ↑↓ ten, Home, End; w walls, ? the board, q quits."
@@ -18,15 +18,15 @@ _HINT = "←→ one move, ↑↓ ten, Home, End; w walls, ? the board, q quits."
 
 def transcript(game: Game, width: int = ansi.USUAL_WIDTH) -> list[str]:
     """Tell a whole game, and draw where it stands. Walls are revealed if it is over."""
-    teller = Teller(game)
-    story, _ = teller.story()
-    return [*lines_of(story, width), "", *teller.board(width, reveal=game.over)]
+    narrator = Narrator(game)
+    story, _ = narrator.story()
+    return [*lines_of(story, width), "", *narrator.board(width, reveal=game.over)]
 
 
 def _step_through(last: Game, heading: Sequence[str], console: Console) -> None:
     record = last.record()
     game, actions = replay(record, 0), record["actions"]
-    start, screen = game.snapshot(), Screen(Teller(game), console)
+    start, screen = game.snapshot(), Screen(Narrator(game), console)
     screen.hint = _HINT
     screen.begin(heading)
     shown, reveal = 0, False

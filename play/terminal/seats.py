@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from mazemage.agents.loading import load_agent
-from mazemage.agents.roster import roster
+from mazemage.agents.registry import agents_of
+from mazemage.common.errors import InputError, plain_name, quoted
 from mazemage.envs.core.agent import Agent
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.files.errors import InputError, plain_name, quoted
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.play.web import forms
 
 PERSON = "person"
@@ -37,7 +37,7 @@ def load_seat(bot: str, game: str, seed: int | None) -> Seat:
 
 
 def _is_built_in(bot: str, game: str) -> bool:
-    return plain_name(bot.partition("(")[0]) in roster(game)
+    return plain_name(bot.partition("(")[0]) in agents_of(game)
 
 
 def noted_seats(notes: Mapping[str, Any], players: int) -> list[Seat]:
@@ -52,29 +52,29 @@ def notes_of(seats: Sequence[Seat]) -> dict[str, Any]:
 
 
 def fill_seats(
-    setting: Setting, rivals: Sequence[Seat], seed: int | None, noted: Sequence[Seat] = ()
+    game_config: GameConfig, opponents: Sequence[Seat], seed: int | None, noted: Sequence[Seat] = ()
 ) -> list[Seat]:
     """Seat the people of a record, or one in the first seat, and `rivals` in the other seats.
 
     With no rivals given, a record's own bots play on, or else the game's usual opponent.
     """
-    game, usual = setting.spec.name, Seat(setting.spec.default_opponent)
-    seats = list(noted) or [usual] * setting.players
+    game, usual = game_config.spec.name, Seat(game_config.spec.default_opponent)
+    seats = list(noted) or [usual] * game_config.players
     if all(seat.bot for seat in seats):
         seats[0] = Seat()
     vacant = [at for at, seat in enumerate(seats) if seat.bot]
-    if len(rivals) not in (0, 1, len(vacant)) or (noted and rivals and not vacant):
-        cause = f"this game has {len(vacant)} seat(s) for opponents, not {len(rivals)}."
+    if len(opponents) not in (0, 1, len(vacant)) or (noted and opponents and not vacant):
+        cause = f"this game has {len(vacant)} seat(s) for opponents, not {len(opponents)}."
         raise InputError(f"--against: {cause} Name one for each seat, or a single one for all.")
     for number, at in enumerate(vacant):
         bot = seats[at].bot or ""
-        if not rivals and not _is_built_in(bot, game):
+        if not opponents and not _is_built_in(bot, game):
             # Opening a file that somebody sent must never load a path or a module.
             cause = f"the record's opponent {quoted(bot)} is not a built-in agent."
             raise InputError(f"{cause} Name it, or another, with --against.")
-        seats[at] = rivals[number % len(rivals)] if rivals else load_seat(bot, game, seed)
+        seats[at] = opponents[number % len(opponents)] if opponents else load_seat(bot, game, seed)
         if agent := seats[at].agent:
-            agent.check(setting.public)
+            agent.check(game_config.public)
     return seats
 
 

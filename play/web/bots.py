@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 
 from mazemage.agents.loading import load_agent
-from mazemage.agents.roster import roster
+from mazemage.agents.registry import agents_of
+from mazemage.common.errors import InputError, quoted, suggestion
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game import View
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.files.errors import InputError, quoted, suggestion
+from mazemage.envs.core.game_config import GameConfig
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,10 @@ class Bot:
         with self.turn:
             return self.agent.choose(game)
 
-    def appraise(self, game: View) -> tuple[list[float], float] | None:
+    def policy_and_value(self, game: View) -> tuple[list[float], float] | None:
         """Give each action's probability and the position's value, if the agent has them."""
         with self.turn:
-            found = self.agent.appraise(self.agent.facing(game))
+            found = self.agent.policy_and_value(self.agent.input_for(game))
         return None if found is None else (found[0][0].tolist(), float(np.nan_to_num(found[1][0])))
 
 
@@ -51,7 +51,7 @@ class Bots:
         """Describe a game's bots, weakest first and the user's own last."""
         offers = {
             name: {"name": name, "level": entry.level, "fair": True, "own": False}
-            for name, entry in roster(game).items()
+            for name, entry in agents_of(game).items()
             if entry.level or entry.baseline
         }
         for name, agent in self._given.items():
@@ -60,9 +60,9 @@ class Bots:
                 offers[name] = {"name": name, "level": level, "fair": agent.fair, "own": True}
         return offers
 
-    def seat(self, name: str, setting: Setting, seed: int | None = None) -> Bot:
+    def seat(self, name: str, game_config: GameConfig, seed: int | None = None) -> Bot:
         """Give a bot for one table, and check that it can play there."""
-        game = setting.spec.name
+        game = game_config.spec.name
         if name not in (offers := self.on_offer(game)):
             raise InputError(f"the bot {quoted(name)} is not on offer. {suggestion(name, offers)}")
         turn: AbstractContextManager[Any] = nullcontext()
@@ -74,7 +74,7 @@ class Bots:
                 if (game, name) not in self._loaded:
                     self._loaded[game, name] = load_agent(name, game)
             original = self._loaded[game, name]
-        original.check(setting.public)
+        original.check(game_config.public)
         agent = copy(original)
         # Not the game's seed: a bot's choices must say nothing of the walls.
         agent.seed = secrets.randbits(48) if seed is None else seed

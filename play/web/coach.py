@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from mazemage.agents.roster import judge_of
-from mazemage.envs.core.game import View
-from mazemage.envs.core.spec import Setting
+from mazemage.agents.registry import regret_oracle_of
+from mazemage.common.errors import InputError
+from mazemage.envs.core.game import View, views_of
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.views import Views
-from mazemage.envs.files.errors import InputError
 from mazemage.play.web.bots import Bot
 from mazemage.play.web.forms import RefusalError
 from mazemage.play.web.table import Table
@@ -40,7 +40,7 @@ def advice(table: Table, moves: int, bot: Bot) -> dict[str, Any]:
 
     @cache
     def appraisal(actions: tuple[int, ...]) -> Any:
-        return bot.appraise(after(actions))
+        return bot.policy_and_value(after(actions))
 
     def favourite(actions: tuple[int, ...]) -> int:
         if found := appraisal(actions):
@@ -57,14 +57,14 @@ def advice(table: Table, moves: int, bot: Bot) -> dict[str, Any]:
     return told | {"chances": chances, "value": appraisal(())[1]}
 
 
-def can_review(setting: Setting) -> bool:
+def can_review(game_config: GameConfig) -> bool:
     """Tell whether this game has a solver to judge by."""
-    return judge_of(setting) is not None
+    return regret_oracle_of(game_config) is not None
 
 
 def review(table: Table) -> dict[str, Any]:
     """Find each seat's decisions that cost most turns, by the solver."""
-    judge = judge_of(table.setting)
+    judge = regret_oracle_of(table.game_config)
     if judge is None:
         raise InputError("this game has no solver to review it.")
     if not table.over:
@@ -74,10 +74,10 @@ def review(table: Table) -> dict[str, Any]:
     costs: list[dict[int, float]] = [{} for _ in views]
     if choices:
         rows = np.concatenate(
-            [view._views.public for view in views], dtype=table.setting.spec.public
+            [views_of(view).public for view in views], dtype=table.game_config.spec.public
         )
         places, actions = np.array(choices).T.copy()
-        losses, _ = judge.losses(Views(table.setting, np.asarray(rows.take(places))), actions)
+        losses, _ = judge.losses(Views(table.game_config, np.asarray(rows.take(places))), actions)
         for (at, action), loss in zip(
             choices, np.nan_to_num(losses, posinf=_HOPELESS).tolist(), strict=True
         ):

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from mazemage.envs.core.flow import MAX_SEATS
-from mazemage.envs.files.errors import FaultError, InputError
-from mazemage.envs.files.schema import Schema, Seed
+from mazemage.common.errors import FaultError, InputError
+from mazemage.common.io.schema import Schema, Seed
+from mazemage.envs.engine.state import MAX_SEATS
 
 MAX_NAME = 40
 

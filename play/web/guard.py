@@ -7,7 +7,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from mazemage.envs.files.errors import InputError
+from mazemage.common.errors import InputError
 from mazemage.play.web.forms import RefusalError
 
 MAX_BODY_BYTES = 2**20

@@ -10,9 +10,9 @@ from typing import Any
 
 import uvicorn
 
+from mazemage.common.errors import InputError, quoted, whole_number
 from mazemage.envs.core.agent import Agent
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.files.errors import InputError, quoted, whole_number
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.play.web.games import presented_games
 from mazemage.play.web.lobby import Lobby
 from mazemage.play.web.server import create_app
@@ -65,7 +65,7 @@ def server_for(lobby: Lobby) -> uvicorn.Server:
 
 
 def serve(
-    setting: Setting | None = None,
+    game_config: GameConfig | None = None,
     *,
     against: Sequence[Agent | None] = (),
     record: Mapping[str, Any] | None = None,
@@ -81,9 +81,9 @@ def serve(
     a person. `seed` deals the first game. With a `record`, the page opens on a replay of that, or
     plays on from its end if `resume` is set.
     """
-    if setting and setting.spec.name not in presented_games():
-        raise InputError(f"the page cannot draw {setting.spec.title}. Leave out --web.")
-    lobby = Lobby(setting, against, seed)
+    if game_config and game_config.spec.name not in presented_games():
+        raise InputError(f"the page cannot draw {game_config.spec.title}. Leave out --web.")
+    lobby = Lobby(game_config, against, seed)
     with listen(host, port) as listener:
         address = address_of(listener)
         if record is not None:

@@ -8,12 +8,12 @@ from threading import Lock
 from typing import Any
 from weakref import WeakValueDictionary
 
+from mazemage.common.errors import InputError
+from mazemage.common.io.documents import Source
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game import Game
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.records import Record
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.files.documents import Source
-from mazemage.envs.files.errors import InputError
 from mazemage.play.web.bots import Bot, Bots
 from mazemage.play.web.coach import can_review
 from mazemage.play.web.forms import BotsTurn, NewGame, RefusalError, Seat, TakeOver, seats_in
@@ -30,12 +30,12 @@ class Lobby:
 
     def __init__(
         self,
-        setting: Setting | None = None,
+        game_config: GameConfig | None = None,
         against: Sequence[Agent | None] = (),
         seed: int | None = None,
     ) -> None:
         self.store, self.bots = Store(), Bots([each for each in against if each])
-        self._setting, self._seed = setting, seed
+        self._game_config, self._seed = game_config, seed
         self._against = [each.name if each else None for each in against]
         # Weak, so that a table that a request still holds is never loaded a second time.
         self._tables: WeakValueDictionary[str, Table] = WeakValueDictionary()
@@ -47,16 +47,16 @@ class Lobby:
     def menu(self) -> dict[str, Any]:
         """What the form for a new game offers."""
         games = [
-            form_for(game, self._setting) | {"bots": list(self.bots.on_offer(game).values())}
+            form_for(game, self._game_config) | {"bots": list(self.bots.on_offer(game).values())}
             for game in presented_games()
         ]
-        chosen = self._setting and self._setting.spec.name
+        chosen = self._game_config and self._game_config.spec.name
         return {"games": games, "chosen": chosen, "against": self._against, "limit": MAX_GAMES}
 
     def warm_up(self) -> None:
         """Load or compile the rules while the player is still reading the first screen."""
-        if self._setting:
-            Game(self._setting, 0)
+        if self._game_config:
+            Game(self._game_config, 0)
 
     def _keep(self, table: Table) -> Table:
         with self._lock:
@@ -105,18 +105,18 @@ class Lobby:
 
     def _seated(self, record: dict[str, Any], seats: list[Seat], seed: int | None = None) -> Table:
         table = Table(new_id(), record, seats, self._save)
-        if len(seats) != table.setting.players:
-            raise InputError(f"{table.setting.players} seats are needed, not {len(seats)}.")
+        if len(seats) != table.game_config.players:
+            raise InputError(f"{table.game_config.players} seats are needed, not {len(seats)}.")
         for number, seat in enumerate(seats):
             if seat.bot:
                 own_seed = None if seed is None else seed ^ number
-                table.bots[number] = self.bots.seat(seat.bot, table.setting, own_seed)
+                table.bots[number] = self.bots.seat(seat.bot, table.game_config, own_seed)
         return self._add(table)
 
     def deal(self, wish: NewGame) -> Table:
         """Start a game."""
         seed = self._seed if wish.seed is None else wish.seed
-        game = Game(setting_for(wish, self._setting), seed)
+        game = Game(setting_for(wish, self._game_config), seed)
         table = self._seated(game.record(), wish.seats, seed)
         # Only once: the first game's end would give the next one's walls away.
         self._seed = None
@@ -130,7 +130,7 @@ class Lobby:
             else seat
             for seat in table.seats
         ]
-        return self._seated(Game(table.setting, None).record(), seats)
+        return self._seated(Game(table.game_config, None).record(), seats)
 
     def open_record(self, data: Mapping[str, Any], *, resume: bool = False) -> Table:
         """Store a record, to be stepped through or played on."""
@@ -151,7 +151,7 @@ class Lobby:
 
     def _playing_for(self, table: Table, name: str) -> str:
         """Name a seat's bot; or a middling one, where this server was not given the user's own."""
-        offers = self.bots.on_offer(table.setting.spec.name)
+        offers = self.bots.on_offer(table.game_config.spec.name)
         levels = [each for each, offer in offers.items() if offer["level"]]
         return name if name in offers else levels[len(levels) // 2]
 
@@ -159,25 +159,25 @@ class Lobby:
         """Let the bots of a table move."""
 
         def seat_bot(name: str) -> Bot:
-            return self.bots.seat(self._playing_for(table, name), table.setting)
+            return self.bots.seat(self._playing_for(table, name), table.game_config)
 
         table.let_bots_move(wish.moves, seat_bot, single=wish.single)
 
     def describe(self, table: Table) -> dict[str, Any]:
         """Give all that the page needs to show a game."""
-        setting = table.setting
+        game_config = table.game_config
         named = {
             seat.bot for seat in table.seats if seat.bot and not (table.is_replay or table.over)
         }
         stand_ins = [other for name in named if (other := self._playing_for(table, name)) != name]
         return {
             "id": table.id,
-            "game": setting.spec.name,
-            "options": setting.options.in_full(),
+            "game": game_config.spec.name,
+            "options": game_config.options.in_full(),
             "seats": [seat.model_dump() for seat in table.seats],
             "stand_in": stand_ins[0] if stand_ins else None,
             "is_replay": table.is_replay,
-            "can_review": can_review(setting),
-            "scene": table.presenter.scene(setting.options),
+            "can_review": can_review(game_config),
+            "scene": table.presenter.scene(game_config.options),
             "frame": table.frame_with_past(table.moves),
         }

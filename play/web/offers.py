@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+from mazemage.common.errors import InputError, known_name
+from mazemage.common.io.documents import Source, parse
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.options import Options
-from mazemage.envs.core.spec import GameSpec, Setting, game_spec
-from mazemage.envs.files.documents import Source, parse
-from mazemage.envs.files.errors import InputError, known_name
+from mazemage.envs.core.spec import GameSpec, game_spec
 from mazemage.play.web.forms import NewGame
 from mazemage.play.web.games import presented_games, presenter
 
@@ -28,7 +29,7 @@ def _documents(options: Options) -> dict[str, dict[str, Any]]:
     return {name: value for name, value in options.in_full().items() if isinstance(value, dict)}
 
 
-def form_for(game: str, given: Setting | None) -> dict[str, Any]:
+def form_for(game: str, given: GameConfig | None) -> dict[str, Any]:
     """Describe a game's options, and those given on the command line. Files go by name alone."""
     spec = game_spec(game)
     form = {"name": game, "fields": list(_fields(spec)), "presets": presenter(game).presets}
@@ -39,7 +40,7 @@ def form_for(game: str, given: Setting | None) -> dict[str, Any]:
     return form | {"given": {"options": brief, "documents": names}}
 
 
-def setting_for(wish: NewGame, given: Setting | None) -> Setting:
+def setting_for(wish: NewGame, given: GameConfig | None) -> GameConfig:
     """Check the options that a request asks for. None of them may name a file."""
     spec = game_spec(known_name(wish.game, presented_games(), "game"))
     at_hand = _documents(given.options) if given and given.spec is spec else {}
@@ -52,4 +53,4 @@ def setting_for(wish: NewGame, given: Setting | None) -> Setting:
             chosen[name] = at_hand[name]
         else:
             raise InputError(f'"{name}" needs the text of a file.')
-    return Setting(spec.name, spec.options.check(chosen, Source("options"), files=False))
+    return GameConfig(spec.name, spec.options.check(chosen, Source("options"), files=False))

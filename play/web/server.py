@@ -11,9 +11,9 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from mazemage.envs.files.documents import Source, parse
-from mazemage.envs.files.errors import InputError
-from mazemage.envs.files.text import decode
+from mazemage.common.errors import InputError
+from mazemage.common.io.documents import Source, parse
+from mazemage.common.io.text import decode
 from mazemage.play.web import coach
 from mazemage.play.web.forms import BotsTurn, Move, NewGame, TakeOver
 from mazemage.play.web.guard import Guard, refusal
@@ -108,7 +108,7 @@ def position(lobby: OurLobby, id: str, moves: int) -> Response:
 def advice(lobby: OurLobby, id: str, moves: int, bot: str) -> Response:
     """Ask a bot about a position."""
     table = lobby.table(id)
-    return JSONResponse(coach.advice(table, moves, lobby.bots.seat(bot, table.setting, seed=0)))
+    return JSONResponse(coach.advice(table, moves, lobby.bots.seat(bot, table.game_config, seed=0)))
 
 
 @api.get("/games/{id}/review")
@@ -134,7 +134,7 @@ def rematch(lobby: OurLobby, id: str) -> Response:
 def record(lobby: OurLobby, id: str) -> Response:
     """Give the record: the one response that holds a running game's secrets."""
     table = lobby.table(id)
-    disposition = f'attachment; filename="{table.setting.spec.name}-{table.id[:6]}.json"'
+    disposition = f'attachment; filename="{table.game_config.spec.name}-{table.id[:6]}.json"'
     return JSONResponse(table.record(), headers={"content-disposition": disposition})
 
 

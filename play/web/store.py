@@ -12,10 +12,10 @@ from typing import Any
 
 from platformdirs import user_data_path
 
+from mazemage.common.errors import InputError
+from mazemage.common.io.disk import read_bytes, writing
+from mazemage.common.io.schema import Schema
 from mazemage.envs.core.records import MAX_RECORD_BYTES, write_record
-from mazemage.envs.files.disk import read_bytes, writing
-from mazemage.envs.files.errors import InputError
-from mazemage.envs.files.schema import Schema
 from mazemage.play.web.forms import RefusalError, seats_in
 
 MAX_GAMES = 200

@@ -6,10 +6,10 @@ from http import HTTPStatus
 from threading import Lock
 from typing import Any, NamedTuple
 
-from mazemage.envs.core.game import View
+from mazemage.common.errors import InputError, known_name
+from mazemage.envs.core.game import View, views_of
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.records import Record, replay
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.files.errors import InputError, known_name
 from mazemage.play.web.bots import Bot
 from mazemage.play.web.forms import RefusalError, Seat, notes_on
 from mazemage.play.web.games import Way, presented_games, presenter
@@ -47,10 +47,10 @@ class Table:
         whole = replay(record)
         self.id, self.is_replay, self._save = id, is_replay, save
         self.presenter = presenter(known_name(whole.name, presented_games(), "game"))
-        self.setting = Setting(whole.name, whole.view().options)
+        self.game_config = GameConfig(whole.name, whole.view().options)
         """The options as the players know them."""
         self.seats = (
-            seats if len(seats) == self.setting.players else [Seat()] * self.setting.players
+            seats if len(seats) == self.game_config.players else [Seat()] * self.game_config.players
         )
         self.bots: dict[int, Bot] = {}
         self._lock = Lock()
@@ -120,7 +120,11 @@ class Table:
         self._store(self._record, self.positions[-1].view)
 
     def _store(self, record: dict[str, Any], view: View) -> None:
-        summary = {"is_replay": self.is_replay, "over": view.over, "turn": int(view._flow["turn"])}
+        summary = {
+            "is_replay": self.is_replay,
+            "over": view.over,
+            "turn": int(views_of(view).public[0]["turn"]),
+        }
         self._save(self.id, record | {"notes": notes_on(self.seats) | {"summary": summary}})
 
     def _played(self, actions: Iterable[int]) -> Iterator[Position]:

@@ -11,6 +11,7 @@ import pytest
 from adapters import GAMES, SHORT, single, started, vector
 
 import mazemage
+from mazemage.envs.core.game import views_of
 
 MODULE = """
 class Last:
@@ -48,8 +49,8 @@ def test_a_function_is_handed_a_public_view_and_nothing_else(game):
     assert type(view) is mazemage.View
     assert view.state() == before != played.state()
     assert "maze" not in view.options
-    assert not view._setting.staging.tobytes()[8:].strip(b"\0")
-    assert view._views.public.base is None
+    assert not view._game_config.fixed.tobytes()[8:].strip(b"\0")
+    assert views_of(view).public.base is None
     assert not any(hasattr(view, name) for name in ("record", "snapshot", "play", "_batch"))
 
 

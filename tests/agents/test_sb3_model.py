@@ -32,7 +32,7 @@ def test_a_saved_model_is_given_the_observation_that_it_was_trained_on(game, obs
     agent, played = mazemage.load_agent(model, game), mazemage.new_game(game, 0)
     for _ in range(12):
         due = chances_of(model, played.observe(None, observation), played)
-        assert agent.appraise(agent.facing(played))[0] == pytest.approx(due, abs=1e-6)
+        assert agent.policy_and_value(agent.input_for(played))[0] == pytest.approx(due, abs=1e-6)
         played.play(agent.choose(played))
 
 
@@ -41,7 +41,7 @@ def test_a_model_trained_under_vec_normalize_gets_normalised_input():
     model, game = model_for(env).learn(16), mazemage.new_game("labyrinth", 0)
     agent = mazemage.load_agent(model)
     due = chances_of(model, env.normalize_obs(game.observe()), game)
-    assert agent.appraise(agent.facing(game))[0] == pytest.approx(due, abs=1e-6)
+    assert agent.policy_and_value(agent.input_for(game))[0] == pytest.approx(due, abs=1e-6)
 
 
 def test_a_model_is_asked_for_whole_batches_and_the_seed_fixes_its_choices():

@@ -8,7 +8,7 @@ import mazemage
 from mazemage.bench import subjects, timing
 from mazemage.bench.measures import Measurements
 from mazemage.bench.report import figures, markdown
-from mazemage.envs import threads
+from mazemage.common import threads
 
 
 def test_bench_prints_every_figure_as_json(cli, monkeypatch):

@@ -26,7 +26,7 @@ from threadpoolctl import threadpool_limits
 
 import mazemage
 from mazemage.cli.main import app
-from mazemage.envs import threads
+from mazemage.common import threads
 from mazemage.play.web import launch
 from mazemage.train.config import Config
 
@@ -47,8 +47,8 @@ LARGE_BY_DEFAULT = {
 }
 MOST_STEPS, MOST_ENVS, MOST_EVALUATION_GAMES = 1024, 16, 4
 TYPED = "1\n" * 5 + "quit\n"
-PUBLIC = {"mazemage.train.train", "mazemage.__version__"}
-PUBLIC |= {f"mazemage.{name}" for name in mazemage.__all__}
+Public = {"mazemage.train.train", "mazemage.__version__"}
+Public |= {f"mazemage.{name}" for name in mazemage.__all__}
 OTHER_PROGRAMS = {".", "cd", "echo", "git", "printf", "ray", "source", "tensorboard"}
 
 
@@ -232,7 +232,7 @@ def names_used(code):
 def test_the_examples_use_public_names_only(page):
     used = {name for block in blocks(page, "python") for name in names_used(block.text)}
     ours = {name for name in used if re.fullmatch(r"mazemage\.[\w.]+", name)}
-    assert ours <= PUBLIC | {"mazemage.train"}
+    assert ours <= Public | {"mazemage.train"}
     assert not [name for name in used if re.search(r"\._[a-z]", name)]
 
 

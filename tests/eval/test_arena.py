@@ -7,8 +7,8 @@ from arenas import FirstLegal, untrained_run
 from filelock import FileLock
 from ray_cluster import ray_cluster  # noqa: F401
 
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.files.errors import InputError, whole_number
+from mazemage.common.errors import InputError, whole_number
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.eval import arena as arena_module
 from mazemage.eval.arena import Arena, tables_for
 from mazemage.eval.entrants import Entrant, load_entrants
@@ -22,7 +22,7 @@ SMALL = ("arena", "explorer", "cautious", "--game", "labyrinth", "--games", 20)
 
 @pytest.fixture(scope="module")
 def arena():
-    return Arena(Setting("labyrinth"), load_entrants(NAMES, "labyrinth"), 4200, seed=3)
+    return Arena(GameConfig("labyrinth"), load_entrants(NAMES, "labyrinth"), 4200, seed=3)
 
 
 def play(arena, folder, advance=lambda games: None, ray=None):
@@ -76,7 +76,7 @@ def test_an_agent_that_cannot_be_pickled_plays_in_this_process(two_workers, tmp_
     stuck = FirstLegal()
     stuck.lock = threading.Lock()
     entrants = [Entrant("stuck", stuck), *load_entrants(["cautious"], "labyrinth")]
-    (results,) = play(Arena(Setting("labyrinth"), entrants, 4, 0), tmp_path)
+    (results,) = play(Arena(GameConfig("labyrinth"), entrants, 4, 0), tmp_path)
     assert results.by_agent.rate(1).total == 4
 
 
@@ -97,7 +97,7 @@ def test_an_interrupted_arena_goes_on_to_the_same_results(arena, alone, tmp_path
 def test_what_is_kept_does_not_grow_with_the_games(tmp_path):
     entrants, sizes = load_entrants(NAMES[1:], "labyrinth"), []
     for games in (3000, 30_000):
-        play(Arena(Setting("labyrinth"), entrants, games, 0), tmp_path / str(games))
+        play(Arena(GameConfig("labyrinth"), entrants, games, 0), tmp_path / str(games))
         sizes.append((tmp_path / str(games) / "progress.json").stat().st_size)
     assert sizes[1] < 2 * sizes[0]
 
@@ -119,7 +119,7 @@ def test_a_bot_that_has_changed_makes_another_arena(tmp_path):
         entrants = load_entrants(
             [untrained_run(tmp_path / "run", seed=seed), "cautious"], "labyrinth"
         )
-        return Arena(Setting("labyrinth"), entrants, 2, 0)
+        return Arena(GameConfig("labyrinth"), entrants, 2, 0)
 
     play(arena_with(0), tmp_path)
     with pytest.raises(InputError, match="These differ: agents"):
@@ -131,7 +131,7 @@ def test_a_bot_that_has_changed_makes_another_arena(tmp_path):
     [lambda text: text[:300], lambda text: json.dumps(json.loads(text) | {"tables": []})],
 )
 def test_damaged_progress_is_refused(tmp_path, damage):
-    small = Arena(Setting("labyrinth"), load_entrants(NAMES, "labyrinth"), 2, 0)
+    small = Arena(GameConfig("labyrinth"), load_entrants(NAMES, "labyrinth"), 2, 0)
     play(small, tmp_path)
     file = tmp_path / "progress.json"
     file.write_text(damage(file.read_text()))

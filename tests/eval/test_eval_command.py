@@ -6,7 +6,7 @@ import pytest
 from arenas import untrained_run
 from tiny_boards import SMALL_BOARD
 
-from mazemage.agents.roster import baselines
+from mazemage.agents.registry import baselines
 
 LABYRINTH = ("--game", "labyrinth")
 CONTRACT = {"opponent", "games", "wins", "losses", "unfinished", "win_rate", "ci95"}

@@ -7,8 +7,8 @@ import pytest
 from arenas import FirstLegal
 
 from mazemage import load_agent
-from mazemage.envs.core.chance import Purpose
-from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.engine.rng import Purpose
 from mazemage.eval.matches import Duel, Match, duel, one_against_rest, play_out
 from mazemage.eval.results import Results
 
@@ -21,8 +21,8 @@ def agents(game, *names):
 
 @pytest.mark.parametrize(("players", "games"), [(2, 1), (2, 101), (3, 100), (4, 4099)])
 def test_exactly_the_games_asked_for_are_played(players, games):
-    setting = Setting("labyrinth", {"players": players})
-    result = duel(setting, *agents("labyrinth", "cautious", "explorer"), games, 0)
+    game_config = GameConfig("labyrinth", {"players": players})
+    result = duel(game_config, *agents("labyrinth", "cautious", "explorer"), games, 0)
     assert result.games == result.wins + result.losses + result.unfinished == games
     assert result.ci95[0] <= result.win_rate == result.wins / games <= result.ci95[1]
 
@@ -30,7 +30,7 @@ def test_exactly_the_games_asked_for_are_played(players, games):
 @pytest.mark.parametrize("lineup", [(0, 1), (0, 1, 2), (0, 1, 2, 3)])
 def test_each_agent_takes_each_seat_of_each_deal(lineup):
     seats = len(lineup)
-    seeds, casts = Match(Setting("labyrinth", {"players": seats}), [], lineup, 5).seating(
+    seeds, casts = Match(GameConfig("labyrinth", {"players": seats}), [], lineup, 5).seating(
         0, 12 * seats
     )
     assert len(set(seeds)) == 12
@@ -39,27 +39,27 @@ def test_each_agent_takes_each_seat_of_each_deal(lineup):
 
 
 def test_who_follows_whom_changes_from_deal_to_deal():
-    _, casts = Match(Setting("labyrinth", {"players": 3}), [], (0, 1, 2), 5).seating(0, 60)
+    _, casts = Match(GameConfig("labyrinth", {"players": 3}), [], (0, 1, 2), 5).seating(0, 60)
     after_first = Counter(cast[(cast.index(0) + 1) % 3] for cast in casts.tolist())
     assert after_first == {1: 30, 2: 30}
 
 
 @pytest.mark.parametrize("game", ["labyrinth", "magia"])
 def test_all_luck_cancels_between_twins(game):
-    setting = Setting(game, SHORT if game == "magia" else {})
-    twin = load_agent(setting.spec.default_opponent, game)
-    assert duel(setting, twin, twin, 200, 3).wins == 100
+    game_config = GameConfig(game, SHORT if game == "magia" else {})
+    twin = load_agent(game_config.spec.default_opponent, game)
+    assert duel(game_config, twin, twin, 200, 3).wins == 100
 
 
 def test_purposes_and_series_share_no_deal():
-    setting = Setting("labyrinth")
+    game_config = GameConfig("labyrinth")
     kinds = [(Purpose.EVALUATION, 0), (Purpose.SELECTION, 0), (Purpose.EVALUATION, 1)]
-    seeds = [Match(setting, [], (0, 1), 0, *kind).seating(0, 2000)[0] for kind in kinds]
+    seeds = [Match(game_config, [], (0, 1), 0, *kind).seating(0, 2000)[0] for kind in kinds]
     assert len(np.unique(seeds)) == 3000
 
 
 def test_chunks_add_up_to_the_whole_in_any_order():
-    match = one_against_rest(Setting("labyrinth"), *agents("labyrinth", "greedy", "explorer"), 1)
+    match = one_against_rest(GameConfig("labyrinth"), *agents("labyrinth", "greedy", "explorer"), 1)
     pieces = Results()
     for span in [(200, 301), (0, 50), (50, 200)]:
         pieces.add(match.play(*span))
@@ -67,20 +67,22 @@ def test_chunks_add_up_to_the_whole_in_any_order():
 
 
 def test_a_policy_that_stalls_is_cut_off_and_counted_as_unfinished():
-    result = duel(Setting("labyrinth", {"max_turns": 40}), FirstLegal(), FirstLegal(), 10, 0)
+    result = duel(GameConfig("labyrinth", {"max_turns": 40}), FirstLegal(), FirstLegal(), 10, 0)
     assert (result.unfinished, result.wins, result.losses, result.mean_turns) == (10, 0, 0, 40)
 
 
 def test_every_game_dealt_is_played_out_so_long_games_count_too():
-    setting, pair = Setting("labyrinth"), agents("labyrinth", "greedy", "greedy")
-    seeds, casts = one_against_rest(setting, *pair, 2).seating(0, 40)
-    one_by_one = [play_out(setting, pair, seeds[[at]], casts[[at]])["turn"][0] for at in range(40)]
+    game_config, pair = GameConfig("labyrinth"), agents("labyrinth", "greedy", "greedy")
+    seeds, casts = one_against_rest(game_config, *pair, 2).seating(0, 40)
+    one_by_one = [
+        play_out(game_config, pair, seeds[[at]], casts[[at]])["turn"][0] for at in range(40)
+    ]
     assert max(one_by_one) > 5 * min(one_by_one)
-    assert duel(setting, *pair, 40, 2).mean_turns == np.mean(one_by_one)
+    assert duel(game_config, *pair, 40, 2).mean_turns == np.mean(one_by_one)
 
 
 def test_wins_and_tallies_go_to_the_agent_wherever_it_sits():
-    match = one_against_rest(Setting("labyrinth"), *agents("labyrinth", "cautious", "random"), 0)
+    match = one_against_rest(GameConfig("labyrinth"), *agents("labyrinth", "cautious", "random"), 0)
     results = match.play(0, 200)
     assert results.by_agent.rate(0).value == 1
     assert results.by_seat.rate(0).value == results.by_order.rate(0).value == 0.5
@@ -89,20 +91,20 @@ def test_wins_and_tallies_go_to_the_agent_wherever_it_sits():
 
 
 def test_solitaire_needs_no_opponent_and_counts_each_finish_as_a_win():
-    setting = Setting("magia", SHORT | {"players": 1, "max_turns": 45})
+    game_config = GameConfig("magia", SHORT | {"players": 1, "max_turns": 45})
     strategist, random = agents("magia", "strategist", "random")
-    result = duel(setting, strategist, None, 300, 0)
-    assert result == duel(setting, strategist, random, 300, 0)
+    result = duel(game_config, strategist, None, 300, 0)
+    assert result == duel(game_config, strategist, random, 300, 0)
     assert result.losses == 0
     assert 0 < result.unfinished == 300 - result.wins < 300
 
 
 def test_two_agents_at_solitaire_race_on_the_same_deal():
-    setting = Setting("magia", SHORT | {"players": 1})
+    game_config = GameConfig("magia", SHORT | {"players": 1})
     pair = agents("magia", "strategist", "greedy")
-    match = one_against_rest(setting, *pair, 0)
+    match = one_against_rest(game_config, *pair, 0)
     seeds = match.seating(0, 200)[0][::2]
-    own, other = (play_out(setting, [each], seeds, np.zeros((100, 1)))["turn"] for each in pair)
+    own, other = (play_out(game_config, [each], seeds, np.zeros((100, 1)))["turn"] for each in pair)
     result = Duel.of(match, match.play(0, 200))
     assert result.wins == (own <= other).sum() + (own < other).sum()
     assert result.mean_turns == own.mean()

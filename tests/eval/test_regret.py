@@ -4,9 +4,9 @@ import pytest
 from tiny_boards import SMALL
 
 from mazemage import load_agent
-from mazemage.agents.roster import judge_of
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.files.errors import InputError
+from mazemage.agents.registry import regret_oracle_of
+from mazemage.common.errors import InputError
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.eval.regret import measure_regret
 
 KINDS = ["route", "protection", "tunnel", "line", "portrait"]
@@ -16,7 +16,7 @@ for _key, _value in SMALL.items():
 
 
 def regret_of(name, **options):
-    judge = judge_of(Setting("magia", SMALL | options))
+    judge = regret_oracle_of(GameConfig("magia", SMALL | options))
     return measure_regret(judge, load_agent(name, "magia"), 1000, seed=0)
 
 

@@ -9,8 +9,8 @@ from operator import call
 
 import pytest
 
-from mazemage.envs.files.errors import InputError, whole_number
-from mazemage.envs.threads import get_threads
+from mazemage.common.errors import InputError, whole_number
+from mazemage.common.threads import get_threads
 from mazemage.eval.workers import can_travel, check_ray_address, run_jobs
 
 DIGIT = partial(whole_number, name="a digit", least=0, most=9)

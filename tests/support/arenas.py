@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from mazemage.envs.core.agent import Agent
-from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.game_config import GameConfig
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 
@@ -20,10 +20,10 @@ def untrained_run(folder, game="labyrinth", seed=0, config=None, observation="fe
     """Write a run's folder whose bot has random weights, and give its path as text."""
     import torch
 
-    from mazemage.agents.trained.bot import BEST, Bot, Manifest
-    from mazemage.agents.trained.networks import Architecture, Network
+    from mazemage.agents.neural.bot import BEST, Bot, Manifest
+    from mazemage.agents.neural.networks import Architecture, Network
 
-    setting, shape = Setting(game, options), Architecture(hidden=[8])
+    game_config, shape = GameConfig(game, options), Architecture(hidden=[8])
     manifest = Manifest(
         game=game,
         options=options,
@@ -34,8 +34,8 @@ def untrained_run(folder, game="labyrinth", seed=0, config=None, observation="fe
     )
     with torch.random.fork_rng():
         torch.manual_seed(seed)
-        network = Network(shape, setting, observation).requires_grad_(False)
-    Bot("untrained", manifest, network, setting).save(folder / BEST)
+        network = Network(shape, game_config, observation).requires_grad_(False)
+    Bot("untrained", manifest, network, game_config).save(folder / BEST)
     points = [
         {"steps": 1000 * at, "seconds": at, "win_rate": {"random": at / (4 + seed)}}
         for at in (1, 2)

@@ -3,8 +3,8 @@
 from staging import POWERS, SAMPLES
 
 from mazemage import InputError
+from mazemage.envs.magia.constants import HEROES, SPIRITS
 from mazemage.envs.magia.options import MagiaOptions
-from mazemage.envs.magia.terms import HEROES, SPIRITS
 
 
 def labyrinth_options(chance):

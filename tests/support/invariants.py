@@ -3,9 +3,9 @@
 import numpy as np
 
 from mazemage.envs.core.batch import Batch
-from mazemage.envs.core.flow import Status
+from mazemage.envs.engine.state import Status
 from mazemage.envs.labyrinth.grid import ALL_TOKENS, EDGE_CELLS, HOMES, SYMBOL_CELLS
-from mazemage.envs.magia.terms import MAX_CELLS, START, Sign
+from mazemage.envs.magia.constants import MAX_CELLS, START, Sign
 
 count = np.bitwise_count
 _ACTIONS_OF_DECISION = np.array(
@@ -23,48 +23,48 @@ _ACTIONS_OF_DECISION = np.array(
 )
 
 
-def by_seat(array, setting):
+def by_seat(array, game_config):
     """Put the seats first and copy: NumPy is slow along a short last axis."""
-    return array[:, : setting.players].T.astype(np.int64, order="C")
+    return array[:, : game_config.players].T.astype(np.int64, order="C")
 
 
 def within(part, whole):
     return part & ~whole == 0
 
 
-def flow_invariants(setting, before, game):
-    flow, terms = game["flow"], setting.rules["terms"][0]
-    status, turn, places = flow["status"], flow["turn"], by_seat(flow["place"], setting)
+def turn_invariants(game_config, before, game):
+    flow, terms = game, game_config.rules[0]
+    status, turn, places = flow["status"], flow["turn"], by_seat(flow["place"], game_config)
     running, placed = status == Status.RUNNING.value, (places > 0).sum(0)
     yield "there is a legal action exactly while the game goes on", (flow["legal"] != 0) == running
-    yield "the seats' turns add up", by_seat(flow["turns"], setting).sum(0) == turn
-    yield "time runs forward", (before["flow"]["turn"] <= turn) & (turn <= terms["max_turns"])
+    yield "the seats' turns add up", by_seat(flow["turns"], game_config).sum(0) == turn
+    yield "time runs forward", (before["turn"] <= turn) & (turn <= terms["max_turns"])
     yield "places are 1, 2, 3...", (1 << places & ~1).sum(0) == (2 << placed) - 2
     finished = placed == terms["places"]
     yield "the last place ends the game", finished == (status == Status.FINISHED.value)
     out_of_time = ~finished & (turn == terms["max_turns"])
     yield "only max_turns cuts a game off", out_of_time == (status == Status.CUT_OFF.value)
-    yield "the player has a seat", (flow["player"] >= 0) & (flow["player"] < setting.players)
+    yield "the player has a seat", (flow["player"] >= 0) & (flow["player"] < game_config.players)
     yield "who has finished does not move", ~running | (of_player(places, game) == 0)
 
 
 def of_player(seats, game):
-    return seats[game["flow"]["player"], np.arange(len(game))]
+    return seats[game["player"], np.arange(len(game))]
 
 
-def labyrinth_invariants(setting, before, game, secret):
-    cells, tokens = by_seat(game["positions"], setting), by_seat(game["tokens"], setting)
+def labyrinth_invariants(game_config, before, game, secret):
+    cells, tokens = by_seat(game["positions"], game_config), by_seat(game["tokens"], game_config)
     yield "pawns are on the board", (cells >= 0) & (cells < 36)
-    pawns, homes = 1 << cells, 1 << np.array(HOMES[setting.players])[:, None]
+    pawns, homes = 1 << cells, 1 << np.array(HOMES[game_config.players])[:, None]
     shown = np.where(game["target"] < 0, 0, np.int64(1) << game["target"].clip(0))
     yield "tokens are conserved", tokens.sum(0) + count(game["in_bag"] | shown) == 24
     yield "tokens are symbols", within(game["in_bag"] | shown, ALL_TOKENS)
-    yield "no token is lost", tokens >= by_seat(before["tokens"], setting)
-    needed = setting.options.tokens_to_win
-    yield "enough tokens win", (tokens >= needed) == (by_seat(game["flow"]["place"], setting) == 1)
+    yield "no token is lost", tokens >= by_seat(before["tokens"], game_config)
+    needed = game_config.options.tokens_to_win
+    yield "enough tokens win", (tokens >= needed) == (by_seat(game["place"], game_config) == 1)
     moving = (game["steps_left"] > 0) & (game["steps_left"] < game["roll"])
     taken = np.bitwise_or.reduce(pawns)
-    yield "one pawn a cell between turns", moving | (count(taken) == setting.players)
+    yield "one pawn a cell between turns", moving | (count(taken) == game_config.players)
     yield "nobody rests in a rival's home", moving | (pawns & homes.sum() & ~homes == 0)
     yield "nobody stands on the target", taken & shown == 0
     yield "known walls are walls", within(game["known_walls"], secret["walls"])
@@ -73,8 +73,8 @@ def labyrinth_invariants(setting, before, game, secret):
         yield "nothing is forgotten", within(before[known], game[known])
 
 
-def labyrinth_deal_invariants(setting, secret):
-    yield "the maze has its number of walls", count(secret["walls"]) == setting.options.walls
+def labyrinth_deal_invariants(game_config, secret):
+    yield "the maze has its number of walls", count(secret["walls"]) == game_config.options.walls
     yield "the bag holds each token once", np.sort(secret["bag"]) == SYMBOL_CELLS
     passable = secret["walls"] >> np.arange(len(EDGE_CELLS))[:, None] & 1 == 0
     reached, known = np.zeros((36, len(secret)), bool), 0
@@ -87,34 +87,34 @@ def labyrinth_deal_invariants(setting, secret):
     yield "the maze is connected", reached
 
 
-def magia_invariants(setting, before, game, secret):
-    options, signs = setting.options, setting.rules["board"]["sign"][0]
+def magia_invariants(game_config, before, game, secret):
+    options, signs = game_config.options, game_config.rules["board"]["sign"][0]
     names = ("cell", "triangles", "protections", "powers", "portrait", "skip", "heading")
     cells, triangles, protections, powers, portrait, skip, heading = (
-        by_seat(game[name], setting) for name in names
+        by_seat(game[name], game_config) for name in names
     )
     exists = np.zeros(MAX_CELLS, bool)
     exists[list(options.board.cells)] = True
     yield "pawns are on the board", (cells >= 0) & exists[cells]
     yield "nobody is in debt", (triangles >= 0) & (skip >= 0)
     yield "talismans exist", within(protections, 0xFF) & within(powers, 0xF)
-    yield "powers are never lost", within(by_seat(before["powers"], setting), powers)
-    yield "a portrait never comes back", within(portrait, by_seat(before["portrait"], setting))
-    changed = count(protections ^ by_seat(before["protections"], setting))
-    idle = by_seat(game["flow"]["turns"], setting) == by_seat(before["flow"]["turns"], setting)
+    yield "powers are never lost", within(by_seat(before["powers"], game_config), powers)
+    yield "a portrait never comes back", within(portrait, by_seat(before["portrait"], game_config))
+    changed = count(protections ^ by_seat(before["protections"], game_config))
+    idle = by_seat(game["turns"], game_config) == by_seat(before["turns"], game_config)
     yield "protections change only with a hero's turn", ~idle | (changed == 0)
     yield (
         "nobody returns to the labyrinth",
-        (cells > START) | (by_seat(before["cell"], setting) <= START),
+        (cells > START) | (by_seat(before["cell"], game_config) <= START),
     )
     yield "headings are for the labyrinth", (heading == 0) | (cells < START)
     ready = (count(protections) >= options.protections) & (count(powers) >= options.powers)
-    mages = by_seat(game["flow"]["place"], setting) > 0
+    mages = by_seat(game["place"], game_config) > 0
     yield (
         "a Mage is on the diamond, with all required",
         ~mages | ready & (signs[cells] == Sign.DIAMOND.value),
     )
-    legal = game["flow"]["legal"]
+    legal = game["legal"]
     yield "a decision is a real choice", count(legal) != 1
     yield "actions fit the decision", within(legal, _ACTIONS_OF_DECISION[game["decision"]])
     yield "who owes a turn does not move", (legal == 0) | (of_player(skip, game) == 0)
@@ -123,9 +123,9 @@ def magia_invariants(setting, before, game, secret):
         yield "nothing is forgotten", within(before[seen], game[seen])
 
 
-def magia_deal_invariants(setting, secret):
-    board = setting.options.board
-    for column in range(board.columns * (setting.options.walls == "hidden")):
+def magia_deal_invariants(game_config, secret):
+    board = game_config.options.board
+    for column in range(board.columns * (game_config.options.walls == "hidden")):
         opened, wall = (secret[name] >> 8 * column & 0xFF for name in ("open_right", "wall_below"))
         yield "a column has two openings", (count(opened) == 2) & (opened < 1 << board.rows)
         between = (count(wall) == 1) & (count(opened & 2 * wall - 1) == 1)
@@ -138,14 +138,14 @@ _OF_GAME = {
 }
 
 
-def require(invariants, setting):
+def require(invariants, game_config):
     for name, holds in invariants:
-        assert holds.all(), f"broken: {name}, with options {setting.options.in_brief()}"
+        assert holds.all(), f"broken: {name}, with options {game_config.options.in_brief()}"
 
 
-def check_rows(setting, before, game, secret):
-    require(flow_invariants(setting, before, game), setting)
-    require(_OF_GAME[setting.spec.name][1](setting, before, game, secret), setting)
+def check_rows(game_config, before, game, secret):
+    require(turn_invariants(game_config, before, game), game_config)
+    require(_OF_GAME[game_config.spec.name][1](game_config, before, game, secret), game_config)
 
 
 def random_actions(legal, chance):
@@ -156,20 +156,20 @@ def random_actions(legal, chance):
     return count((legal & -legal) - 1).astype(np.int64)
 
 
-def play_checked(setting, games, seed, watch=None):
+def play_checked(game_config, games, seed, watch=None):
     """Play random games to their ends, checking all the way. Give the batch."""
-    batch, chance = Batch(setting, games), np.random.default_rng(seed)
-    batch.deal(chance.integers(2**53, size=games))
-    require(_OF_GAME[setting.spec.name][0](setting, batch.hidden), setting)
+    batch, chance = Batch(game_config, games), np.random.default_rng(seed)
+    batch.reset(chance.integers(2**53, size=games))
+    require(_OF_GAME[game_config.spec.name][0](game_config, batch.hidden), game_config)
     slots, before = batch.slots, batch.public.copy()
     while True:
         game = batch.public.take(slots)
-        check_rows(setting, before, game, batch.hidden.take(slots))
+        check_rows(game_config, before, game, batch.hidden.take(slots))
         if watch:
             watch(batch)
-        going = np.flatnonzero(game["flow"]["legal"])
+        going = np.flatnonzero(game["legal"])
         if not len(going):
             return batch
         slots, before = slots[going], game.take(going)
-        illegal = batch.play(random_actions(before["flow"]["legal"], chance), slots)
+        illegal = batch.play(random_actions(before["legal"], chance), slots)
         assert not illegal.any()

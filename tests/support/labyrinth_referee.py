@@ -34,8 +34,8 @@ class LabyrinthReferee:
             self.player = (self.player + 1) % len(self.homes)
 
     def is_free(self, cell):
-        rivals = [seat for seat in range(len(self.homes)) if seat != self.player]
-        return all(cell not in (self.positions[seat], self.homes[seat]) for seat in rivals)
+        opponents = [seat for seat in range(len(self.homes)) if seat != self.player]
+        return all(cell not in (self.positions[seat], self.homes[seat]) for seat in opponents)
 
     def ways(self, here):
         row, column = divmod(here, 6)

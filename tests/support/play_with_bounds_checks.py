@@ -14,8 +14,8 @@ from staging import SAMPLES, play_at_random
 from mazemage import load_agent
 from mazemage.envs.core.batch import Batch
 from mazemage.envs.core.game import Game
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.magia.terms import MAX_CELLS
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.magia.constants import MAX_CELLS
 
 CAUGHT = 3
 SCRIPTS = {"labyrinth": ("greedy", "cautious"), "magia": ("greedy", "strategist")}
@@ -28,19 +28,19 @@ def stop_at_once(unraisable):
 
 
 def look(batch):
-    for observation in batch.setting.spec.observations:
+    for observation in batch.game_config.spec.observations:
         assert np.abs(batch.views.observe(observation)).max() <= 1
     assert np.isfinite(batch.views.totals(shaped=True)).all()
 
 
-def exercise(setting):
-    play_checked(setting, 16, 0, look)
-    game = play_at_random(Game(setting, 0), 0, 6)
+def exercise(game_config):
+    play_checked(game_config, 16, 0, look)
+    game = play_at_random(Game(game_config, 0), 0, 6)
     play_at_random(game.imagine(0), 0, 30)
     agents = [load_agent(name, game=game.name) for name in SCRIPTS[game.name]]
-    batch = Batch(setting, 100, agents)
-    batch.tables["cast"] = np.arange(6) % 2
-    batch.deal(np.arange(100))
+    batch = Batch(game_config, 100, agents)
+    batch.episodes["seat_agents"] = np.arange(6) % 2
+    batch.reset(np.arange(100))
     assert batch.views.over.all()
 
 
@@ -49,27 +49,27 @@ def settings(folder):
 
     def with_board(file):
         options = OPTIONS["magia"](chance) | {"board": file, "powers": 2, "max_turns": 40}
-        return Setting("magia", options)
+        return GameConfig("magia", options)
 
     def with_maze(file):
-        return Setting("labyrinth", {"maze": file, "max_turns": 20})
+        return GameConfig("labyrinth", {"maze": file, "max_turns": 20})
 
     for sample, count, read in (("board.yaml", 250, with_board), ("maze.yaml", 40, with_maze)):
         yield from accepted_mutants((SAMPLES / sample).read_text(), count, folder / sample, read)
     for game, count in (("labyrinth", 8), ("magia", 50)):
         for _ in range(count):
-            yield Setting(game, OPTIONS[game](chance) | {"max_turns": 40})
+            yield GameConfig(game, OPTIONS[game](chance) | {"max_turns": 40})
 
 
 def step_off_the_board():
-    batch = Batch(Setting("magia"), 1)
-    batch.deal(np.zeros(1, np.int64))
+    batch = Batch(GameConfig("magia"), 1)
+    batch.reset(np.zeros(1, np.int64))
     batch.public["cell"] = MAX_CELLS
     batch.play([batch.views.masks().argmax()])
 
 
 if __name__ == "__main__":
     sys.unraisablehook = stop_at_once
-    played = [exercise(setting) for setting in settings(Path(sys.argv[1]))]
+    played = [exercise(game_config) for game_config in settings(Path(sys.argv[1]))]
     print(f"played {len(played)} settings", flush=True)
     step_off_the_board()

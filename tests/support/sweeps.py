@@ -2,7 +2,7 @@
 
 import json
 
-from mazemage.agents.trained.store import read_tensors
+from mazemage.agents.neural.tensor_files import read_tensors
 
 TINY = {
     "game": "labyrinth",

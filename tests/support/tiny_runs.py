@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mazemage.agents.trained.store import read_tensors
+from mazemage.agents.neural.tensor_files import read_tensors
 
 ROLLOUT = 128
 

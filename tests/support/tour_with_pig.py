@@ -1,4 +1,4 @@
-"""Takes the example game through the whole product. It changes the package, so it is a script."""
+"""Takes the example game through the whole product. It registers a game, so it is a script."""
 
 import contextlib
 import io
@@ -8,13 +8,14 @@ from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
+import pig.presenter
 import pytest
-import with_pig
 from gymnasium.utils.env_checker import check_env
 from web_server import PERSON, serving
 
 import mazemage
 from mazemage.cli.main import app
+from mazemage.envs.registry import check_game
 from mazemage.play.web import games
 
 ROLL, HOLD = range(2)
@@ -27,7 +28,9 @@ def command(line, typed=""):
     return json.loads(printed.getvalue()) if "--json" in line else printed.getvalue()
 
 
-def staged_games_and_records():
+def fixed_games_and_records():
+    check_game("pig")
+    check_game("pig", players=4, goal=5)
     game = mazemage.new_game("pig", setup={"first": 0, "trap": 5}, rolls=[6, 5, 4, 3], goal=7)
     assert {game.view().imagine(seed).state()["pot"] for seed in range(3)} == {6}
     assert game.state()["suspects"] == [1, 2, 3, 4, 5]
@@ -85,7 +88,7 @@ def the_server():
     for line in ("play pig --web --no-open", "replay game.json --web --no-open"):
         with pytest.raises(mazemage.InputError, match="cannot draw Pig"):
             command(line)
-    games.__path__.append(str(with_pig.HERE / "web"))
+    games.register_presenter("pig", pig.presenter.PRESENTER)
     with serving() as client:
         assert "pig" in [game["name"] for game in client.json("GET", "menu")["games"]]
         id = client.deal("pig", seed=1, seats=[PERSON, PERSON])
@@ -98,7 +101,7 @@ def the_server():
 
 if __name__ == "__main__":
     for part in (
-        staged_games_and_records,
+        fixed_games_and_records,
         environments,
         training_and_matches,
         the_terminal,

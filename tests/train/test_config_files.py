@@ -27,7 +27,7 @@ def test_a_config_of_format_1_still_opens_with_the_board_beside_it():
         False,
     )
     assert config.opponents == {"strategist": 3, "greedy": 0.5}
-    assert config.setting.options.board.name == "Tiny loop"
+    assert config.game_config.options.board.name == "Tiny loop"
 
 
 def meaning(file):

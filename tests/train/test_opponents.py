@@ -18,7 +18,7 @@ def tell(opponents, agent, wins, games):
 
 def test_a_mix_is_dealt_by_its_weights_into_every_other_seat():
     learner = learner_of(opponents={"random": 3, "greedy": 1}, envs=2000, options={"players": 4})
-    casts = learner.games.batches[0].tables["cast"][:, :4]
+    casts = learner.games.batches[0].episodes["seat_agents"][:, :4]
     assert ((casts == -1).sum(axis=1) == 1).all()
     assert (casts == 0).sum() / (casts >= 0).sum() == pytest.approx(0.75, abs=0.03)
 
@@ -54,15 +54,15 @@ def test_the_league_favours_those_who_still_win_and_drops_the_weakest():
 def test_past_selves_play_in_training():
     learner = learner_of(league={"size": 1, "share": 1})
     learner.opponents.add_self(learner.network)
-    learner.seat_rivals()
+    learner.assign_opponents()
     learner.model.learn(8 * ROLLOUT)
-    assert set(np.concatenate(learner.model.finished)["rival"]) == {1}
+    assert set(np.concatenate(learner.model.finished)["opponent"]) == {1}
 
 
 def test_variants_share_the_envs_by_weight():
     variants = [{"options": {"players": 4}, "weight": 3}, {"options": {"walls": 0}}]
     batches = learner_of(variants=variants, envs=102).games.batches
-    found = [(b.size, b.setting.players, b.setting.options.walls) for b in batches]
+    found = [(b.size, b.game_config.players, b.game_config.options.walls) for b in batches]
     assert found == [(76, 4, 19), (26, 2, 0)]
 
 

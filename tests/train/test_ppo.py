@@ -10,7 +10,7 @@ from stable_baselines3.common.logger import Logger
 from tiny_runs import ROLLOUT, tiny
 
 import mazemage
-from mazemage.agents.trained.choices import entropy_of, masked_log_probabilities, sample
+from mazemage.agents.neural.distributions import entropy_of, masked_log_probs, sample
 from mazemage.train import train
 from mazemage.train.config import read_config
 from mazemage.train.learner import Learner
@@ -81,8 +81,8 @@ def test_learning_sees_the_same_policy_that_acted(observation, network):
     (batch,) = model.rollout_buffer.minibatches(ROLLOUT, np.random.default_rng(0))
     with torch.no_grad():
         logits, values = model.policy.network.heads(batch.observations, model._memories(batch))
-    chances = masked_log_probabilities(logits, batch.masks).gather(0, batch.actions[None])[0]
-    torch.testing.assert_close(chances, batch.log_probs)
+    log_probs = masked_log_probs(logits, batch.masks).gather(0, batch.actions[None])[0]
+    torch.testing.assert_close(log_probs, batch.log_probs)
     torch.testing.assert_close(values, batch.returns - batch.advantages)
     assert batch.masks.gather(1, batch.actions[:, None]).all()
 
@@ -111,20 +111,20 @@ def test_a_game_that_is_cut_off_is_credited_with_its_value():
 def test_extreme_logits_and_one_action_masks_give_finite_losses_and_legal_actions(scale):
     logits = (torch.tensor([[1.0, -1, 1], [1, -1, 0], [-1, -1, 1]]) * scale).requires_grad_()
     masks = torch.tensor([[False, True, False], [True, True, True], [True, True, False]])
-    chances = masked_log_probabilities(logits, masks)
-    loss = entropy_of(chances).sum() + chances[1, 0]
+    log_probs = masked_log_probs(logits, masks)
+    loss = entropy_of(log_probs).sum() + log_probs[1, 0]
     loss.backward()
     assert loss.isfinite() and logits.grad.isfinite().all()
-    assert chances[1, 0] == 0
+    assert log_probs[1, 0] == 0
     for uniform in (0.0, 0.5, 1 - 1e-12):
-        actions = sample(chances.detach().numpy(), np.full(3, uniform))
+        actions = sample(log_probs.detach().numpy(), np.full(3, uniform))
         assert masks[range(3), actions].all()
 
 
 def test_sampling_follows_the_probabilities():
     wanted = np.array([0.2, 0.0, 0.7, 0.1], np.float32)
-    chances = np.repeat(np.log(wanted + 1e-45)[:, None], 1000, axis=1)
-    drawn = sample(chances, (np.arange(1000) + 0.5) / 1000)
+    log_probs = np.repeat(np.log(wanted + 1e-45)[:, None], 1000, axis=1)
+    drawn = sample(log_probs, (np.arange(1000) + 0.5) / 1000)
     np.testing.assert_allclose(np.bincount(drawn) / 1000, wanted, atol=1e-3)
 
 

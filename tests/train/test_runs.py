@@ -15,7 +15,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from tiny_runs import ROLLOUT, same_tensors, stop_at, tiny
 
 import mazemage
-from mazemage.agents.trained.store import read_tensors
+from mazemage.agents.neural.tensor_files import read_tensors
 from mazemage.configs import shipped_configs
 from mazemage.train import train
 from mazemage.train.config import read_config

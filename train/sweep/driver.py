@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from mazemage.common.errors import InputError
+from mazemage.common.threads import get_threads
 from mazemage.envs.core.agent import Agent
-from mazemage.envs.files.errors import InputError
-from mazemage.envs.threads import get_threads
 from mazemage.eval.workers import run_jobs
 from mazemage.train.folder import claimed
 from mazemage.train.opponents import agent_named

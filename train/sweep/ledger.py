@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from mazemage.envs.files.disk import shown, write_file
-from mazemage.envs.files.errors import InputError
-from mazemage.envs.files.schema import FORMAT, Format, Schema
+from mazemage.common.errors import InputError
+from mazemage.common.io.disk import shown, write_file
+from mazemage.common.io.schema import FORMAT, Format, Schema
 from mazemage.train.sweep.plan import Plan
 
 LEDGER = "sweep.json"

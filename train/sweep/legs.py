@@ -12,16 +12,16 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-from mazemage.agents.trained.bot import BEST, LAST
-from mazemage.agents.trained.store import MAX_FILE_BYTES
+from mazemage.agents.neural.bot import BEST, LAST
+from mazemage.agents.neural.tensor_files import MAX_FILE_BYTES
+from mazemage.common.errors import InputError
+from mazemage.common.io.disk import read_bytes, write_file
 from mazemage.envs.core.agent import Agent
-from mazemage.envs.files.disk import read_bytes, write_file
-from mazemage.envs.files.errors import InputError
+from mazemage.train.callback import merit_of
 from mazemage.train.config import Config
 from mazemage.train.folder import ABOUT, CHECKPOINT, CONFIG, CURVE, TENSORBOARD
 from mazemage.train.ppo import DivergedError
 from mazemage.train.run import RunSummary, train
-from mazemage.train.supervisor import merit_of
 
 Files = dict[str, bytes]
 

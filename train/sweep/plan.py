@@ -9,10 +9,10 @@ from typing import Any, Self
 
 from pydantic import Field, ValidationInfo, model_validator
 
-from mazemage.envs.files.disk import expanded
-from mazemage.envs.files.documents import Source, read_document
-from mazemage.envs.files.errors import FaultError, InputError, plain_name, quoted, whole_number
-from mazemage.envs.files.schema import FORMAT, MAX_SEED, Format, Schema, Seed
+from mazemage.common.errors import FaultError, InputError, plain_name, quoted, whole_number
+from mazemage.common.io.disk import expanded
+from mazemage.common.io.documents import Source, read_document
+from mazemage.common.io.schema import FORMAT, MAX_SEED, Format, Schema, Seed
 from mazemage.train.config import Config, read_config
 
 MAX_RUNS = 10_000
@@ -116,7 +116,7 @@ class Plan:
 
 def _check_space(plan: Plan, source: Source) -> None:
     """Try every extreme in the base config, so that a slip shows before any training."""
-    options = type(plan.base.setting.options).model_fields
+    options = type(plan.base.game_config.options).model_fields
     for key, value in plan.extremes():
         top = "options" if key in options else key.partition(".")[0]
         try:

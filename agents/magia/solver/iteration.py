@@ -12,12 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazemage.agents.magia.solver.outcomes import WON, Outcomes, outcomes_of
+from mazemage.agents.magia.solver.outcomes import WON, Outcome, Outcomes, outcomes_of
 from mazemage.agents.magia.solver.space import Space
-from mazemage.agents.magia.solver.walks import Task, ends_of_rolls, schedule_of
-from mazemage.envs.core.compiler import Array, Row, compiled, kernel
-from mazemage.envs.magia.terms import DIE
-from mazemage.envs.threads import in_parallel
+from mazemage.agents.magia.solver.walks import ScheduleLine, Task, ends_of_rolls, schedule_of
+from mazemage.common.arrays import Array
+from mazemage.common.threads import in_parallel
+from mazemage.envs.engine.compiler import compiled, kernel
+from mazemage.envs.engine.rows import Rows
+from mazemage.envs.magia.constants import DIE
 
 TOLERANCE = 1e-5
 """A layer is done when a whole sweep lowers no value by more than so many turns."""
@@ -31,7 +33,7 @@ _EXTRA_SHARES = (28,) * 16 + (7,) * 4
 _unsigned = np.uint64
 
 
-class Terms(NamedTuple):
+class Sizes(NamedTuple):
     """The sizes of a table, and the most that a position may cost."""
 
     cells: int
@@ -41,7 +43,9 @@ class Terms(NamedTuple):
 
 
 @compiled
-def _offer(values: Array, rows: Array, into: Row, outcome: Row, width: int, cap: int) -> None:
+def _offer(
+    values: Array, rows: Array, into: np.uint64, outcome: Outcome, width: int, cap: int
+) -> None:
     """Lower a row to what one outcome makes of it."""
     turns, first, stop, gain = float(outcome.turns), outcome.first, outcome.stop, outcome.gain
     source = outcome.row * width
@@ -61,7 +65,9 @@ def _offer(values: Array, rows: Array, into: Row, outcome: Row, width: int, cap:
 
 
 @compiled
-def _roll(values: Array, rows: Array, into: Row, sources: Array, width: Row, most: float) -> int:
+def _roll(
+    values: Array, rows: Array, into: np.uint64, sources: Array, width: np.uint64, most: float
+) -> int:
     """Average over the die. Count the values that fell by more than the tolerance."""
     one, two, three = sources[0] * width, sources[1] * width, sources[2] * width
     four, five, six = sources[3] * width, sources[4] * width, sources[5] * width
@@ -78,18 +84,18 @@ def _roll(values: Array, rows: Array, into: Row, sources: Array, width: Row, mos
 @compiled
 def _sweep_holding(
     values: Array,
-    own: Row,
-    listed: Array,
+    own: np.uint64,
+    listed: Rows[Outcome],
     starts: Array,
-    schedule: Array,
+    schedule: Rows[ScheduleLine],
     rows: Array,
-    terms: Terms,
+    sizes: Sizes,
 ) -> int:
-    lanes, fallen = _unsigned(terms.width), 0
+    lanes, fallen = _unsigned(sizes.width), 0
     for line in schedule:
         into = line.row * lanes
         if line.task == Task.ROLL:
-            fallen += _roll(values, rows, own + into, line.sources, lanes, terms.give_up)
+            fallen += _roll(values, rows, own + into, line.sources, lanes, sizes.give_up)
         elif line.task == Task.PICK:
             one, other = line.sources[0] * lanes, line.sources[1] * lanes
             for lane in range(lanes):
@@ -98,7 +104,7 @@ def _sweep_holding(
             for lane in range(lanes):
                 rows[into + lane] = np.inf
             for at in range(starts[line.row], starts[line.row + _unsigned(1)]):
-                _offer(values, rows, into, listed[at], terms.width, terms.cap)
+                _offer(values, rows, into, listed[at], sizes.width, sizes.cap)
     return fallen
 
 
@@ -109,18 +115,18 @@ def _sweep(
     outcomes: Outcomes,
     schedules: tuple[Array, Array],
     rows: Array,
-    terms: Terms,
+    sizes: Sizes,
     count: int,
 ) -> int:
     """Sweep the first `count` holdings of the layer that begins at holding `first`."""
-    size, fallen = terms.cells * terms.width, 0
+    size, fallen = sizes.cells * sizes.width, 0
     for holding in range(count):
-        own, starts = _unsigned((first + holding) * size), outcomes.starts[holding * terms.cells :]
+        own, starts = _unsigned((first + holding) * size), outcomes.starts[holding * sizes.cells :]
         schedule = schedules[int(outcomes.ready[holding])]
         # Read in order, memory comes several times faster than in the order of the sweep.
         rows[0] = values[own : own + _unsigned(size) : _A_CACHE_LINE].sum()
         for _ in range(_SWEEPS_A_VISIT):
-            lately = _sweep_holding(values, own, outcomes.all, starts, schedule, rows, terms)
+            lately = _sweep_holding(values, own, outcomes.all, starts, schedule, rows, sizes)
             fallen += lately
             if not lately:
                 break
@@ -137,14 +143,14 @@ def solve_tracks(space: Space, give_up: float, advance: Callable[[], object]) ->
     """Give the least expected turns from each position. `advance` is called after each layer."""
     table = np.full((*space.shape[:2], space.width), give_up)
     values, size = table.reshape(-1), len(space.protections)
-    terms = Terms(space.cells, space.width, space.cap, give_up)
+    sizes = Sizes(space.cells, space.width, space.cap, give_up)
     lacking, ready = (schedule_of(ends_of_rolls(space.solitaire, ready=it)) for it in (False, True))
     scratch = (int(max(lacking["row"].max(), ready["row"].max())) + 1) * space.width
     abandoned = Event()
 
     def settle(layer: tuple[int, int]) -> None:
         first, outcomes = space.layers.index(layer) * size, outcomes_of(space, *layer)
-        sweep = partial(_sweep, values, first, outcomes, (lacking, ready), np.empty(scratch), terms)
+        sweep = partial(_sweep, values, first, outcomes, (lacking, ready), np.empty(scratch), sizes)
         while sweep(size) and not abandoned.is_set():
             for share in _EXTRA_SHARES:
                 sweep(size // share)

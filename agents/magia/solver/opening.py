@@ -13,13 +13,12 @@ import numpy as np
 from mazemage.agents.magia.solver.choices import turns_on_tracks
 from mazemage.agents.magia.solver.probe import Probe, probe_of
 from mazemage.agents.magia.solver.table import Table
-from mazemage.envs.core.compiler import Array, Row, compiled, kernel, layout
-from mazemage.envs.core.machine import has
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.magia.opening import steps_on_offer, take_step
-from mazemage.envs.magia.signs import effect_of
-from mazemage.envs.magia.state import ONE_COLUMN, PUBLIC
-from mazemage.envs.magia.terms import (
+from mazemage.common.arrays import Array
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.engine.bits import has
+from mazemage.envs.engine.compiler import compiled, kernel
+from mazemage.envs.engine.rows import Row, Rows
+from mazemage.envs.magia.constants import (
     ACTION_NAMES,
     LONGEST_ROLL,
     MAX_SIDE,
@@ -27,24 +26,38 @@ from mazemage.envs.magia.terms import (
     Action,
     Decision,
 )
+from mazemage.envs.magia.opening import steps_on_offer, take_step
+from mazemage.envs.magia.signs import effect_of
+from mazemage.envs.magia.state import ONE_COLUMN, Public
 
 _RIGHT, _STEPS = Action.RIGHT.value, Action.DOWN.value + 1
-_WALLS = layout(("open", np.int64), ("wall", np.int64), ("weight", np.float64))
-_LINK = layout(
-    ("parent", np.int64), ("step", np.int64), ("depth", np.int64), ("chance", np.float64)
-)
+
+
+class _Walls(Row):
+    open: int
+    wall: int
+    weight: float
+
+
+class _Link(Row):
+    parent: int
+    step: int
+    depth: int
+    chance: float
+
+
 _NO_WAY_OUT = 1e9
 
 
 class _Tree(NamedTuple):
     """The walks through one column. The root is first, and a child comes after its parent."""
 
-    games: Array
-    links: Array
+    games: Rows[Public]
+    links: Rows[_Link]
     worth: Array
-    drawn: Array
+    drawn: Rows[_Walls]
     """Every way in which a column's walls are drawn."""
-    likely: Array
+    likely: Rows[_Walls]
     """Those that agree with the root."""
 
 
@@ -54,18 +67,18 @@ def _ways_to_draw(rows: int) -> Array:
     for top, bottom in combinations(range(rows), 2):
         walls = [(0, 1.0)] + [(1 << row, 1 / (bottom - top)) for row in range(top, bottom)]
         ways += [(1 << top | 1 << bottom, *wall) for wall in walls]
-    return np.array(ways, _WALLS)
+    return np.array(ways, _Walls.dtype)
 
 
 @compiled
-def _seen(game: Row, column: int) -> tuple[int, int, int, int]:
+def _seen(game: Public, column: int) -> tuple[int, int, int, int]:
     shift = column * MAX_SIDE
     right, below = game.seen_right >> shift & ONE_COLUMN, game.seen_below >> shift & ONE_COLUMN
     return right, below, game.open_right >> shift & right, game.wall_below >> shift & below
 
 
 @compiled
-def _agrees(walls: Row, game: Row, column: int) -> bool:
+def _agrees(walls: _Walls, game: Public, column: int) -> bool:
     right, below, opened, walled = _seen(game, column)
     agrees: bool = walls.open & right == opened and walls.wall & below == walled
     return agrees
@@ -87,28 +100,28 @@ def _list_likely(tree: _Tree, column: int, rows: int) -> int:
 
 
 @compiled
-def _leaves(game: Row, column: int, step: int) -> bool:
-    return step == _RIGHT and game.cell[game.flow.player] // MAX_SIDE == column
+def _leaves(game: Public, column: int, step: int) -> bool:
+    return step == _RIGHT and game.cell[game.player] // MAX_SIDE == column
 
 
 @compiled
 def _grow(probe: Probe, tree: _Tree, column: int) -> int:
     """Add every step within the column, once for each thing that it may show. Count the nodes."""
-    games, links, rules, secret = tree.games, tree.links, probe.rules[0], probe.secret[0]
+    games, links, rules, hidden = tree.games, tree.links, probe.rules[0], probe.hidden[0]
     likely = tree.likely[: _list_likely(tree, column, rules.board.rows)]
     links[0].depth, node, count = 0, 0, 1
     while node < count:
         for step in range(_STEPS):
-            if not has(games[node].flow.legal, step) or _leaves(games[node], column, step):
+            if not has(games[node].legal, step) or _leaves(games[node], column, step):
                 continue
             first, total = count, 0.0
             for walls in likely:
                 if not _agrees(walls, games[node], column):
                     continue
-                secret.open_right = walls.open << column * MAX_SIDE
-                secret.wall_below = walls.wall << column * MAX_SIDE
+                hidden.open_right = walls.open << column * MAX_SIDE
+                hidden.wall_below = walls.wall << column * MAX_SIDE
                 games[count] = games[node]
-                take_step(games[count], secret, rules, step)
+                take_step(games[count], hidden, rules, step)
                 twin, link = first, links[count]
                 link.parent, link.step, link.depth, link.chance = (
                     node,
@@ -122,15 +135,15 @@ def _grow(probe: Probe, tree: _Tree, column: int) -> int:
                 total, count = total + walls.weight, count + (twin == count)
             for child in range(first, count):
                 links[child].chance /= total
-                probe.journal[0].length = 0
-                steps = steps_on_offer(games[child], rules, probe.journal[0])
+                probe.log[0].length = 0
+                steps = steps_on_offer(games[child], rules, probe.log[0])
                 # Only a pawn that is shut in walks further, where no real game leads.
-                games[child].flow.legal = steps if links[child].depth <= 2 * rules.board.rows else 0
+                games[child].legal = steps if links[child].depth <= 2 * rules.board.rows else 0
         node += 1
     return count
 
 
-@kernel
+@compiled
 def _cross(probe: Probe, tree: _Tree, column: int, beyond: Array) -> None:
     """Work out the worth of the root's steps, from that of leaving the column by each row."""
     count, worth, purses = _grow(probe, tree, column), tree.worth, beyond.shape[2]
@@ -138,10 +151,10 @@ def _cross(probe: Probe, tree: _Tree, column: int, beyond: Array) -> None:
     best = np.empty((LONGEST_ROLL, purses))
     for node in range(count - 1, -1, -1):
         game, link = tree.games[node], tree.links[node]
-        cell = game.cell[game.flow.player]
+        cell = game.cell[game.player]
         best[:] = _NO_WAY_OUT
         for step in range(_STEPS):
-            if has(game.flow.legal, step):
+            if has(game.legal, step):
                 own = worth[node, step]
                 source = beyond[cell % MAX_SIDE] if _leaves(game, column, step) else own
                 for left in range(LONGEST_ROLL):
@@ -149,7 +162,7 @@ def _cross(probe: Probe, tree: _Tree, column: int, beyond: Array) -> None:
                         own[left, triangles] = source[left, triangles]
                         best[left, triangles] = min(best[left, triangles], source[left, triangles])
         if node:
-            gain = effect_of(game, probe.rules[0], game.flow.player, cell)[1]
+            gain = effect_of(game, probe.rules[0], game.player, cell)[1]
             _pass_up(worth[link.parent, link.step], best, link.chance, gain)
 
 
@@ -167,15 +180,15 @@ def _pass_up(step: Array, best: Array, chance: float, gain: int) -> None:
         step[0, triangles] += chance * (1 + total / LONGEST_ROLL)
 
 
-@kernel
-def _enter(probe: Probe, tree: _Tree, games: Array, column: int, beyond: Array) -> Array:
+@compiled
+def _enter(probe: Probe, tree: _Tree, games: Rows[Public], column: int, beyond: Array) -> Array:
     """Give the worth of the step into a column by each row, for the player of `games[0]`."""
     entering = np.empty_like(beyond)
     for row in range(len(beyond)):
         tree.games[0] = games[0]
         root = tree.games[0]
-        root.cell[root.flow.player] = (column - 1) * MAX_SIDE + row if column else START
-        root.flow.legal = 1 << _RIGHT
+        root.cell[root.player] = (column - 1) * MAX_SIDE + row if column else START
+        root.legal = 1 << _RIGHT
         _cross(probe, tree, column, beyond)
         for left in range(LONGEST_ROLL):
             for triangles in range(beyond.shape[2]):
@@ -184,11 +197,23 @@ def _enter(probe: Probe, tree: _Tree, games: Array, column: int, beyond: Array) 
 
 
 @kernel
+def _enter_from_python(
+    probe: Probe, tree: _Tree, games: Rows[Public], column: int, beyond: Array
+) -> Array:
+    return _enter(probe, tree, games, column, beyond)
+
+
+@kernel
 def _weigh(
-    probe: Probe, tree: _Tree, known: Array, entering: Array, games: Array, turns: Array
+    probe: Probe,
+    tree: _Tree,
+    known: Rows[Public],
+    entering: Array,
+    games: Rows[Public],
+    turns: Array,
 ) -> None:
     for at in range(len(games)):
-        game, seat = games[at], games[at].flow.player
+        game, seat = games[at], games[at].player
         here, usual = game.cell[seat] // MAX_SIDE, len(entering) - 1
         while usual > here + 1 and _seen(game, usual - 1) == _seen(known[0], usual - 1):
             usual -= 1
@@ -199,22 +224,22 @@ def _weigh(
         _cross(probe, tree, here, beyond)
         triangles = min(game.triangles[seat], beyond.shape[2] - 1)
         for step in range(_STEPS):
-            if has(game.flow.legal, step):
+            if has(game.legal, step):
                 turns[at, step] = tree.worth[0, step, game.steps_left - 1, triangles]
 
 
 class Opening:
     """The plan for one solitaire's labyrinth. It serves that hero in any seat of any game."""
 
-    def __init__(self, solitaire: Setting, table: Table) -> None:
+    def __init__(self, solitaire: GameConfig, table: Table) -> None:
         board, probe = solitaire.options.board, probe_of(solitaire)
         self._drawn = _ways_to_draw(board.rows)
-        self._known = np.zeros(1, PUBLIC)
+        self._known = np.zeros(1, Public.dtype)
         """What is known before the first roll."""
         if solitaire.options.walls == "visible":
             self._known["seen_right"] = self._known["seen_below"] = -1
             for side in ("open_right", "wall_below"):
-                self._known[side] = solitaire.staging[side]
+                self._known[side] = solitaire.fixed[side]
         shape = board.columns + 1, board.rows, LONGEST_ROLL, table.codes.shape[2]
         self._entering = np.empty(shape)
         """The worth of stepping into each column, and last onto the tracks, knowing just that."""
@@ -222,15 +247,15 @@ class Opening:
         tree = self._new_tree()
         for column in reversed(range(board.columns)):
             beyond = self._entering[column + 1]
-            self._entering[column] = _enter(probe, tree, self._known, column, beyond)
+            self._entering[column] = _enter_from_python(probe, tree, self._known, column, beyond)
 
     def _worth_of_leaving(self, probe: Probe, table: Table) -> Array:
-        games = np.zeros(self._entering.shape[2:], PUBLIC)
+        games = np.zeros(self._entering.shape[2:], Public.dtype)
         steps_left, triangles = np.indices(games.shape)
         games["steps_left"] = games["roll"] = steps_left + 1
         games["cell"][..., 0] = (len(self._entering) - 2) * MAX_SIDE
         games["triangles"][..., 0], games["portrait"] = triangles, True
-        games["decision"], games["flow"]["legal"] = Decision.LABYRINTH, 1 << _RIGHT
+        games["decision"], games["legal"] = Decision.LABYRINTH, 1 << _RIGHT
         return turns_on_tracks(probe, table, games.reshape(-1))[:, _RIGHT].reshape(games.shape)
 
     def _new_tree(self) -> _Tree:
@@ -238,9 +263,9 @@ class Opening:
         ways = len(self._drawn) + 1
         # Against one set of walls there are two walks, each there and back at most.
         nodes = ways * (4 * rows + 2) + 2
-        links, likely = np.empty(nodes, _LINK), np.empty(ways, _WALLS)
+        links, likely = np.empty(nodes, _Link.dtype), np.empty(ways, _Walls.dtype)
         worths = np.empty((nodes, _STEPS, *worth))
-        return _Tree(np.empty(nodes, PUBLIC), links, worths, self._drawn, likely)
+        return _Tree(np.empty(nodes, Public.dtype), links, worths, self._drawn, likely)
 
     def turns_from_start(self, triangles: int) -> float:
         """Give the least expected turns of the whole game."""

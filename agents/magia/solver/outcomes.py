@@ -6,26 +6,31 @@ import numpy as np
 
 from mazemage.agents.magia.solver.probe import Probe, probe_of, try_out, turns_spent
 from mazemage.agents.magia.solver.space import Space
-from mazemage.envs.core.compiler import Array, Row, compiled, kernel, layout
-from mazemage.envs.core.machine import lowest_bit
+from mazemage.common.arrays import Array
+from mazemage.envs.engine.bits import lowest_bit
+from mazemage.envs.engine.compiler import compiled, kernel
+from mazemage.envs.engine.rows import Int16, Int32, Row, Rows
+from mazemage.envs.magia.constants import ACTION_NAMES, FIRST_TRACK_CELL, START, Action, Decision
 from mazemage.envs.magia.signs import effect_of, is_ready
-from mazemage.envs.magia.state import PUBLIC
-from mazemage.envs.magia.terms import ACTION_NAMES, FIRST_TRACK_CELL, START, Action, Decision
+from mazemage.envs.magia.state import Public
 
 WON = -1
-OUTCOME = layout(
-    ("row", np.int32),  # the holding and cell that it leads to, or WON
-    ("first", np.int16),  # it is open to a hero with so many triangles...
-    ("stop", np.int16),  # ...or more, but fewer than so many
-    ("gain", np.int16),
-    ("turns", np.int16),
-)
+
+
+class Outcome(Row):
+    """One result of stopping on a sign."""
+
+    row: Int32  # the holding and cell that it leads to, or WON
+    first: Int16  # it is open to a hero with so many triangles...
+    stop: Int16  # ...or more, but fewer than so many
+    gain: Int16
+    turns: Int16
 
 
 class Outcomes(NamedTuple):
     """The outcomes of one layer."""
 
-    all: Array
+    all: Rows[Outcome]
     starts: Array
     """Where those of each holding and cell begin in `all`, and last where they end."""
     ready: Array
@@ -33,16 +38,21 @@ class Outcomes(NamedTuple):
 
 
 @compiled
-def _describe(outcome: Row, before: Row, after: Row, holdings: Array, cells: int) -> None:
+def _describe(outcome: Outcome, before: Public, after: Public, holdings: Array, cells: int) -> None:
     holding = holdings[after.powers[0], after.portrait[0], after.protections[0]]
-    outcome.row = WON if after.flow.place[0] else holding * cells + after.cell[0] - FIRST_TRACK_CELL
+    outcome.row = WON if after.place[0] else holding * cells + after.cell[0] - FIRST_TRACK_CELL
     outcome.gain = after.triangles[0] - before.triangles[0]
     outcome.turns = turns_spent(before, after)
 
 
 @kernel
 def _try_signs(
-    probe: Probe, games: Array, holdings: Array, cap: int, found: Array, counts: Array
+    probe: Probe,
+    games: Rows[Public],
+    holdings: Array,
+    cap: int,
+    found: Rows[Outcome],
+    counts: Array,
 ) -> bool:
     """Stop the hero of `games[0]` on every cell. Tell whether that hero is ready."""
     hero, rules, count = games[0], probe.rules[0], 0
@@ -60,7 +70,7 @@ def _try_signs(
             try_out(probe, games[1], Action.TARGET.value)
             # The cells of a line are among the ends of the walk, so only staying is left here.
             on_line = games[1].decision == Decision.LINE
-            legal = 1 << Action.DECLINE.value if on_line else games[1].flow.legal
+            legal = 1 << Action.DECLINE.value if on_line else games[1].legal
             while True:
                 games[2] = games[1]
                 if legal:
@@ -78,14 +88,14 @@ def _try_signs(
 
 def outcomes_of(space: Space, powers: int, portrait: int) -> Outcomes:
     """Try every sign with every holding of one layer."""
-    probe, games = probe_of(space.solitaire), np.zeros(3, PUBLIC)
+    probe, games = probe_of(space.solitaire), Public.zeros(3)
     games["powers"], games["portrait"] = powers, portrait
-    found = np.empty(space.cells * (space.cap + 1) * len(ACTION_NAMES), OUTCOME)
+    found = np.empty(space.cells * (space.cap + 1) * len(ACTION_NAMES), Outcome.dtype)
     counts = np.empty((len(space.protections), space.cells), np.int64)
     ready, parts = [], []
     for protections, own in zip(space.protections, counts, strict=True):
         games["protections"] = protections
         ready.append(_try_signs(probe, games, space.holdings, space.cap, found, own))
         parts.append(found[: own.sum()].tobytes())
-    joined = np.frombuffer(bytearray().join(parts), OUTCOME)
+    joined = np.frombuffer(bytearray().join(parts), Outcome.dtype)
     return Outcomes(joined, np.append(0, counts.cumsum()), np.array(ready))

@@ -2,53 +2,52 @@
 
 from typing import NamedTuple
 
-import numpy as np
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.engine.compiler import compiled, compiled_separately, kernel
+from mazemage.envs.engine.rows import Rows
+from mazemage.envs.engine.state import NOTHING, EventLog
+from mazemage.envs.magia.rules import play
+from mazemage.envs.magia.state import Event, Hidden, Public, Rules
 
-from mazemage.envs.core.compiler import Array, Row, compiled, kernel
-from mazemage.envs.core.flow import JOURNAL, NOTHING
-from mazemage.envs.core.machine import call
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.magia.state import HIDDEN, Event
+_play = compiled_separately(play)
 
 
 class Probe(NamedTuple):
     """The engine with a journal kept, so that it stops at each choice and before each roll."""
 
-    play: int
-    rules: Array
-    secret: Array
-    journal: Array
+    rules: Rows[Rules]
+    hidden: Rows[Hidden]
+    log: Rows[EventLog]
 
 
-def probe_of(setting: Setting) -> Probe:
+def probe_of(game_config: GameConfig, fixed_roll: int = 0) -> Probe:
     """Make a probe. Each thread needs its own."""
-    journal = np.zeros(1, JOURNAL)
-    journal["kept"] = True
-    play = setting.spec.hooks["play"].address
-    return Probe(play, setting.rules.copy(), np.zeros(1, HIDDEN), journal)
+    log = EventLog.zeros()
+    log["enabled"], log["fixed_roll"] = True, fixed_roll
+    return Probe(game_config.rules.copy(), Hidden.zeros(), log)
 
 
 @compiled
-def try_out(probe: Probe, game: Row, action: int) -> None:
+def try_out(probe: Probe, game: Public, action: int) -> None:
     """Play an action, or the staged roll for NOTHING, on a game that may be spoilt."""
-    probe.journal[0].length = 0
-    call(probe.play, (game, probe.secret[0], probe.rules[0], probe.journal[0], action))
+    probe.log[0].length = 0
+    _play(game, probe.hidden[0], probe.rules[0], probe.log[0], action)
 
 
 @compiled
-def turns_spent(before: Row, after: Row) -> int:
+def turns_spent(before: Public, after: Public) -> int:
     """Count the turns that the player has used up between two moments, or now has to skip."""
-    seat = before.flow.player
-    turns: int = after.flow.turns[seat] - before.flow.turns[seat] + after.skip[seat]
+    seat = before.player
+    turns: int = after.turns[seat] - before.turns[seat] + after.skip[seat]
     return turns
 
 
 @kernel
-def landing(probe: Probe, games: Array, action: int) -> int:
+def landing(probe: Probe, games: Rows[Public], action: int) -> int:
     """Try an action out. Give the cell whose sign then acted, or NOTHING."""
     try_out(probe, games[0], action)
-    journal = probe.journal[0]
-    for at in range(journal.length):
-        if journal.kind[at] == Event.LAND:
-            return int(journal.cell[at])
+    log = probe.log[0]
+    for at in range(log.length):
+        if log.kind[at] == Event.LAND:
+            return int(log.cell[at])
     return NOTHING

@@ -16,10 +16,10 @@ from mazemage.agents.magia.solver.probe import probe_of
 from mazemage.agents.magia.solver.space import Space
 from mazemage.agents.magia.solver.store import Progress, Store
 from mazemage.agents.magia.solver.table import Table
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.core.spec import Setting
+from mazemage.common.arrays import Array
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.views import Views
-from mazemage.envs.magia.terms import ACTION_NAMES, HEROES, Decision
+from mazemage.envs.magia.constants import ACTION_NAMES, HEROES, Decision
 
 GIVE_UP = 10_000.0
 """The most turns that a position may cost, and so the cost of one that cannot be won."""
@@ -27,10 +27,10 @@ _SAME_OPTIMUM = 0.01
 _WORTH_A_WORD = 5_000_000
 
 
-def solitaire_options(setting: Setting, seat: int) -> dict[str, Any]:
+def solitaire_options(game_config: GameConfig, seat: int) -> dict[str, Any]:
     """Give the options under which one seat's hero would play alone."""
-    options: dict[str, Any] = setting.options.in_full()
-    if setting.players > 1:
+    options: dict[str, Any] = game_config.options.in_full()
+    if game_config.players > 1:
         del options["max_turns"]
     return options | {"players": 1, "heroes": [options["heroes"][seat]], "end": "first"}
 
@@ -40,7 +40,7 @@ class Solution:
 
     def __init__(
         self,
-        solitaire: Setting,
+        solitaire: GameConfig,
         cap: int | None = None,
         progress: Progress | None = None,
         give_up: float = GIVE_UP,
@@ -92,9 +92,9 @@ class Solution:
         """How far above the true optimum the iteration may have stopped: so much for each roll."""
         return TOLERANCE * self.expected_turns
 
-    def turns_after(self, setting: Setting, games: Array) -> Array:
+    def turns_after(self, game_config: GameConfig, games: Array) -> Array:
         """Give the expected turns after each action, in games where this hero is to move."""
-        probe, turns = probe_of(setting), np.empty((len(games), len(ACTION_NAMES)))
+        probe, turns = probe_of(game_config), np.empty((len(games), len(ACTION_NAMES)))
         opening = games["decision"] == Decision.LABYRINTH.value
         if opening.any():
             turns[opening] = self.opening.turns_after(probe, games.compress(opening))
@@ -104,19 +104,19 @@ class Solution:
 
 
 _OWNERS: WeakValueDictionary[str, Solution] = WeakValueDictionary()
-_SEATED: WeakKeyDictionary[Setting, dict[int, Solution]] = WeakKeyDictionary()
+_SEATED: WeakKeyDictionary[GameConfig, dict[int, Solution]] = WeakKeyDictionary()
 
 
 @lru_cache(maxsize=len(HEROES))
 def _recent_solution(options: str) -> Solution:
-    return Solution(Setting("magia", json.loads(options)))
+    return Solution(GameConfig("magia", json.loads(options)))
 
 
-def solution_of(setting: Setting, seat: int) -> Solution:
+def solution_of(game_config: GameConfig, seat: int) -> Solution:
     """Give the solution for the hero in one seat."""
-    seats = _SEATED.setdefault(setting, {})
+    seats = _SEATED.setdefault(game_config, {})
     if seat not in seats:
-        seats[seat] = _recent_solution(json.dumps(solitaire_options(setting, seat)))
+        seats[seat] = _recent_solution(json.dumps(solitaire_options(game_config, seat)))
     return seats[seat]
 
 
@@ -128,6 +128,6 @@ def turns_after(views: Views) -> Array:
     turns, players = np.empty((len(views), len(ACTION_NAMES))), views.players
     for seat in np.unique(players).tolist():
         own = players == seat
-        solution = solution_of(views.setting, seat)
-        turns[own] = solution.turns_after(views.setting, views.public.compress(own))
+        solution = solution_of(views.game_config, seat)
+        turns[own] = solution.turns_after(views.game_config, views.public.compress(own))
     return turns

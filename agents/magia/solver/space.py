@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from mazemage.envs.core.compiler import Array
-from mazemage.envs.core.machine import members
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.files.errors import InputError, whole_number
-from mazemage.envs.magia.terms import ALL_POWERS, ALL_SPIRITS, FIRST_TRACK_CELL, Sign
+from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError, whole_number
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.engine.bits import members
+from mazemage.envs.magia.constants import ALL_POWERS, ALL_SPIRITS, FIRST_TRACK_CELL, Sign
 
 USUAL_CAP, MAX_CAP = 30, 1000
 _AMOUNTS_UNDER_THE_CAP = 3
@@ -45,7 +45,7 @@ def _fullest_first(sets: list[int]) -> list[int]:
 class Space:
     """The positions of one solitaire. Holdings that play alike on its board count as one."""
 
-    def __init__(self, solitaire: Setting, cap: int | None = None) -> None:
+    def __init__(self, solitaire: GameConfig, cap: int | None = None) -> None:
         self.solitaire = solitaire
         self._board = solitaire.rules[0]["board"]
         self.cells = int(self._board["cells"]) - FIRST_TRACK_CELL

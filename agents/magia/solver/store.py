@@ -6,6 +6,7 @@ import sys
 import zlib
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +17,11 @@ from safetensors.numpy import save
 from mazemage.agents.magia.solver.iteration import solve_tracks
 from mazemage.agents.magia.solver.space import Space
 from mazemage.agents.magia.solver.table import Table, empty_table, packed
-from mazemage.envs.core.compiler import Array, source_digest
-from mazemage.envs.files.disk import cache_folder, write_file
-from mazemage.envs.files.errors import InputError
-from mazemage.envs.magia.terms import FIRST_TRACK_CELL, Sign
+from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError
+from mazemage.common.io.disk import cache_folder, write_file
+from mazemage.envs.engine.fingerprint import fingerprint
+from mazemage.envs.magia.constants import FIRST_TRACK_CELL, Sign
 
 FORMAT = 1
 MOST_BYTES = 2 * 2**30
@@ -27,6 +29,12 @@ MOST_BYTES = 2 * 2**30
 
 Progress = Callable[[int, int], object]
 """Told how many layers are solved, and how many there are."""
+
+
+@cache
+def _solver_digest() -> str:
+    sources = (file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+    return hashlib.sha256(b"".join(sources)).hexdigest()
 
 
 def _key(space: Space, give_up: float) -> str:
@@ -39,8 +47,8 @@ def _key(space: Space, give_up: float) -> str:
             FORMAT,
             space.shape,
             give_up,
-            source_digest(__name__),
-            source_digest(spec.play.__module__),
+            _solver_digest(),
+            fingerprint(spec.play).digest,
         ),
         [
             rules[name].item()

@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mazemage.agents.magia.solver.space import Space
-from mazemage.envs.core.compiler import Array, Row, compiled, kernel
-from mazemage.envs.magia.terms import FIRST_TRACK_CELL
+from mazemage.common.arrays import Array
+from mazemage.envs.engine.compiler import compiled, kernel
+from mazemage.envs.magia.constants import FIRST_TRACK_CELL
+from mazemage.envs.magia.state import Public
 
 _TOP_CODE = 2**16 - 1
 
@@ -52,9 +54,9 @@ def packed(space: Space, values: Array) -> Table:
 
 
 @compiled
-def turns_from(table: Table, game: Row, seat: int) -> float:
+def turns_from(table: Table, game: Public, seat: int) -> float:
     """Look up a hero who stands on a track with a roll due."""
-    if game.flow.place[seat]:
+    if game.place[seat]:
         return 0.0
     holding = table.holdings[game.powers[seat], game.portrait[seat], game.protections[seat]]
     cell, cap = game.cell[seat] - FIRST_TRACK_CELL, table.codes.shape[2] - 1

@@ -6,12 +6,13 @@ from enum import IntEnum
 import numpy as np
 
 from mazemage.agents.magia.solver.probe import landing, probe_of
-from mazemage.envs.core.compiler import Array, layout
-from mazemage.envs.core.flow import NOTHING
-from mazemage.envs.core.machine import members
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.magia.state import PUBLIC
-from mazemage.envs.magia.terms import ALL_POWERS, ALL_SPIRITS, DIE, FIRST_TRACK_CELL, Decision
+from mazemage.common.arrays import Array
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.engine.bits import members
+from mazemage.envs.engine.rows import Ints, Row, UInt64, array_of
+from mazemage.envs.engine.state import NOTHING
+from mazemage.envs.magia.constants import ALL_POWERS, ALL_SPIRITS, DIE, FIRST_TRACK_CELL, Decision
+from mazemage.envs.magia.state import Public
 
 Ends = dict[int, list[frozenset[int]]]
 """For each cell and roll, the cells whose sign the hero may have act. Tracks count from 0."""
@@ -28,19 +29,24 @@ class Task(IntEnum):
     """The turns to go from a cell before the roll: the mean of one row for each face."""
 
 
-SCHEDULE = layout(("task", np.int64), ("row", np.uint64), ("sources", np.uint64, (len(DIE),)))
+class ScheduleLine(Row):
+    """One task of a sweep, with the row that it fills and the rows that it reads."""
+
+    task: int
+    row: UInt64
+    sources: Ints = array_of(np.uint64, len(DIE))
 
 
-def ends_of_rolls(solitaire: Setting, *, ready: bool) -> Ends:
+def ends_of_rolls(solitaire: GameConfig, *, ready: bool) -> Ends:
     """Walk every roll every way, for a hero who holds everything or nothing."""
-    probe = probe_of(solitaire)
+    probes = {roll: probe_of(solitaire, roll) for roll in DIE}
     on_lines: dict[int, set[int]] = {}
     lines_met: list[tuple[int, Array]] = []
 
-    def ends(game: Array, action: int) -> set[int]:
+    def ends(game: Array, action: int, roll: int = DIE[0]) -> set[int]:
         game = game.copy()
-        cell = landing(probe, game, action)
-        legal = members(game["flow"]["legal"][0])
+        cell = landing(probes[roll], game, action)
+        legal = members(game["legal"][0])
         if cell == NOTHING:
             return set().union(*(ends(game, way) for way in legal))
         if game["decision"][0] == Decision.LINE and cell not in on_lines:
@@ -49,17 +55,14 @@ def ends_of_rolls(solitaire: Setting, *, ready: bool) -> Ends:
         return {cell}
 
     walked: dict[int, list[set[int]]] = {}
-    hero = np.zeros(1, PUBLIC)
+    hero = Public.zeros()
     hero["protections"], hero["powers"] = ALL_SPIRITS * ready, ALL_POWERS * ready
     for cell in range(FIRST_TRACK_CELL, int(solitaire.rules[0]["board"]["cells"])):
         hero["cell"], walked[cell] = cell, []
         for roll in DIE:
-            probe.journal["staged_roll"] = roll
-            walked[cell].append(ends(hero, NOTHING))
+            walked[cell].append(ends(hero, NOTHING, roll))
     for line, game in lines_met:  # it grows where a line leads to another
-        on_lines[line] = set().union(
-            *(ends(game, each) for each in members(game["flow"]["legal"][0]))
-        )
+        on_lines[line] = set().union(*(ends(game, each) for each in members(game["legal"][0])))
 
     def along_lines(cells: set[int]) -> frozenset[int]:
         while more := set().union(*(on_lines.get(cell, ()) for cell in cells)) - cells:
@@ -104,4 +107,4 @@ def schedule_of(ends: Ends) -> Array:
         lines.append((Task.ROLL, cell, sources))
         landed.discard(cell)
     padded = [(task, row, (sources + [0] * len(DIE))[: len(DIE)]) for task, row, sources in lines]
-    return np.array(padded, SCHEDULE)
+    return np.array(padded, ScheduleLine.dtype)

@@ -25,12 +25,22 @@ class Presenter:
     """The chance of a wall at each place where nobody knows."""
 
 
+_registered: dict[str, Presenter] = {}
+
+
+def register_presenter(game: str, added: Presenter) -> None:
+    """Give a plugin's game its routes."""
+    _registered[game] = added
+
+
 def presented_games() -> list[str]:
     """Name the games that the page can draw."""
-    return sorted(found.name for found in pkgutil.iter_modules(__path__))
+    return sorted([*(found.name for found in pkgutil.iter_modules(__path__)), *_registered])
 
 
 def presenter(game: str) -> Presenter:
     """Give the presenter of one of `presented_games`."""
+    if game in _registered:
+        return _registered[game]
     found: Presenter = importlib.import_module(f"{__name__}.{game}").PRESENTER
     return found

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from mazemage.agents.labyrinth.beliefs import wall_chances
+from mazemage.agents.labyrinth.beliefs import wall_probabilities
 from mazemage.envs.core.game import View
 from mazemage.envs.labyrinth.grid import EDGE_CELLS, NEIGHBOUR, SIDE, Action
 from mazemage.envs.labyrinth.options import WALL_COUNTS, LabyrinthOptions
-from mazemage.envs.labyrinth.symbols import SYMBOLS
+from mazemage.envs.labyrinth.render.symbols import SYMBOLS
 from mazemage.play.web.games import Presenter, Way
 
 
@@ -28,7 +28,7 @@ def _beliefs(view: View) -> list[dict[str, Any]]:
     known = state["known_walls"] + state["known_open"]
     return [
         {"edge": edge, "chance": chance}
-        for edge, chance in zip(EDGE_CELLS, wall_chances(view).tolist(), strict=True)
+        for edge, chance in zip(EDGE_CELLS, wall_probabilities(view).tolist(), strict=True)
         if list(edge) not in known
     ]
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
-from mazemage.envs.core.game import Game, View, setup_of
-from mazemage.envs.magia.layout import layout_of
+from mazemage.envs.core.game import Game, View, game_config_of, setup_of
+from mazemage.envs.magia.constants import POWERS, SPIRITS
 from mazemage.envs.magia.options import PRESETS, MagiaOptions
-from mazemage.envs.magia.terms import POWERS, SPIRITS
+from mazemage.envs.magia.render.layout import layout_of
 from mazemage.play.web.games import Presenter, Way
 
 _WALKS = ("labyrinth", "arrow")
@@ -53,7 +53,7 @@ def _unseen_sides(view: View, rows: int) -> list[tuple[str, int, int]]:
 
 
 def _rows(view: View) -> int:
-    return view._setting.options.board.rows  # type: ignore[no-any-return]
+    return game_config_of(view).options.board.rows  # type: ignore[no-any-return]
 
 
 def _foggy_cells(view: View) -> set[str]:
@@ -153,7 +153,7 @@ def _beliefs(view: View) -> list[dict[str, Any]]:
     unseen = _unseen_sides(view, _rows(view))
     walls: Counter[tuple[str, int, int]] = Counter()
     for seed in range(_MAZES_IMAGINED if unseen else 0):
-        columns = setup_of(view.imagine(seed)._batch, 0)["columns"]
+        columns = setup_of(view.imagine(seed))["columns"]
         walls.update(
             (side, row, at)
             for side, row, at in unseen

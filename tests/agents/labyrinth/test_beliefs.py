@@ -2,51 +2,51 @@ import numpy as np
 import pytest
 
 from mazemage import new_game
-from mazemage.agents.labyrinth.beliefs import wall_chances
+from mazemage.agents.labyrinth.beliefs import wall_probabilities
+from mazemage.common.errors import InputError
 from mazemage.envs.core.batch import Batch
-from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.views import Views
-from mazemage.envs.files.errors import InputError
 from mazemage.envs.labyrinth.grid import EDGE_OF, EDGES
 from mazemage.envs.labyrinth.options import edge_bits
 
 
 def knowing(count, walls=(), crossed=()):
-    setting = Setting("labyrinth", {"walls": count})
-    public = np.zeros(1, setting.spec.public)
+    game_config = GameConfig("labyrinth", {"walls": count})
+    public = np.zeros(1, game_config.spec.public.dtype)
     public["known_walls"], public["known_open"] = edge_bits(walls), edge_bits(crossed)
-    return Views(setting, public)
+    return Views(game_config, public)
 
 
 @pytest.mark.parametrize("count", [19, 24])
 def test_chances_are_the_frequencies_in_real_deals_that_agree(count):
     walls, crossed = [(7, 13), (7, 8)], [(14, 15), (14, 20)]
-    batch = Batch(Setting("labyrinth", {"walls": count}), 200_000)
-    batch.deal(np.arange(batch.size))
+    batch = Batch(GameConfig("labyrinth", {"walls": count}), 200_000)
+    batch.reset(np.arange(batch.size))
     mazes = batch.hidden["walls"]
     mazes = mazes[mazes & edge_bits(walls + crossed) == edge_bits(walls)]
     seen = (mazes[:, None] >> np.arange(EDGES) & 1).mean(axis=0)
-    chances = wall_chances(knowing(count, walls, crossed), mazes=100_000)[0]
+    chances = wall_probabilities(knowing(count, walls, crossed), mazes=100_000)[0]
     assert np.abs(chances - seen).max() < 4 * 0.5 / np.sqrt(len(mazes))
     assert chances.sum() == pytest.approx(count)
 
 
 def test_the_last_way_into_a_cell_is_open():
-    chances = wall_chances(knowing(19, walls=[(0, 1)]))[0]
+    chances = wall_probabilities(knowing(19, walls=[(0, 1)]))[0]
     assert (chances[EDGE_OF[0, 1]], chances[EDGE_OF[0, 6]]) == (1, 0)
 
 
 def test_an_edge_that_closes_a_loop_is_a_wall_when_no_loop_is_left():
-    chances = wall_chances(knowing(25, crossed=[(7, 8), (7, 13), (13, 14)]))[0]
+    chances = wall_probabilities(knowing(25, crossed=[(7, 8), (7, 13), (13, 14)]))[0]
     assert chances[EDGE_OF[8, 14]] == 1
 
 
 def test_chances_do_not_depend_on_what_is_hidden():
     one, other = (new_game("labyrinth", seed=seed) for seed in (1, 2))
-    assert wall_chances(one).shape == (EDGES,)
-    assert (wall_chances(one) == wall_chances(other.view())).all()
+    assert wall_probabilities(one).shape == (EDGES,)
+    assert (wall_probabilities(one) == wall_probabilities(other.view())).all()
 
 
 def test_another_game_is_refused():
     with pytest.raises(InputError, match="for labyrinth"):
-        wall_chances(new_game("magia", seed=0))
+        wall_probabilities(new_game("magia", seed=0))

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from mazemage import load_agent, new_game
-from mazemage.agents.roster import roster
+from mazemage.agents.registry import agents_of
+from mazemage.common.errors import InputError
 from mazemage.envs.core.batch import Batch
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.files.errors import InputError
+from mazemage.envs.core.game_config import GameConfig
 
 UP, RIGHT, DOWN, LEFT, STOP = range(5)
-FAIR = [name for name in roster("labyrinth") if name != "oracle"]
+FAIR = [name for name in agents_of("labyrinth") if name != "oracle"]
 THINKERS = ["planner", "search", "champion"]
 
 
@@ -77,11 +77,11 @@ def test_a_known_wall_is_bumped_as_a_short_cut_home(name):
 )
 def test_every_option_is_played_legally_to_the_end(name, options):
     # With a watcher, a batch refuses any illegal action.
-    setting = Setting("labyrinth", options | {"max_turns": 20_000})
-    batch = Batch(setting, 8, [agent(name)], watcher=lambda slots, actions: None)
-    batch.tables["cast"][:, : setting.players] = 0
-    batch.deal(np.arange(8))
-    assert (batch.public["flow"]["finished"] == 1).all()
+    game_config = GameConfig("labyrinth", options | {"max_turns": 20_000})
+    batch = Batch(game_config, 8, [agent(name)], watcher=lambda slots, actions: None)
+    batch.episodes["seat_agents"][:, : game_config.players] = 0
+    batch.reset(np.arange(8))
+    assert (batch.public["finished"] == 1).all()
 
 
 def test_search_plans_again_when_its_advice_is_ignored():
@@ -95,7 +95,7 @@ def test_search_plans_again_when_its_advice_is_ignored():
 def test_search_appraises_the_move_that_it_then_makes():
     game, bot, values = new_game("labyrinth", seed=2), agent("search"), []
     while not game.over:
-        chances, value = bot.appraise(bot.facing(game))
+        chances, value = bot.policy_and_value(bot.input_for(game))
         action = bot.choose(game)
         assert chances[0, action] == 1 == chances.sum()
         values.append(value[0])

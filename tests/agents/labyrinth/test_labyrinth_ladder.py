@@ -3,8 +3,8 @@ from itertools import pairwise
 import pytest
 
 from mazemage import load_agent
-from mazemage.agents.roster import baselines, roster
-from mazemage.envs.core.spec import Setting
+from mazemage.agents.registry import agents_of, baselines
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.eval.matches import duel
 
 BOTH = pytest.mark.parametrize("walls", [19, 24])
@@ -12,7 +12,7 @@ BOTH = pytest.mark.parametrize("walls", [19, 24])
 
 def match(agent, opponent, games, **options):
     agents = (load_agent(name, "labyrinth") for name in (agent, opponent))
-    return duel(Setting("labyrinth", options), *agents, games, seed=11)
+    return duel(GameConfig("labyrinth", options), *agents, games, seed=11)
 
 
 @BOTH
@@ -52,7 +52,7 @@ def test_search_does_not_wait_for_a_rival_that_is_stuck():
 
 
 def test_the_oracle_is_the_only_unfair_agent_and_is_never_offered():
-    entries = roster("labyrinth")
+    entries = agents_of("labyrinth")
     assert [name for name in entries if not load_agent(name, "labyrinth").fair] == ["oracle"]
     assert "oracle" not in baselines("labyrinth")
     assert entries["oracle"].level is None

@@ -6,32 +6,33 @@ from tiny_boards import ALONE, SMALL, ring, track
 
 from mazemage import load_agent, new_game
 from mazemage.agents.magia.solver.solution import solution_of
-from mazemage.agents.roster import baselines, judge_of, roster
+from mazemage.agents.registry import agents_of, baselines, regret_oracle_of
+from mazemage.common.errors import InputError
 from mazemage.envs.core.batch import Batch
-from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.game import views_of
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.views import Views
-from mazemage.envs.files.errors import InputError
-from mazemage.envs.magia.prospects import TURNS_A_POINT
-from mazemage.envs.magia.terms import Action
+from mazemage.envs.magia.analysis.lookahead import TURNS_A_POINT
+from mazemage.envs.magia.constants import Action
 
 STANDARD_ERRORS = 3.3
 
 
 def play(agent, games, **options):
     """Let one agent play every seat. Give each seat's turns, and its regret by kind."""
-    setting = Setting("magia", SMALL | {"players": 1, "end": "all"} | options)
-    judge = judge_of(setting)
-    regret = np.zeros((games, setting.players, len(judge.kinds)))
+    game_config = GameConfig("magia", SMALL | {"players": 1, "end": "all"} | options)
+    judge = regret_oracle_of(game_config)
+    regret = np.zeros((games, game_config.players, len(judge.kinds)))
 
     def watch(slots, actions):
-        views = Views(setting, batch.public.take(slots))
+        views = Views(game_config, batch.public.take(slots))
         losses, kinds = judge.losses(views, actions)
         regret[slots, views.players, kinds] += losses
 
-    batch = Batch(setting, games, [load_agent(agent, "magia")], watcher=watch)
-    batch.tables["cast"] = 0
-    batch.deal(np.arange(games))
-    return setting, batch.public["flow"]["turns"][:, : setting.players], regret
+    batch = Batch(game_config, games, [load_agent(agent, "magia")], watcher=watch)
+    batch.episodes["seat_agents"] = 0
+    batch.reset(np.arange(games))
+    return game_config, batch.public["turns"][:, : game_config.players], regret
 
 
 def agrees(samples, mean):
@@ -42,22 +43,22 @@ def agrees(samples, mean):
     "options", [{"walls": "visible"}, {"walls": "hidden", "apex": "stop", "triangles": 3}]
 )
 def test_optimal_averages_the_optimum_and_has_no_regret(options):
-    setting, turns, regret = play("optimal", 8000, **options)
-    assert agrees(turns, solution_of(setting, 0).expected_turns)
+    game_config, turns, regret = play("optimal", 8000, **options)
+    assert agrees(turns, solution_of(game_config, 0).expected_turns)
     assert not regret.any()
 
 
 @pytest.mark.parametrize("agent", ["random", "greedy", "strategist"])
 def test_an_agents_mean_regret_is_its_mean_turns_less_the_optimum(agent):
-    setting, turns, regret = play(agent, 4000, walls="visible")
-    assert agrees(turns - regret.sum(axis=2), judge_of(setting).optimum())
+    game_config, turns, regret = play(agent, 4000, walls="visible")
+    assert agrees(turns - regret.sum(axis=2), regret_oracle_of(game_config).optimum())
     assert regret.min() == 0
     assert regret.any(axis=(0, 1)).all() or agent == "strategist"
 
 
 def test_each_seat_of_a_race_is_judged_as_its_own_hero():
-    setting, turns, regret = play("greedy", 4000, players=3, walls="visible")
-    optima = [solution_of(setting, seat).expected_turns for seat in range(3)]
+    game_config, turns, regret = play("greedy", 4000, players=3, walls="visible")
+    optima = [solution_of(game_config, seat).expected_turns for seat in range(3)]
     assert optima[0] < optima[2] - 0.5  # the monk has no portrait on this board
     for seat, optimum in enumerate(optima):
         assert agrees(turns[:, seat] - regret[:, seat].sum(axis=1), optimum)
@@ -72,8 +73,8 @@ CROSSING = {
 
 
 def test_the_plan_for_hidden_walls_has_the_odds_that_the_engine_draws_them_with():
-    setting, turns, _ = play("optimal", 6000, **CROSSING)
-    judge = judge_of(setting)
+    game_config, turns, _ = play("optimal", 6000, **CROSSING)
+    judge = regret_oracle_of(game_config)
     assert judge.solitaire.options.walls == "hidden"
     assert agrees(turns, judge.optimum())
     _, turns, regret = play("random", 3000, **CROSSING)
@@ -81,8 +82,8 @@ def test_the_plan_for_hidden_walls_has_the_odds_that_the_engine_draws_them_with(
 
 
 def test_optimal_gains_from_the_walls_that_rivals_have_seen():
-    setting, turns, _ = play("optimal", 300, players=4, **CROSSING)
-    assert turns.mean() < judge_of(setting).optimum() - 0.1
+    game_config, turns, _ = play("optimal", 300, players=4, **CROSSING)
+    assert turns.mean() < regret_oracle_of(game_config).optimum() - 0.1
 
 
 @pytest.mark.parametrize(("opening", "step"), [(0, Action.UP), (4, Action.DOWN)])
@@ -97,8 +98,11 @@ def test_optimal_follows_staged_walls_that_are_in_view(opening, step):
 
 def test_a_loss_is_the_turns_worked_out_on_paper_and_has_its_kind():
     board = ring("diamond, line 0 0, blank, blank, blank, blank")
-    setting = Setting("magia", ALONE | {"board": board})
-    judge, views = judge_of(setting), new_game("magia", rolls=[3], board=board, **ALONE)._views
+    game_config = GameConfig("magia", ALONE | {"board": board})
+    judge, views = (
+        regret_oracle_of(game_config),
+        views_of(new_game("magia", rolls=[3], board=board, **ALONE)),
+    )
     assert judge.turns_after(views)[0, [Action.DECLINE, Action.TARGET]] == pytest.approx(
         [4, 1], 1e-4
     )
@@ -115,8 +119,8 @@ def test_keeping_the_portrait_at_a_skull_is_the_portraits_fault():
     options = ALONE | {"board": board, "protections": 1}
     game = new_game("magia", rolls=[3, 1], **options)
     game.play(Action.SPIRIT)
-    judge = judge_of(Setting("magia", options))
-    losses, kinds = judge.losses(game._views, np.array([Action.SPIRIT]))
+    judge = regret_oracle_of(GameConfig("magia", options))
+    losses, kinds = judge.losses(views_of(game), np.array([Action.SPIRIT]))
     assert losses[0] > 0
     assert judge.kinds[kinds[0]] == "portrait"
 
@@ -127,9 +131,9 @@ def test_optimal_travels_without_its_tables_and_tells_what_it_expects():
     packed = pickle.dumps(agent)
     assert len(packed) < 1000
     assert pickle.loads(packed).choose(game) == action
-    chances, values = agent.appraise(agent.facing(game))
+    chances, values = agent.policy_and_value(agent.input_for(game))
     assert chances[0, action] == chances.sum() == 1
-    turns = judge_of(game._setting).turns_after(game._views)[0, action]
+    turns = regret_oracle_of(game._game_config).turns_after(views_of(game))[0, action]
     assert values[0] == -turns / TURNS_A_POINT
 
 
@@ -137,7 +141,7 @@ def test_agents_that_need_a_solution_are_no_default_baselines():
     assert not {"optimal", "champion"} & set(baselines("magia"))
 
 
-@pytest.mark.parametrize("name", roster("magia"))
+@pytest.mark.parametrize("name", agents_of("magia"))
 def test_each_agent_chooses_alike_in_games_that_differ_only_in_what_is_hidden(name):
     options = {"preset": "short"} if name == "ppo" else SMALL
     one, other = (load_agent(name, "magia", seed=5) for _ in range(2))

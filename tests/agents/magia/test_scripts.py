@@ -4,7 +4,7 @@ from tiny_boards import ALONE, ring, track
 
 from mazemage import load_agent, new_game
 from mazemage.envs.core.batch import Batch
-from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.game_config import GameConfig
 
 BLACK_SQUARE = track("black_square.0", "blank, blank, blank, tunnel, blank, blank, blank, blank")
 
@@ -86,8 +86,8 @@ def test_the_strategist_saves_the_portrait_for_when_it_matters_and_greedy_does_n
 def test_each_baseline_beats_the_one_before(preset, pair):
     games = 2000
     agents = [load_agent(name, "magia") for name in pair]
-    batch = Batch(Setting("magia", {"preset": preset}), games, agents)
+    batch = Batch(GameConfig("magia", {"preset": preset}), games, agents)
     seats = np.arange(games) % 2
-    batch.tables["cast"][:, :2] = np.column_stack([seats, 1 - seats])
-    batch.deal(np.arange(games))
-    assert (batch.public["flow"]["place"][np.arange(games), seats] == 1).mean() > 0.6
+    batch.episodes["seat_agents"][:, :2] = np.column_stack([seats, 1 - seats])
+    batch.reset(np.arange(games))
+    assert (batch.public["place"][np.arange(games), seats] == 1).mean() > 0.6

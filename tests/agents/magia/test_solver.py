@@ -8,17 +8,17 @@ from mazemage.agents.magia.solver import space
 from mazemage.agents.magia.solver.choices import turns_on_tracks
 from mazemage.agents.magia.solver.probe import landing, probe_of
 from mazemage.agents.magia.solver.solution import Solution
-from mazemage.envs.core.flow import NOTHING
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.files.errors import InputError
-from mazemage.envs.magia.state import PUBLIC
-from mazemage.envs.magia.terms import DIE, FIRST_TRACK_CELL
+from mazemage.common.errors import InputError
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.engine.state import NOTHING
+from mazemage.envs.magia.constants import DIE, FIRST_TRACK_CELL
+from mazemage.envs.magia.state import Public
 
 BLACK_SQUARE = track("black_square.0", "tunnel, blank, blank, blank, blank, blank")
 
 
 def solve(board, cap=None, **options):
-    return Solution(Setting("magia", ALONE | {"board": board} | options), cap)
+    return Solution(GameConfig("magia", ALONE | {"board": board} | options), cap)
 
 
 # On a ring of six, each roll reaches each cell with chance 1/6, wherever it starts. So the diamond
@@ -54,7 +54,7 @@ def looked_up(table, heroes):
     least, most = table.bounds[rows].T
     triangles = np.minimum(heroes["triangles"][:, 0], table.codes.shape[2] - 1)
     values = least + (most - least) * (table.codes[*rows, triangles] / 65535)
-    return np.where(heroes["flow"]["place"][:, 0], 0, values)
+    return np.where(heroes["place"][:, 0], 0, values)
 
 
 ALL_POWERS_BOARD = SMALL_BOARD | {
@@ -73,11 +73,11 @@ ALL_POWERS_BOARD = SMALL_BOARD | {
     ],
 )
 def test_each_value_is_the_mean_of_what_the_engine_makes_of_the_six_rolls(options, powers):
-    setting = Setting("magia", ALONE | SMALL | options)
-    solution, probe, random = Solution(setting), probe_of(setting), np.random.default_rng(1)
-    heroes = np.zeros(400, PUBLIC)
+    game_config = GameConfig("magia", ALONE | SMALL | options)
+    solution, probe, random = Solution(game_config), probe_of(game_config), np.random.default_rng(1)
+    heroes = np.zeros(400, Public.dtype)
     for field, values in {
-        "cell": setting.options.routes.track_cells,
+        "cell": game_config.options.routes.track_cells,
         "protections": [*range(256), *[0, 255] * 30],
         "powers": [held & powers for held in range(16)],
         "portrait": [0, 1],
@@ -87,12 +87,12 @@ def test_each_value_is_the_mean_of_what_the_engine_makes_of_the_six_rolls(option
     total = np.zeros(len(heroes))
     for roll in DIE:
         after = heroes.copy()
-        probe.journal["staged_roll"] = roll
+        probe.log["fixed_roll"] = roll
         for at in range(len(after)):
             landing(probe, after[at : at + 1], NOTHING)
-        ended = after["flow"]["turn"] + after["skip"][:, 0] + looked_up(solution.table, after)
+        ended = after["turn"] + after["skip"][:, 0] + looked_up(solution.table, after)
         chosen = turns_on_tracks(probe, solution.table, after).min(axis=1)
-        total += np.where(after["flow"]["legal"], chosen, ended)
+        total += np.where(after["legal"], chosen, ended)
     assert looked_up(solution.table, heroes) == pytest.approx(total / len(DIE), abs=3e-4)
 
 
@@ -103,7 +103,7 @@ def test_holdings_that_play_alike_are_solved_once():
 
 
 def test_the_cap_is_30_or_three_times_the_largest_amount_and_never_below_a_price():
-    assert Solution(Setting("magia", ALONE)).space.cap == 30
+    assert Solution(GameConfig("magia", ALONE)).space.cap == 30
     dear = ring("diamond, envelope 40, gain 9")
     assert solve(dear).space.cap == 120
     assert solve(ring("diamond, envelope 1, gain 50")).space.cap == 150
@@ -149,6 +149,6 @@ def test_a_part_of_the_labyrinth_that_is_walled_off_is_no_trap_for_the_plan():
 
 def test_a_board_too_big_for_memory_is_refused_before_any_work(monkeypatch):
     monkeypatch.setattr(space, "memory_limit", lambda: 2**31)
-    solution = Solution(Setting("magia", ALONE), 1000, progress=pytest.fail)
+    solution = Solution(GameConfig("magia", ALONE), 1000, progress=pytest.fail)
     with pytest.raises(InputError, match=r"GiB of memory, and there are 2\.0.*Lower the cap"):
         _ = solution.expected_turns

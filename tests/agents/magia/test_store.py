@@ -8,8 +8,8 @@ from tiny_boards import ALONE, SMALL, SMALL_BOARD, ring
 from mazemage.agents.magia.solver import store
 from mazemage.agents.magia.solver.space import Space
 from mazemage.agents.magia.solver.store import Store
-from mazemage.envs import threads
-from mazemage.envs.core.spec import Setting
+from mazemage.common import threads
+from mazemage.envs.core.game_config import GameConfig
 
 
 @pytest.fixture(autouse=True)
@@ -19,7 +19,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def store_of(cap=None, **options):
-    return Store(Space(Setting("magia", ALONE | SMALL | options), cap), 10_000.0)
+    return Store(Space(GameConfig("magia", ALONE | SMALL | options), cap), 10_000.0)
 
 
 def fetch(kept):

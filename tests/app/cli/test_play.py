@@ -8,7 +8,7 @@ import pytest
 from terminal import GAMES, finished, one_line
 
 import mazemage
-from mazemage.agents.roster import Entry, roster
+from mazemage.agents.registry import AgentEntry, agents_of
 from mazemage.envs.core.records import write_record
 from mazemage.play.web import forms, launch
 
@@ -157,7 +157,7 @@ def test_a_bots_own_options_hold_unless_set_says_otherwise(cli, monkeypatch):
         agent.options = {"walls": 24, "tokens_to_win": 3}
         return agent
 
-    monkeypatch.setitem(roster("labyrinth"), "trained", Entry("", make))
+    monkeypatch.setitem(agents_of("labyrinth"), "trained", AgentEntry("", make))
     result = cli("play", "labyrinth", "--against", "trained", "--set", "walls=7")
     assert "walls=7 tokens_to_win=3" in result.out
 

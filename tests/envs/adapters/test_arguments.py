@@ -85,14 +85,14 @@ def test_every_adapter_takes_a_board_by_path(adapter):
 def test_each_other_seat_gets_its_own_opponent_and_the_learners_seat_is_drawn():
     met = set()
 
-    def rival(number):
+    def opponent(number):
         def choose(view):
             met.add((env.unwrapped.seat, number, view.player))
             return view.legal_actions()[0]
 
         return choose
 
-    env = single("labyrinth", players=3, opponent=[rival(0), rival(1)])
+    env = single("labyrinth", players=3, opponent=[opponent(0), opponent(1)])
     for seed in range(12):
         env.reset(seed=seed)
         for _ in range(5):

@@ -7,7 +7,7 @@ import pytest
 from adapters import GAMES, OBSERVATIONS, any_legal, mask_of, same, single, started
 
 import mazemage
-from mazemage.agents.roster import baselines
+from mazemage.agents.registry import baselines
 
 
 def mid_game(game, seed):

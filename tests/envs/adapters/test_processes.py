@@ -1,10 +1,6 @@
 """Workers, forks, threads, caches and what an import loads."""
 
 import multiprocessing
-import os
-import subprocess
-import sys
-import textwrap
 from functools import partial
 
 import gymnasium as gym
@@ -12,22 +8,15 @@ import numpy as np
 import pytest
 import torch
 from adapters import GAMES, IDS, Driver, same, vector
+from processes import run_python
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import mazemage
-from mazemage.envs import threads
+from mazemage.common import threads
+from mazemage.common.processes import import_in_spawned_workers
 
 START_METHODS = multiprocessing.get_all_start_methods()
 ENOUGH_FOR_THREADS = 8192
-
-
-def run_python(code, folder, **variables):
-    command = [sys.executable, "-B", "-c", textwrap.dedent(code)]
-    done = subprocess.run(
-        command, cwd=folder, env=os.environ | variables, capture_output=True, text=True, check=False
-    )
-    assert done.returncode == 0, done.stderr
-    return done
 
 
 @pytest.fixture
@@ -110,17 +99,13 @@ def test_a_game_runs_where_no_cache_can_be_written_and_says_that_it_compiles(tmp
     assert "compiling" in done.stderr
 
 
-def test_editing_an_imported_module_is_not_hidden_by_the_cache(tmp_path):
-    package = tmp_path / "engine"
-    package.mkdir()
-    (package / "rules.py").write_text("from engine.terms import FACES\nSIDES = FACES\n")
-    (package / "loop.py").write_text(
-        "from engine.rules import SIDES\n"
-        "from mazemage.envs.core.compiler import kernel\n"
-        "@kernel\ndef sides():\n    return SIDES\n"
-    )
-    for faces in (6, 8):
-        (package / "terms.py").write_text(f"FACES = {faces}\n")
-        code = "from engine.loop import sides; print(sides())"
-        assert run_python(code, tmp_path, MAZEMAGE_CACHE=str(tmp_path)).stdout == f"{faces}\n"
-        assert list(tmp_path.rglob("loop.sides*.nbi"))
+@pytest.mark.slow
+def test_an_id_that_names_the_package_works_in_a_process_that_never_imported_it(tmp_path):
+    code = "import gymnasium; print(gymnasium.make('mazemage:mazemage/Magia-v0').spec.name)"
+    assert run_python(code, tmp_path).stdout == "Magia\n"
+
+
+def test_multiprocessing_may_drop_the_attribute_that_workers_inherit(monkeypatch):
+    assert import_in_spawned_workers()
+    monkeypatch.setattr(multiprocessing, "current_process", object)
+    assert not import_in_spawned_workers()

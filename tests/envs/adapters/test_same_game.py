@@ -19,8 +19,8 @@ def played_at_random(game, seed, **options):
 
 
 def outcomes_of(played):
-    rivals = played.options["players"] - 1
-    return [1 if [seat] == played.winners else -1 / rivals for seat in range(rivals + 1)]
+    opponents = played.options["players"] - 1
+    return [1 if [seat] == played.winners else -1 / opponents for seat in range(opponents + 1)]
 
 
 @pytest.mark.parametrize(("game", "observation"), OBSERVATIONS)
@@ -54,10 +54,10 @@ def test_the_single_vector_and_sb3_envs_follow_the_game(game, seat):
     def arguments():
         script = iter([action for view, action in moves if view.player != seat])
 
-        def rival(view):
+        def opponent(view):
             return next(script, view.legal_actions()[0])
 
-        return options | {"seat": seat, "opponent": rival}
+        return options | {"seat": seat, "opponent": opponent}
 
     one, many = single(game, **arguments()), vector(game, 1, **arguments())
     sb3 = mazemage.sb3_vec_env(game, 1, seed=SEED, **arguments())

@@ -1,4 +1,5 @@
 import random
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -11,7 +12,8 @@ from staging import board, play, play_at_random
 from mazemage import load_agent, new_game, replay
 from mazemage.envs.core.batch import Batch
 from mazemage.envs.core.game import Game, setup_of
-from mazemage.envs.core.spec import Setting, game_spec
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.spec import game_spec
 
 REFEREES = {"labyrinth": LabyrinthReferee, "magia": MagiaReferee}
 both_games = pytest.mark.parametrize("name", OPTIONS)
@@ -25,8 +27,8 @@ def drawn(name, seed, max_turns):
 def test_invariants_hold_after_every_decision(name):
     winners = 0
     for seed in range(12):
-        batch = play_checked(Setting(name, drawn(name, seed, 120)), 200, seed)
-        winners += batch.public["flow"]["finished"].sum()
+        batch = play_checked(GameConfig(name, drawn(name, seed, 120)), 200, seed)
+        winners += batch.public["finished"].sum()
     assert winners > 100
 
 
@@ -39,11 +41,11 @@ def test_invariants_hold_after_every_decision(name):
     ],
 )
 def test_the_invariants_notice_a_corrupted_game(name, field, complaint):
-    batch = Batch(Setting(name), 3)
-    batch.deal(np.arange(3))
+    batch = Batch(GameConfig(name), 3)
+    batch.reset(np.arange(3))
     batch.public[field][1] = 1 << 40 if field == "open_right" else 1
     with pytest.raises(AssertionError, match=complaint):
-        check_rows(batch.setting, batch.public, batch.public, batch.hidden)
+        check_rows(batch.game_config, batch.public, batch.public, batch.hidden)
 
 
 @both_games
@@ -68,15 +70,17 @@ def test_the_engine_agrees_with_a_referee_written_apart_from_it(name):
         assert game.state() | referee.state() == game.state()
         assert next(referee.rolls, None) is None
         kinds |= {event["kind"] for event in game.events()}
-    assert kinds == {each.name.lower() for each in game_spec(name).module("state").Event}
+    assert kinds == {
+        each.name.lower() for each in import_module(f"mazemage.envs.{name}.state").Event
+    }
 
 
 @both_games
-def test_a_batch_plays_the_same_games_as_the_journalled_game(name):
+def test_a_batch_plays_the_same_games_as_a_game_with_its_event_log(name):
     for seed in range(10):
-        setting, chance = Setting(name, drawn(name, seed, 150)), random.Random(seed)
-        batch, games = Batch(setting, 3), [Game(setting, seed + slot) for slot in range(3)]
-        batch.deal(seed + np.arange(3))
+        game_config, chance = GameConfig(name, drawn(name, seed, 150)), random.Random(seed)
+        batch, games = Batch(game_config, 3), [Game(game_config, seed + slot) for slot in range(3)]
+        batch.reset(seed + np.arange(3))
         while going := [slot for slot, game in enumerate(games) if not game.over]:
             actions = [chance.choice(games[slot].legal_actions()) for slot in going]
             batch.play(actions, going)
@@ -107,9 +111,9 @@ def test_a_seat_gets_the_same_dice_whatever_anybody_plays(name):
 
 
 def twin_of(game, seed):
-    """Play the game again under an imagined secret, with other rolls to come."""
+    """Play the game again under an imagined hidden state, with other rolls to come."""
     record = game.record()
-    setup = setup_of(game.imagine(seed)._batch, 0)
+    setup = setup_of(game.imagine(seed))
     if game.name == "labyrinth":
         drawn_so_far = len(game.state()["tokens_gone"]) + 1
         setup["bag"][:drawn_so_far] = record["setup"]["bag"][:drawn_so_far]
@@ -142,4 +146,4 @@ def test_imagined_walls_lead_nobody_into_a_part_that_is_known_to_be_sealed():
     game = play(new_game("magia", 0, board=board([], labyrinth), **staged), "right", "down", "down")
     assert game.state()["columns"][1]["shut"] == [1, 2]
     for seed in range(10):
-        assert setup_of(game.imagine(seed)._batch, 0)["columns"][0]["open"] == [0]
+        assert setup_of(game.imagine(seed))["columns"][0]["open"] == [0]

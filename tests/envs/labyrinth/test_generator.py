@@ -6,15 +6,15 @@ from scipy.stats import chi2_contingency, chisquare
 
 from mazemage import new_game
 from mazemage.envs.core.batch import Batch
-from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.labyrinth.grid import EDGE_CELLS
 
 UNLIKELY = 1e-4
 
 
 def dealt(games=30_000, **options):
-    batch = Batch(Setting("labyrinth", options), games)
-    batch.deal(np.arange(games))
+    batch = Batch(GameConfig("labyrinth", options), games)
+    batch.reset(np.arange(games))
     return batch
 
 
@@ -30,7 +30,7 @@ def test_the_die_shows_1_2_2_3_3_4():
 
 
 def test_any_seat_is_first_alike():
-    assert is_even(dealt(players=3).public["flow"]["player"], [1] * 3)
+    assert is_even(dealt(players=3).public["player"], [1] * 3)
 
 
 def test_symbols_lie_on_all_cells_but_the_corners_and_their_neighbours():

@@ -94,12 +94,12 @@ def test_the_first_to_hold_five_tokens_wins_at_once():
 
 
 def test_a_pawn_passes_through_a_rival_but_may_not_end_there():
-    def beside_the_rival(roll):
+    def beside_the_opponent(roll):
         game = staged([2, 1, roll], first=1, players=3)
         return play(game, "left", "left", "up", "right", "right")
 
-    assert legal(beside_the_rival(3)) == ["down", "left"]
-    shows(play(beside_the_rival(4), "right", "down"), positions=[9, 3, 29])
+    assert legal(beside_the_opponent(3)) == ["down", "left"]
+    shows(play(beside_the_opponent(4), "right", "down"), positions=[9, 3, 29])
 
 
 def test_a_pawn_passes_through_a_rivals_empty_home_but_may_not_end_there():

@@ -8,7 +8,7 @@ from invariants import play_checked
 from staging import ONE_CELL, SAMPLES, board, line_of, play_at_random, refusal
 
 from mazemage import new_game, replay
-from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.magia.board import standard_board
 from mazemage.envs.magia.options import MagiaOptions
 from mazemage.envs.magia.playable import why_unplayable
@@ -150,5 +150,5 @@ def test_an_extreme_but_legal_board_loads_and_every_game_on_it_ends(name):
     labyrinth = {"gains": [[0] * 8] * 8, "entry_row": 7, "then": "main.0"}
     chosen = {"labyrinth": labyrinth, "tracks": EXTREMES[name]}
     options = {"board": chosen, "preset": "normal", "protections": 0, "powers": 0, "max_turns": 90}
-    assert play_checked(Setting("magia", options), 20, 0).views.over.all()
+    assert play_checked(GameConfig("magia", options), 20, 0).views.over.all()
     assert play_at_random(new_game("magia", 0, **options), 0).observe(0).max() <= 1

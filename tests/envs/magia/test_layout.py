@@ -4,8 +4,8 @@ import pytest
 from terminal import random_board
 
 from mazemage.envs.magia.board import Board, standard_board
-from mazemage.envs.magia.layout import layout_of
-from mazemage.envs.magia.picture_board import background
+from mazemage.envs.magia.render.layout import layout_of
+from mazemage.envs.magia.render.picture_board import background
 
 
 @pytest.mark.parametrize("seed", range(80))

@@ -9,7 +9,7 @@ from staging import board, legal, pawn, play, play_at_random, refusal
 from mazemage import new_game
 from mazemage.envs.core.batch import Batch
 from mazemage.envs.core.game import setup_of
-from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.game_config import GameConfig
 
 LABYRINTH = {"gains": [[0, 0], [4, 0], [0, 0], [7, 0], [0, 0]], "entry_row": 2, "then": "main.5"}
 UNSEEN = {"open": [], "shut": [], "wall_below": [], "clear_below": []}
@@ -108,18 +108,20 @@ def fits(columns, chances):
 
 
 def test_hidden_columns_the_die_and_the_first_seat_have_their_chances():
-    batch = Batch(Setting("magia", {"players": 6, "max_turns": 1}), 3000)
-    batch.deal(np.arange(3000))
-    columns = [each for slot in range(3000) for each in setup_of(batch, slot)["columns"]]
+    batch = Batch(GameConfig("magia", {"players": 6, "max_turns": 1}), 3000)
+    batch.reset(np.arange(3000))
+    spec, options = batch.game_config.spec, batch.game_config.options
+    setups = [spec.describe_setup(spec.hidden.at(batch.hidden, at), options) for at in range(3000)]
+    columns = [each for setup in setups for each in setup["columns"]]
     assert fits(columns, chances_of_columns())
-    for values in (batch.public["roll"] - 1, batch.public["flow"]["first"]):
+    for values in (batch.public["roll"] - 1, batch.public["first"]):
         assert len(counts := np.bincount(values)) == 6
         assert chisquare(counts).pvalue > UNLIKELY
 
 
 def test_imagined_columns_have_their_chances_given_what_was_seen():
     game = staged({"open": [0, 4]}, [1])
-    columns = [setup_of(game.imagine(seed)._batch, 0)["columns"][0] for seed in range(1000)]
+    columns = [setup_of(game.imagine(seed))["columns"][0] for seed in range(1000)]
     possible = {
         (top, bottom, wall): chance
         for (top, bottom, wall), chance in chances_of_columns().items()

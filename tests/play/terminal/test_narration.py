@@ -6,18 +6,18 @@ import pytest
 from terminal import GAMES, QUICK, corridor, plain, positions
 
 import mazemage
+from mazemage.play.terminal.narrator import Narrator
 from mazemage.play.terminal.review import transcript
-from mazemage.play.terminal.teller import Teller
 
 PLAYTHROUGHS = Path(__file__).with_name("playthroughs")
 
 
 def story(game):
-    return " ".join(sentence.text for sentence in Teller(game).story()[0])
+    return " ".join(sentence.text for sentence in Narrator(game).story()[0])
 
 
 def meanings(game):
-    return {choice.name: choice.meaning for choice in Teller(game).choices()}
+    return {choice.name: choice.meaning for choice in Narrator(game).choices()}
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -97,14 +97,14 @@ def test_an_arrow_that_leads_to_another_says_so():
 @pytest.mark.parametrize("name", GAMES)
 def test_every_choice_is_described_and_describing_changes_nothing(name):
     for seed in range(3):
-        teller = Teller(mazemage.new_game(name, seed, players=3, **QUICK[name]))
-        for game in positions(teller.game, 120, seed):
+        narrator = Narrator(mazemage.new_game(name, seed, players=3, **QUICK[name]))
+        for game in positions(narrator.game, 120, seed):
             if not game.over:
                 before = game.record()
-                assert [each.action for each in teller.choices() if each.meaning] == (
+                assert [each.action for each in narrator.choices() if each.meaning] == (
                     game.legal_actions()
                 )
-                assert teller.question().endswith("?")
+                assert narrator.question().endswith("?")
                 assert game.record() == before
         rolls = [event for event in game.events() if event["kind"] == "roll"]
         assert story(game).count(" rolls ") == len(rolls)
@@ -112,14 +112,14 @@ def test_every_choice_is_described_and_describing_changes_nothing(name):
 
 def test_a_described_ending_is_where_the_pawn_then_stops():
     checked = 0
-    teller = Teller(mazemage.new_game("magia", 4, preset="normal"))
-    for game in positions(teller.game, 200):
-        for action, _, meaning in [] if game.over else teller.choices():
+    narrator = Narrator(mazemage.new_game("magia", 4, preset="normal"))
+    for game in positions(narrator.game, 200):
+        for action, _, meaning in [] if game.over else narrator.choices():
             if meaning.startswith("ends on"):
                 start = game.snapshot()
                 told = len(game.events())
                 game.play(action)
-                assert meaning.replace("ends", "stops", 1) in teller.story(told)[0][0].text
+                assert meaning.replace("ends", "stops", 1) in narrator.story(told)[0][0].text
                 game.restore(start)
                 checked += 1
     assert checked > 50

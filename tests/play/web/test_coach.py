@@ -63,7 +63,7 @@ def test_a_trained_bot_shows_its_probabilities_and_value(client, name):
     game, bot = mazemage.new_game(name, 3), mazemage.load_agent("ppo", name)
     id = client.stage(game)
     told, ways = advice(client, id, "ppo"), client.frame(id)["ways"]
-    chances, value = bot.appraise(bot.facing(game))
+    chances, value = bot.policy_and_value(bot.input_for(game))
     for action in game.legal_actions():
         shown = [
             p for p, way in zip(told["chances"], ways, strict=True) if way["actions"][0] == action

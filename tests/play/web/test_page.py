@@ -9,8 +9,8 @@ from tiny_boards import SMALL
 from web_server import PERSON, played, serving
 
 import mazemage
-from mazemage.envs.core.spec import Setting
-from mazemage.envs.labyrinth.symbols import SYMBOLS
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.labyrinth.render.symbols import SYMBOLS
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 WAITING = ".panel:is([data-phase=choose], [data-phase=roll], [data-phase=over])"
@@ -183,7 +183,9 @@ def test_a_bump_is_shown_and_the_wall_stays_or_in_memory_mode_fades(page, client
 
 
 def test_the_keyboard_alone_starts_and_wins_a_game(page):
-    with serving(Setting("labyrinth", {"tokens_to_win": 1, "walls": 0}), [None], seed=1) as client:
+    with serving(
+        GameConfig("labyrinth", {"tokens_to_win": 1, "walls": 0}), [None], seed=1
+    ) as client:
         visit(page, client)
         page.wait_for_selector("#start")
         for _ in range(30):

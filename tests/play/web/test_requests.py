@@ -5,7 +5,7 @@ import pytest
 from web_server import PERSON, played, serving
 
 import mazemage
-from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.play.web.guard import MAX_BODY_BYTES
 
 SAMPLES = Path(__file__).parents[2] / "samples"
@@ -153,7 +153,9 @@ def test_no_request_can_name_a_file_or_a_module(client, tmp_path):
 @pytest.mark.parametrize("game", ["labyrinth", "magia"])
 def test_the_form_offers_every_option_and_the_levels_up_to_the_champion(client, game):
     form = next(each for each in client.json("GET", "menu")["games"] if each["name"] == game)
-    assert {each["name"] for each in form["fields"]} == set(Setting(game).spec.options.model_fields)
+    assert {each["name"] for each in form["fields"]} == set(
+        GameConfig(game).spec.options.model_fields
+    )
     levels = {bot["name"]: bot["level"] for bot in form["bots"] if bot["level"]}
     assert (next(iter(levels.values())), list(levels)[-1]) == ("Beginner", "champion")
     assert "ppo" in levels
@@ -167,7 +169,7 @@ def test_an_agent_from_the_command_line_is_offered_and_plays():
         return game.legal_actions()[0]
 
     own = mazemage.load_agent(lowest)
-    with serving(Setting("labyrinth", {"walls": 3}), [own]) as client:
+    with serving(GameConfig("labyrinth", {"walls": 3}), [own]) as client:
         menu = client.json("GET", "menu")
         assert menu["games"][0]["given"]["options"] == {"walls": 3}
         assert menu["against"] == [menu["games"][0]["bots"][-1]["name"]] == [own.name]

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from web_server import PERSON, played, serving
 
 import mazemage
-from mazemage.envs.files.errors import InputError
+from mazemage.common.errors import InputError
 from mazemage.play.terminal.seats import Seat, noted_seats, notes_of
 from mazemage.play.web import lobby, store
 
@@ -65,7 +65,7 @@ def test_taking_over_starts_a_new_game_at_that_position(client):
 
 def test_a_level_stands_in_for_a_users_bot_that_this_server_lacks(client):
     id = client.stage(mazemage.new_game("labyrinth", 1, tokens_to_win=1), "runs/mine", "cautious")
-    assert client.json("GET", f"games/{id}")["stand_in"] in mazemage.agents.labyrinth.ROSTER
+    assert client.json("GET", f"games/{id}")["stand_in"] in mazemage.agents.labyrinth.AGENTS
     assert client.let_bots_finish(id)["state"]["winners"]
 
 

@@ -6,7 +6,7 @@ from web_server import PERSON, played, serving
 
 import mazemage
 from mazemage.envs.core.game import setup_of
-from mazemage.envs.core.spec import Setting
+from mazemage.envs.core.game_config import GameConfig
 
 MAZE = {"name": "mine", "walls": [[8, 9], [20, 26]]}
 
@@ -32,7 +32,7 @@ def test_labyrinths_that_differ_only_in_secrets_get_equal_answers(client, as_rep
     record, state = game.record(), game.state()
     drawn = len(state["tokens_gone"]) + 1
     bag = record["setup"]["bag"]
-    other = setup_of(game.view().imagine(5)._batch, 0)["walls"]
+    other = setup_of(game.view().imagine(5))["walls"]
     assert other != record["setup"]["walls"]
     twin = twin_of(record, walls=other, bag=bag[:drawn] + bag[drawn:][::-1])
     ids = [
@@ -76,7 +76,7 @@ def test_a_running_game_cannot_be_copied_to_see_how_it_ends(client):
 
 
 def test_a_maze_and_a_seed_from_the_command_line_stay_on_the_server():
-    with serving(Setting("labyrinth", {"maze": MAZE}), seed=424242424242) as client:
+    with serving(GameConfig("labyrinth", {"maze": MAZE}), seed=424242424242) as client:
         first, second = client.deal(documents={"maze": True}), client.deal()
         told = json.dumps([client.json("GET", "menu"), client.json("GET", f"games/{first}")])
         assert "mine" in told

@@ -38,11 +38,11 @@ def test_a_search_on_two_nodes_gathers_and_prunes(cli, ray_cluster, tmp_path):  
 
 
 def test_seeds_on_two_nodes_meet_a_bot_whose_file_no_node_has(ray_cluster, tmp_path):  # noqa: F811
-    rival = saved_bot(tmp_path)
-    config = read_config(TINY | {"opponents": [str(rival)]})
+    opponent = saved_bot(tmp_path)
+    config = read_config(TINY | {"opponents": [str(opponent)]})
     here = train(config, tmp_path / "here")
     sweep = Sweep(Plan(config, 2), tmp_path / "out")
-    rival.unlink()
+    opponent.unlink()
     sweep.run(lambda *_: None, ray=ray_cluster)
     assert [trial.state for trial in sweep.ledger.trials] == ["finished"] * 2
     assert weights(tmp_path / "out" / "seed-0") == weights(here.folder)

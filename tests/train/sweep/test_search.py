@@ -55,10 +55,10 @@ def test_a_search_that_was_resumed_tries_what_an_unbroken_one_does(sweep, tmp_pa
         (False, 2, "finished", 192),
     ],
 )
-def test_only_a_trial_behind_the_median_is_pruned(pruning, rival, state, steps, sweep, tmp_path):
+def test_only_a_trial_behind_the_median_is_pruned(pruning, opponent, state, steps, sweep, tmp_path):
     file = search_file(tmp_path, trials=2, pruning=pruning)
     sweep(file, "--trials", 1)
-    stage_scores(tmp_path / "out", [rival] * 3)
+    stage_scores(tmp_path / "out", [opponent] * 3)
     rows = {row["name"]: row for row in sweep(file, "--resume", "--json").json["runs"]}
     assert (rows["trial-1"]["state"], rows["trial-1"]["steps"]) == (state, steps)
 

@@ -1,0 +1,1 @@
+"""The `search` and `champion` agents, and their value network."""

@@ -1,0 +1,192 @@
+"""The searchers: they weigh each path of a turn, what it would reveal, and the rivals' replies."""
+
+import math
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from mazemage.agents.labyrinth.beliefs import sample_mazes, weigh_walls
+from mazemage.agents.labyrinth.planner import Plan, count_turns, planned_step
+from mazemage.agents.labyrinth.search.turn_search import (
+    Ending,
+    TurnSearch,
+    begin,
+    list_endings,
+    shortlist,
+    value_before_roll,
+    write_path,
+)
+from mazemage.agents.labyrinth.search.value_net import WEIGHTS_FILE, Weights
+from mazemage.common.arrays import Array
+from mazemage.common.errors import whole_number
+from mazemage.envs.core.agent import CompiledAgent
+from mazemage.envs.core.views import AgentInput
+from mazemage.envs.engine.compiler import compiled, row_allocator
+from mazemage.envs.engine.rows import Ints, Row, Rows, array_of
+from mazemage.envs.engine.state import AgentState
+from mazemage.envs.labyrinth.analysis.value_iteration import MARGIN
+from mazemage.envs.labyrinth.analysis.wall_priors import clear_circuit
+from mazemage.envs.labyrinth.grid import EDGES, LONGEST_ROLL, Action
+from mazemage.envs.labyrinth.state import Public, Rules
+
+BUDGET, CHAMPION_BUDGET, MAX_BUDGET = 256, 2048, 2**16
+"""In mazes sampled a turn. The paths that are looked into grow with its logarithm."""
+_PRIOR_WEIGHT = 400
+"""So many sampled mazes are about as accurate as the quick estimate."""
+_CLOSE = 0.12
+"""A path further than this behind the best, in log odds of winning, is not followed further."""
+_HASTE = 0.35
+"""Log odds for each unit of log turns to the target. The turns are exact, and steady the critic."""
+_PATIENCE = 4
+"""After so many turns with no news, the rivals are taken to be stuck, and the searcher races."""
+
+
+class _State(AgentState):
+    turn: int  # when the path was chosen
+    clock: int
+    length: int
+    cells: Ints = array_of(np.int8, LONGEST_ROLL)  # before each step
+    actions: Ints = array_of(np.int8, LONGEST_ROLL)
+    value: float  # the probabilities of beating each opponent, multiplied
+    known: int  # the edges known then
+    target: int
+    waited: int
+    plan: Plan
+
+
+class _Settings(Row):
+    mazes: int
+    width: int
+    deep: int
+    weights: Weights
+
+
+_new_searches = row_allocator(TurnSearch)
+
+
+@compiled
+def _take_stock(
+    turn: TurnSearch, game: Public, rules: Rules, state: _State, settings: _Settings
+) -> None:
+    """Begin with the quick estimate of the walls, then correct it by sampled mazes."""
+    now, seat = turn.distance_maps[0], int(game.player)
+    clear_circuit(now.circuit)
+    begin(turn, game, rules, now.circuit, seat)
+    mazes, weights = sample_mazes(game, rules, state.rng, settings.mazes)
+    sampled = np.empty(EDGES)
+    weigh_walls(mazes, weights, 0, 0, sampled)
+    trust = settings.mazes / (settings.mazes + _PRIOR_WEIGHT)
+    for edge in range(EDGES):
+        now.circuit.corrections[edge] = trust * (sampled[edge] - now.wall_probabilities[edge])
+    begin(turn, game, rules, now.circuit, seat)
+
+
+@compiled
+def _after_replies(
+    turn: TurnSearch, reply: TurnSearch, ending: Ending, rules: Rules, weights: Weights
+) -> float:
+    """Value one ending of a path by each rival's every roll."""
+    distance_map, seat = turn.distance_maps[ending.distance_map], int(turn.game.player)
+    value: float = distance_map.values[ending.cell]
+    if ending.cell == turn.game.target:
+        return value
+    value = 1.0
+    for opponent in range(rules.players):
+        if opponent != seat:
+            begin(reply, turn.game, rules, distance_map.circuit, seat)
+            reply.game.positions[seat], reply.game.player = ending.cell, opponent
+            reply.opponents = 1 << seat
+            value *= 1 - value_before_roll(reply, rules, weights, 1)
+    return value
+
+
+@compiled
+def _time_paths(turn: TurnSearch, rules: Rules, count: int) -> Array:
+    """Give the turns to the target that each path of the shortlist leaves, as a planner would."""
+    iteration, turns = turn.distance_maps[0].iteration, np.zeros(count)
+    count_turns(iteration, turn.game, rules)
+    for place in range(count):
+        for at in range(list_endings(turn, rules, turn.shortlist[place])):
+            ending = turn.endings[at]
+            turns[place] += ending.chance * iteration.cost[0, MARGIN + ending.cell]
+    return turns
+
+
+@compiled
+def _choose_path(
+    turns: Rows[TurnSearch], game: Public, rules: Rules, state: _State, settings: _Settings
+) -> None:
+    turn, reply, weights = turns[0], turns[1], settings.weights
+    _take_stock(turn, game, rules, state, settings)
+    count = shortlist(turn, game, rules, weights, settings.width)
+    delays = _time_paths(turn, rules, count)
+    worth, odds = turn.worth, turn.worth[0] * (1 - turn.worth[0])
+    close = 0
+    for place in range(min(count, settings.deep)):
+        close += worth[place] >= worth[0] - _CLOSE * odds
+    if close > 1:
+        count = close
+        for place in range(count):
+            worth[place] = 0.0
+            for at in range(list_endings(turn, rules, turn.shortlist[place])):
+                ending = turn.endings[at]
+                worth[place] += ending.chance * _after_replies(turn, reply, ending, rules, weights)
+    best, most = 0, -np.inf
+    for place in range(count):
+        score = worth[place] - _HASTE * odds * math.log1p(delays[place])
+        if score > most:
+            best, most = place, score
+    state.value = worth[best]
+    state.length = write_path(turn.steps, turn.shortlist[best], state.cells, state.actions)
+
+
+@compiled
+def _note_turn(game: Public, state: _State) -> None:
+    known = game.known_walls | game.known_open
+    if state.target != game.target or (state.known != known and state.waited < _PATIENCE):
+        state.waited = 0
+    elif state.turn != game.turn:
+        state.waited += 1
+    state.turn, state.clock = game.turn, game.clock
+    state.known, state.target = known, game.target
+
+
+def _searcher(game: Public, rules: Rules, state: _State, settings: _Settings) -> int:
+    taken, here = game.clock - state.clock, game.positions[game.player]
+    if not (state.turn == game.turn and 0 <= taken < state.length and state.cells[taken] == here):
+        _note_turn(game, state)
+        _choose_path(_new_searches(2), game, rules, state, settings)
+        taken = 0
+    if state.waited >= _PATIENCE:
+        return planned_step(game, rules, state.plan)
+    action: int = state.actions[taken]
+    return action
+
+
+class Searcher(CompiledAgent):
+    """Chooses a whole turn at its first step. Its work is counted, not timed, so it repeats."""
+
+    def __init__(self, name: str, game: str, budget: int = BUDGET) -> None:
+        settings = _Settings.zeros()
+        settings["mazes"] = mazes = whole_number(budget, "budget", 1, MAX_BUDGET)
+        settings["width"] = 2 + mazes.bit_length()
+        settings["deep"] = max(mazes.bit_length() - 6, 0)
+        for layer, weights in load_file(WEIGHTS_FILE).items():
+            settings["weights"][layer] = weights
+        super().__init__(name, game, _searcher, state=_State, settings=settings, slow=True)
+
+    def policy_and_value(self, inputs: AgentInput) -> tuple[Array, Array]:
+        """Be certain of the action chosen. The value is the expected outcome, +1 for a win."""
+        trial = AgentInput(
+            inputs.game_config, inputs.public, inputs.agent_states.copy(), inputs.slots
+        )
+        actions = self.decide(trial)
+        opponents = inputs.game_config.players - 1
+        duel = trial.states_as(_State.dtype)["value"] ** (1 / opponents)
+        wins = duel / (duel + opponents * (1 - duel))
+        return np.eye(len(Action))[actions], wins - (1 - wins) / opponents
+
+
+def champion(name: str, game: str) -> Searcher:
+    """Make the searcher with a larger budget."""
+    return Searcher(name, game, CHAMPION_BUDGET)

@@ -1,0 +1,128 @@
+"""Games against a rival that races, and what each position should have been worth.
+
+A position's error is the gap between its value and the average over the next roll, bump or token.
+Its lesson adds up its own error and, fading, those after it: TD(lambda) with the luck taken out.
+"""
+
+import numpy as np
+
+from mazemage.agents.labyrinth.search.turn_search import (
+    TurnSearch,
+    assess,
+    begin,
+    shortlist,
+    value_before_roll,
+    write_path,
+)
+from mazemage.agents.labyrinth.search.value_features import FEATURE_COUNT, standing
+from mazemage.agents.labyrinth.search.value_net import Weights
+from mazemage.common.arrays import Array
+from mazemage.envs.engine.bits import count_bits, has
+from mazemage.envs.engine.compiler import compiled, kernel
+from mazemage.envs.engine.rng import random_below, uniform
+from mazemage.envs.engine.rows import Float32, Int32, Row, Rows, array_of
+from mazemage.envs.engine.state import NOTHING, EventLog, Status
+from mazemage.envs.labyrinth.analysis.wall_priors import clear_circuit
+from mazemage.envs.labyrinth.grid import CELLS, LONGEST_ROLL
+from mazemage.envs.labyrinth.rules import advance
+from mazemage.envs.labyrinth.state import Hidden, Public, Rules
+
+_WIDTH = 6
+_WHIM = 0.12
+"""How often any path of the shortlist is played, so that second-best positions are learnt too."""
+
+
+class TdTarget(Row):
+    """One position to fit the value network to."""
+
+    features: Array = array_of(np.float32, FEATURE_COUNT)
+    edge: Float32  # what the network should give
+    error: Float32  # in win probability, for the waiter
+    stake: Float32
+    waiter: Int32
+
+
+@compiled
+def _value_before_draw(
+    turn: TurnSearch, rules: Rules, weights: Weights, waiter: int, mover: int
+) -> float:
+    game, bag, total = turn.game, turn.game.in_bag, 0.0
+    for cell in range(CELLS):
+        if has(bag, cell):
+            lucky = cell == game.positions[mover]
+            game.in_bag, game.target = bag & ~(1 << cell), NOTHING if lucky else cell
+            game.tokens[mover] += lucky
+            total += assess(turn, turn.distance_maps[0], rules, weights, waiter, mover)
+            game.tokens[mover] -= lucky
+    return total / count_bits(bag)
+
+
+@compiled
+def _study(
+    td_target: TdTarget,
+    turn: TurnSearch,
+    game: Public,
+    rules: Rules,
+    weights: Weights,
+    seat: int,
+    drawn: bool,
+) -> None:
+    """Note a position's traits and error, as it is or as it was before the target was drawn."""
+    clear_circuit(turn.distance_maps[0].circuit)
+    begin(turn, game, rules, turn.distance_maps[0].circuit, seat)
+    mover = int(game.player)
+    waiter = 1 - mover
+    if not drawn:
+        turn.game.target, turn.game.in_bag = NOTHING, game.in_bag | 1 << game.target
+    value = assess(turn, turn.distance_maps[0], rules, weights, waiter, mover)
+    for feature in range(FEATURE_COUNT):
+        td_target.features[feature] = turn.scratch.buffer.features[feature]
+    level, stake = standing(game, rules, waiter, mover)
+    if drawn:
+        td_target.error = 1 - value_before_roll(turn, rules, weights, _WIDTH) - value
+    else:
+        td_target.error = _value_before_draw(turn, rules, weights, waiter, mover) - value
+    td_target.edge, td_target.stake, td_target.waiter = (value - level) / stake, stake, waiter
+
+
+@compiled
+def _play_turn(
+    turn: TurnSearch, game: Public, hidden: Hidden, rules: Rules, log: EventLog, weights: Weights
+) -> None:
+    rng, due = hidden.setup_rng, game.turn
+    count = shortlist(turn, game, rules, weights, _WIDTH)
+    place = random_below(rng, count) if uniform(rng) < _WHIM else 0
+    cells, actions = np.empty(LONGEST_ROLL, np.int8), np.empty(LONGEST_ROLL, np.int8)
+    for step in range(write_path(turn.steps, turn.shortlist[place], cells, actions)):
+        if game.turn == due:
+            advance(game, hidden, rules, log, int(actions[step]))
+
+
+@kernel
+def collect_td_targets(
+    turns: Rows[TurnSearch],
+    games: Rows[Public],
+    hidden_rows: Rows[Hidden],
+    rules: Rows[Rules],
+    log: Rows[EventLog],
+    weights: Rows[Weights],
+    fade: float,
+    td_targets: Rows[TdTarget],
+) -> int:
+    """Play out two-player games, and count the lessons written. A turn gives at most two."""
+    turn, count = turns[0], 0
+    for at in range(len(games)):
+        game, first, target = games[at], count, NOTHING
+        while game.status == Status.RUNNING:
+            for drawn in range(game.target == target, 2):
+                _study(td_targets[count], turn, game, rules[0], weights[0], at % 2, drawn == 1)
+                count += 1
+            target = game.target
+            _play_turn(turn, game, hidden_rows[at], rules[0], log[0], weights[0])
+        later = 0.0  # for seat 0
+        for back in range(count - 1, first - 1, -1):
+            td_target = td_targets[back]
+            side = 1 - 2 * td_target.waiter
+            later = side * td_target.error + fade * later
+            td_target.edge += side * later / td_target.stake
+    return count

@@ -1,0 +1,301 @@
+"""The best way to play one roll.
+
+All that a step can reveal is a bump, which ends the turn. So a whole turn can be chosen at once,
+as a path. Every path is valued roughly, by what is known now; the best few are valued again, with
+what each of their endings would teach both players. A rival is expected to race, as the planner
+does, so only that one path of its is valued.
+"""
+
+import numpy as np
+
+from mazemage.agents.labyrinth.planner import Plan, make_plan, uniform_wall_probability
+from mazemage.agents.labyrinth.search.distance_maps import DistanceMap, start_distance_map
+from mazemage.agents.labyrinth.search.value_net import Activations, Weights, win_probability
+from mazemage.common.arrays import Array
+from mazemage.envs.engine.bits import count_bits, has
+from mazemage.envs.engine.compiler import compiled, compiled_separately
+from mazemage.envs.engine.rows import Ints, Row, Rows, array_of
+from mazemage.envs.engine.state import NOTHING
+from mazemage.envs.labyrinth.analysis.value_iteration import MARGIN, ROLL_PROBABILITY
+from mazemage.envs.labyrinth.analysis.wall_priors import Circuit
+from mazemage.envs.labyrinth.grid import (
+    DIRECTIONS,
+    EDGE_TOWARD,
+    LONGEST_ROLL,
+    MAX_PLAYERS,
+    NEIGHBOUR,
+    Action,
+)
+from mazemage.envs.labyrinth.rules import free_cells, legal_actions
+from mazemage.envs.labyrinth.state import Public, Rules
+
+MAX_WIDTH = 32
+_MAX_STEPS = sum(len(Action) * DIRECTIONS**taken for taken in range(LONGEST_ROLL)) + 1
+_MAX_MAPS = 2 * _MAX_STEPS
+
+
+class Step(Row):
+    """One node in the tree of a turn's paths."""
+
+    parent: int
+    action: int
+    cell: int
+    last_free: int
+    left: int
+    crossed: int  # the unknown edges of the path so far
+    gamble: int  # this step's edge if it is one more of those, or else NOTHING
+    unhurt: float  # the probability of getting this far, by what is known now
+    value: float  # of a whole path, roughly; below 0 for any other
+
+
+class Ending(Row):
+    """One way in which a path can end: at its last cell, or at home after a bump."""
+
+    distance_map: int
+    cell: int
+    chance: float
+
+
+class TurnSearch(Row):
+    """Working memory for one turn. It needs no clearing, and little of it is ever touched."""
+
+    game: Public
+    opponents: int  # the seats to beat
+    scratch: Activations
+    plan: Plan  # how an opponent sees the race
+    shortlist: Ints = array_of(np.int64, MAX_WIDTH)  # the last steps of the best paths
+    worth: Array = array_of(np.float64, MAX_WIDTH)
+    endings: Rows[Ending] = array_of(Ending, LONGEST_ROLL + 1)
+    steps: Rows[Step] = array_of(Step, _MAX_STEPS)  # all paths, as a tree
+    map_count: int
+    learnt: Ints = array_of(np.int64, _MAX_MAPS, 2)  # by map: the edges crossed, and the one bumped
+    distance_maps: Rows[DistanceMap] = array_of(DistanceMap, _MAX_MAPS)  # the first is of the start
+
+
+@compiled
+def begin(turn: TurnSearch, game: Public, rules: Rules, basis: Circuit, searcher: int) -> None:
+    """Think about a game's turn, with what a circuit knows. Change `turn.game` for another."""
+    own = turn.game
+    for seat in range(MAX_PLAYERS):
+        own.positions[seat], own.tokens[seat] = game.positions[seat], game.tokens[seat]
+    own.target, own.in_bag, own.player = game.target, game.in_bag, game.player
+    turn.opponents = (1 << rules.players) - 1 & ~(1 << game.player)
+    turn.scratch.buffer.searcher, turn.plan.target = searcher, NOTHING
+    turn.map_count, turn.learnt[0, 0], turn.learnt[0, 1] = 1, 0, 0
+    walls, crossed = game.known_walls | basis.walls, game.known_open | basis.open
+    own.known_walls, own.known_open = walls, crossed
+    start_distance_map(turn.distance_maps[0], basis, rules, walls, crossed)
+
+
+@compiled
+def assess(
+    turn: TurnSearch,
+    distance_map: DistanceMap,
+    rules: Rules,
+    weights: Weights,
+    waiter: int,
+    mover: int,
+) -> float:
+    """Ask the critic about `turn.game`."""
+    return win_probability(turn.scratch, weights, distance_map, turn.game, rules, waiter, mover)
+
+
+@compiled
+def _map_after(turn: TurnSearch, rules: Rules, crossed: int, bumped: int) -> int:
+    for at in range(turn.map_count):
+        if turn.learnt[at, 0] == crossed and turn.learnt[at, 1] == bumped:
+            return at
+    new: int = turn.map_count
+    now = turn.distance_maps[0].circuit
+    turn.map_count, turn.learnt[new, 0], turn.learnt[new, 1] = new + 1, crossed, bumped
+    start_distance_map(turn.distance_maps[new], now, rules, now.walls | bumped, now.open | crossed)
+    return new
+
+
+@compiled
+def _ending_value(
+    turn: TurnSearch, distance_map: DistanceMap, rules: Rules, weights: Weights, cell: int
+) -> float:
+    """Value a turn that ends on `cell`, as the chance to beat each rival, multiplied."""
+    if not has(distance_map.valued, cell):
+        game, seat = turn.game, int(turn.game.player)
+        start, target = game.positions[seat], game.target
+        game.positions[seat] = cell
+        game.tokens[seat] += cell == target
+        game.target = NOTHING if cell == target else target
+        value = 1.0
+        for opponent in range(rules.players):
+            if has(turn.opponents, opponent):
+                value *= assess(turn, distance_map, rules, weights, seat, opponent)
+        game.positions[seat], game.target = start, target
+        game.tokens[seat] -= cell == target
+        distance_map.valued |= 1 << cell
+        distance_map.values[cell] = value
+    known: float = distance_map.values[cell]
+    return known
+
+
+@compiled
+def _extend(
+    step: Step, parent: Step, distance_map: DistanceMap, game: Public, rules: Rules, action: int
+) -> None:
+    step.action, step.gamble, step.left, step.value = action, NOTHING, 0, -1
+    step.last_free, step.crossed, step.unhurt = parent.last_free, parent.crossed, parent.unhurt
+    if action == Action.STOP:
+        step.cell = parent.last_free
+        return
+    edge = EDGE_TOWARD[parent.cell, action]
+    if has(distance_map.circuit.walls, edge):
+        step.cell = rules.homes[game.player]
+        return
+    if not has(distance_map.circuit.open | parent.crossed, edge):
+        step.gamble, step.crossed = edge, parent.crossed | 1 << edge
+        step.unhurt *= 1 - distance_map.wall_probabilities[edge]
+    step.cell = NEIGHBOUR[parent.cell, action]
+    step.left = 0 if step.cell == game.target else parent.left - 1
+    if has(free_cells(game, rules, game.player), step.cell):
+        step.last_free = step.cell
+
+
+@compiled
+def _list_paths(turn: TurnSearch, rules: Rules) -> int:
+    game, steps, root = turn.game, turn.steps, turn.steps[0]
+    seat = game.player
+    root.cell, root.last_free, root.left = game.positions[seat], game.last_free, game.steps_left
+    root.crossed, root.unhurt = 0, 1.0
+    at, count = 0, 1
+    while at < count:
+        if steps[at].left:
+            game.positions[seat], game.steps_left = steps[at].cell, steps[at].left
+            legal = legal_actions(game, rules)
+            for action in range(Action.STOP.value + 1):
+                if has(legal, action):
+                    steps[count].parent = at
+                    _extend(steps[count], steps[at], turn.distance_maps[0], game, rules, action)
+                    count += 1
+        at += 1
+    game.positions[seat] = root.cell
+    return count
+
+
+@compiled
+def list_endings(turn: TurnSearch, rules: Rules, last: int) -> int:
+    """Fill `endings` with the ways that a path can end, and count them."""
+    endings, step = turn.endings, turn.steps[last]
+    endings[0].distance_map = _map_after(turn, rules, step.crossed, 0)
+    endings[0].cell, endings[0].chance, count = step.cell, 1.0, 1
+    while last:
+        step = turn.steps[last]
+        last = step.parent
+        if step.gamble != NOTHING:
+            crossed = turn.steps[last].crossed
+            before = turn.distance_maps[_map_after(turn, rules, crossed, 0)]
+            bump_probability = before.wall_probabilities[step.gamble]
+            for later in range(count):
+                endings[later].chance *= 1 - bump_probability
+            endings[count].distance_map = _map_after(turn, rules, crossed, 1 << step.gamble)
+            endings[count].cell, endings[count].chance = (
+                rules.homes[turn.game.player],
+                bump_probability,
+            )
+            count += 1
+    return count
+
+
+@compiled
+def _take_best(steps: Rows[Step], count: int) -> int:
+    """Give the best path not yet taken, or 0, and drop those that end just like it."""
+    best, most = 0, -1.0
+    for at in range(1, count):
+        if steps[at].value > most:
+            best, most = at, steps[at].value
+    for at in range(1, count):
+        if steps[at].cell == steps[best].cell and steps[at].crossed == steps[best].crossed:
+            steps[at].value = -1
+    return best
+
+
+@compiled
+def _rank_by_value_net(turn: TurnSearch, rules: Rules, weights: Weights, steps: int) -> None:
+    now, home = turn.distance_maps[0], int(rules.homes[turn.game.player])
+    bumped = _ending_value(turn, now, rules, weights, home)
+    for at in range(1, steps):
+        step = turn.steps[at]
+        if step.left == 0:
+            arrived = _ending_value(turn, now, rules, weights, step.cell)
+            step.value = bumped + step.unhurt * (arrived - bumped)
+
+
+@compiled
+def _rank_by_speed(turn: TurnSearch, rules: Rules, steps: int) -> None:
+    if turn.plan.target == NOTHING:
+        # Sweeps read the rows' margins and never write them, and this room is not cleared.
+        for row in range(LONGEST_ROLL + 1):
+            for at in range(turn.plan.iteration.cost.shape[1]):
+                turn.plan.iteration.cost[row, at] = 0
+        make_plan(turn.game, rules, turn.plan)
+    turns, passes = turn.plan.iteration.cost[0], 1 - uniform_wall_probability(turn.game, rules)
+    bumped = turns[MARGIN + rules.homes[turn.game.player]]
+    for at in range(1, steps):
+        step = turn.steps[at]
+        if step.left == 0:
+            unhurt = passes ** count_bits(step.crossed)
+            step.value = 1 / (1 + bumped + unhurt * (turns[MARGIN + step.cell] - bumped))
+
+
+@compiled_separately
+def _shortlist(turn: TurnSearch, rules: Rules, weights: Weights, width: int) -> int:
+    steps = _list_paths(turn, rules)
+    if turn.game.player == turn.scratch.buffer.searcher:
+        _rank_by_value_net(turn, rules, weights, steps)
+    else:
+        _rank_by_speed(turn, rules, steps)
+        width = 1
+    for count in range(width):
+        last = _take_best(turn.steps, steps)
+        if last == 0:
+            return count
+        worth = 0.0
+        for at in range(list_endings(turn, rules, last)):
+            ending = turn.endings[at]
+            distance_map = turn.distance_maps[ending.distance_map]
+            worth += ending.chance * _ending_value(turn, distance_map, rules, weights, ending.cell)
+        place = count
+        while place and turn.worth[place - 1] < worth:
+            turn.shortlist[place] = turn.shortlist[place - 1]
+            turn.worth[place] = turn.worth[place - 1]
+            place -= 1
+        turn.shortlist[place], turn.worth[place] = last, worth
+    return width
+
+
+@compiled
+def shortlist(turn: TurnSearch, game: Public, rules: Rules, weights: Weights, width: int) -> int:
+    """Fill `shortlist` and `worth` with up to `width` paths for a game's roll, and count them."""
+    own = turn.game
+    own.roll, own.steps_left, own.last_free = game.roll, game.steps_left, game.last_free
+    return _shortlist(turn, rules, weights, width)
+
+
+@compiled
+def value_before_roll(turn: TurnSearch, rules: Rules, weights: Weights, width: int) -> float:
+    """Give the mover's chance if it plays each roll as well as it can."""
+    game, value = turn.game, 0.0
+    for roll in range(1, LONGEST_ROLL + 1):
+        game.roll, game.steps_left, game.last_free = roll, roll, game.positions[game.player]
+        shortlist(turn, game, rules, weights, width)
+        value += ROLL_PROBABILITY[roll] * turn.worth[0]
+    return value
+
+
+@compiled
+def write_path(steps: Rows[Step], last: int, cells: Array, actions: Array) -> int:
+    """Write down a path's actions and the cell before each, and count them."""
+    length, at = 0, last
+    while at:
+        length, at = length + 1, steps[at].parent
+    for place in range(length - 1, -1, -1):
+        actions[place] = steps[last].action
+        last = steps[last].parent
+        cells[place] = steps[last].cell
+    return length

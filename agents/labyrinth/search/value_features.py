@@ -1,0 +1,218 @@
+"""A position between two turns, as the numbers that the critic reads.
+
+It is seen as a duel between the `waiter`, who has just moved, and the `mover`, who rolls next.
+A game with no target stands for the moment before the next token is drawn.
+"""
+
+import math
+
+import numpy as np
+
+from mazemage.agents.labyrinth.search.distance_maps import (
+    TURNS,
+    DistanceMap,
+    spread_from,
+    time_arrival,
+)
+from mazemage.common.arrays import Array
+from mazemage.envs.engine.bits import count_bits, has
+from mazemage.envs.engine.compiler import compiled
+from mazemage.envs.engine.rows import Ints, Row, array_of
+from mazemage.envs.engine.state import NOTHING
+from mazemage.envs.labyrinth.analysis.paths import Passages, flood, one_step, passages
+from mazemage.envs.labyrinth.analysis.value_iteration import LANES
+from mazemage.envs.labyrinth.grid import ALL_EDGES, EDGES, MAX_WALLS, TOKENS
+from mazemage.envs.labyrinth.state import Public, Rules
+
+FEATURE_COUNT = 88
+_FARTHEST = 16
+_GRAIN = np.float32(1 << 20)
+_TINY = np.float32(1e-6)
+
+
+class FeatureBuffer(Row):
+    """The features written so far, and what writing them needs."""
+
+    features: Array = array_of(np.float32, FEATURE_COUNT)
+    count: int
+    searcher: int  # the seat that searches: the others just race
+    bag: Array = array_of(np.float32, LANES)  # each cell's probability of being the next target
+    places: Ints = array_of(np.int64, 5)  # the two pawns, their homes and the target
+
+
+_TARGET = 4
+_CONTESTS = np.array([(0, 1), (2, 3), (0, 3), (2, 1), (0, 4), (4, 1), (2, 4), (4, 3)])
+_WAYS = np.array([(0, 1), (0, 2), (1, 3), (0, 3), (1, 2), (0, 4), (1, 4), (2, 4), (3, 4)])
+
+
+def _even_races() -> Array:
+    most = TOKENS // 2 + 1
+    chance = np.zeros((most, most))
+    chance[0] = 1
+    for own in range(1, most):
+        for opponents in range(1, most):
+            chance[own, opponents] = (chance[own - 1, opponents] + chance[own, opponents - 1]) / 2
+    return chance
+
+
+_EVEN_RACE = _even_races()
+
+
+@compiled
+def standing(game: Public, rules: Rules, waiter: int, mover: int) -> tuple[float, float]:
+    """Give the waiter's chance if a coin gave out the tokens, and how far one token moves it."""
+    own = rules.tokens_to_win - game.tokens[waiter]
+    opponents = rules.tokens_to_win - game.tokens[mover]
+    if own == 0 or opponents == 0:
+        return _EVEN_RACE[own, opponents], 0.0
+    return _EVEN_RACE[own, opponents], _EVEN_RACE[own - 1, opponents] - _EVEN_RACE[
+        own, opponents - 1
+    ]
+
+
+@compiled
+def _put(buffer: FeatureBuffer, feature: float) -> None:
+    buffer.features[buffer.count] = feature
+    buffer.count += 1
+
+
+@compiled
+def _fixed(number: np.float32) -> np.int32:
+    # Sums of whole numbers can be vectorised, and are the same on every processor.
+    return np.int32(number * _GRAIN)
+
+
+@compiled
+def _steps_between(cell: int, target: int, ways: Passages) -> int:
+    wet = 1 << cell
+    for steps in range(_FARTHEST):
+        more = wet | one_step(wet, ways)
+        if has(wet, target):
+            return steps
+        if more == wet:
+            break
+        wet = more
+    return _FARTHEST
+
+
+@compiled
+def _put_game(
+    buffer: FeatureBuffer,
+    distance_map: DistanceMap,
+    game: Public,
+    rules: Rules,
+    waiter: int,
+    mover: int,
+) -> None:
+    unseen = EDGES - count_bits(distance_map.circuit.walls | distance_map.circuit.open)
+    _put(buffer, (rules.walls - count_bits(distance_map.circuit.walls)) / max(unseen, 1))
+    _put(buffer, unseen / EDGES)
+    _put(buffer, 1 / math.sqrt(1 + MAX_WALLS - rules.walls))
+    _put(buffer, 1.0 * rules.stop_early)
+    _put(buffer, 1.0 * (waiter == buffer.searcher))
+    _put(buffer, 1.0 * (game.target == NOTHING))
+    _put(buffer, 1 / max(count_bits(game.in_bag), 8))
+    _put(buffer, standing(game, rules, waiter, mover)[0])
+    for seat in (waiter, mover):
+        need = rules.tokens_to_win - game.tokens[seat]
+        _put(buffer, 1 / need)
+        _put(buffer, 1.0 * (need == 1))
+        _put(buffer, 1.0 * has(game.in_bag, game.positions[seat]))
+
+
+@compiled
+def _put_place(buffer: FeatureBuffer, distance_map: DistanceMap, game: Public, cell: int) -> None:
+    """Tell how well a cell lies for the tokens to come, and how much is known round it."""
+    near = close = doubt = np.int32(0)
+    for lane in range(LANES):
+        nearness = distance_map.nearness[cell, lane]
+        share = nearness * buffer.bag[lane]
+        near = np.int32(near + _fixed(share))
+        close = np.int32(close + _fixed(share * nearness * nearness))
+        doubt = np.int32(doubt + _fixed(nearness * distance_map.doubt[lane]))
+    _put(buffer, float(near / _GRAIN))
+    _put(buffer, float(close / _GRAIN))
+    _put(buffer, float(doubt / _GRAIN) / 10)
+    _put(buffer, distance_map.doubt[cell])
+    _put(buffer, math.sqrt(count_bits(flood(1 << cell, passages(distance_map.circuit.open)))) / 6)
+
+
+@compiled
+def _put_contest(buffer: FeatureBuffer, distance_map: DistanceMap, one: int, other: int) -> None:
+    """Tell what share of the tokens to come lies nearer to one cell than to another."""
+    total = np.int32(0)
+    for lane in range(LANES):
+        own, opponents = (
+            distance_map.nearness[one, lane] + _TINY,
+            distance_map.nearness[other, lane] + _TINY,
+        )
+        total = np.int32(total + _fixed(buffer.bag[lane] * own / (own + opponents)))
+    _put(buffer, float(total / _GRAIN))
+
+
+@compiled
+def _put_race(
+    buffer: FeatureBuffer,
+    distance_map: DistanceMap,
+    game: Public,
+    rules: Rules,
+    waiter: int,
+    mover: int,
+) -> None:
+    sure, possible = (
+        passages(distance_map.circuit.open),
+        passages(ALL_EDGES & ~distance_map.circuit.walls),
+    )
+    for seat in (waiter, mover):
+        time_arrival(distance_map, rules, seat, game.target)
+        cell, home = game.positions[seat], rules.homes[seat]
+        for turn in range(TURNS):
+            _put(buffer, 1 - distance_map.late[seat, turn, cell])
+        for turn in (1, 2, 3, TURNS - 1):
+            _put(buffer, 1 - distance_map.late[seat, turn, home])
+        for start in (cell, home):
+            _put(buffer, _steps_between(start, game.target, sure) / _FARTHEST)
+            _put(buffer, _steps_between(start, game.target, possible) / _FARTHEST)
+    # Who gets there first: as the pawns stand, and if either were sent home.
+    places = buffer.places
+    for own, opponents in ((places[0], places[1]), (places[2], places[1]), (places[0], places[3])):
+        first, late = 0.0, 1.0
+        for turn in range(TURNS):
+            first += (late - distance_map.late[waiter, turn, own]) * distance_map.late[
+                mover, turn, opponents
+            ]
+            late = distance_map.late[waiter, turn, own]
+        _put(buffer, first + late * distance_map.late[mover, TURNS - 1, opponents] / 2)
+
+
+@compiled
+def describe(
+    buffer: FeatureBuffer,
+    distance_map: DistanceMap,
+    game: Public,
+    rules: Rules,
+    waiter: int,
+    mover: int,
+) -> None:
+    """Fill in the traits of a game that nobody has won."""
+    racing, places = game.target != NOTHING, buffer.places
+    places[0], places[1] = game.positions[waiter], game.positions[mover]
+    places[2], places[3] = rules.homes[waiter], rules.homes[mover]
+    places[_TARGET] = game.target if racing else places[0]
+    share = np.float32(1 / max(count_bits(game.in_bag), 1))
+    for lane in range(LANES):
+        buffer.bag[lane] = share if has(game.in_bag, lane) else np.float32(0)
+    for feature in range(FEATURE_COUNT):
+        buffer.features[feature] = 0
+    buffer.count = 0
+    _put_game(buffer, distance_map, game, rules, waiter, mover)
+    for cell in places:
+        spread_from(distance_map, cell)
+        _put_place(buffer, distance_map, game, cell)
+    for pair in range(len(_CONTESTS)):
+        _put_contest(buffer, distance_map, places[_CONTESTS[pair, 0]], places[_CONTESTS[pair, 1]])
+    for pair in range(len(_WAYS)):
+        nearness = distance_map.nearness[places[_WAYS[pair, 0]], places[_WAYS[pair, 1]]]
+        _put(buffer, math.sqrt(math.sqrt(nearness)))
+    if racing:
+        _put_race(buffer, distance_map, game, rules, waiter, mover)

@@ -1,0 +1,100 @@
+"""Each game's named agents. A built-in game's package here registers them when first needed."""
+
+import importlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from mazemage.agents.regret_oracle import RegretOracle
+from mazemage.common.errors import InputError
+from mazemage.common.plugins import note_registration
+from mazemage.envs.core.agent import Agent, CompiledAgent
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.spec import game_spec
+from mazemage.envs.ids import BUILT_IN_IDS
+
+
+@dataclass(frozen=True)
+class AgentEntry:
+    """One named agent."""
+
+    summary: str
+    make: Callable[..., Agent]
+    """`make(name, game, **settings)`."""
+    settings: tuple[str, ...] = ()
+    """The keys that its name may carry, as in `search(budget=200)`."""
+    baseline: bool = True
+    """Whether it is fair and quick, so that `eval` and training compare with it by default."""
+    level: str | None = None
+    """How it is offered to people as an opponent, if it is."""
+
+
+def scripted(policy: Callable[..., int], **keywords: Any) -> Callable[..., Agent]:
+    """Give the `make` of an agent that is one compiled policy."""
+    return lambda name, game: CompiledAgent(name, game, policy, **keywords)
+
+
+def deferred(module: str, attribute: str) -> Callable[..., Any]:
+    """Give a constructor that imports its module only when it is called."""
+
+    def make(*arguments: Any, **keywords: Any) -> Any:
+        return getattr(importlib.import_module(module), attribute)(*arguments, **keywords)
+
+    return make
+
+
+@dataclass(frozen=True)
+class _GameAgents:
+    entries: dict[str, AgentEntry]
+    regret_oracle: Callable[[GameConfig], RegretOracle] | None
+    encoders: Mapping[str, Callable[..., Any]]
+
+
+_registered: dict[str, _GameAgents] = {}
+
+
+def register_agents(
+    game: str,
+    entries: Mapping[str, AgentEntry],
+    *,
+    regret_oracle: Callable[[GameConfig], RegretOracle] | None = None,
+    encoders: Mapping[str, Callable[..., Any]] | None = None,
+) -> None:
+    """Name a game's agents, weakest first. `encoders` are network kinds made for this game."""
+    spec = game_spec(game)
+    for needed in ("random", spec.default_opponent):
+        if needed not in entries:
+            raise InputError(f'the agents of "{spec.name}" must include "{needed}".')
+    _registered[spec.name] = _GameAgents(dict(entries), regret_oracle, encoders or {})
+    note_registration()
+
+
+def _game_agents(game: str) -> _GameAgents:
+    if game in BUILT_IN_IDS:
+        importlib.import_module(f"mazemage.agents.{game}")
+    if game not in _registered:
+        raise InputError(f'"{game}" has no agents. Its plugin must call register_agents.')
+    return _registered[game]
+
+
+def agents_of(game: str) -> dict[str, AgentEntry]:
+    """Give a game's named agents, weakest first."""
+    return _game_agents(game).entries
+
+
+def regret_oracle_of(game_config: GameConfig) -> RegretOracle | None:
+    """Give the regret oracle of a game that has been solved."""
+    make = _game_agents(game_config.spec.name).regret_oracle
+    return make(game_config) if make else None
+
+
+def game_encoder(kind: str, game: str) -> Callable[..., Any]:
+    """Give the constructor of a network kind that is made for one game."""
+    if kind not in (encoders := _game_agents(game).encoders):
+        raise InputError(f'a "{kind}" network is made for another game than {game}.')
+    return encoders[kind]
+
+
+def baselines(game: str) -> list[str]:
+    """Name the agents to compare with by default."""
+    return [name for name, entry in agents_of(game).items() if entry.baseline]

@@ -1,0 +1,100 @@
+"""One thread setting for the engine, torch and BLAS.
+
+The engine's threads are Python's own, running kernels that release the GIL. Numba's thread pools
+are never started, since they can hang a process that forks.
+"""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
+from itertools import pairwise
+
+from mazemage.common.errors import whole_number
+from mazemage.common.io.text import plain_number
+
+MAX_THREADS = 1024
+_PARTS_A_THREAD = 16
+_VARIABLE = "MAZEMAGE_THREADS"
+_chosen: int | None = None
+
+
+def available_cores() -> int:
+    """Count the cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _asked_for() -> int | None:
+    if _chosen is None and (text := os.environ.get(_VARIABLE)):
+        return whole_number(plain_number(text) or text, _VARIABLE, 1, MAX_THREADS)
+    return _chosen
+
+
+def get_threads() -> int:
+    """Give the thread count: as set, or `MAZEMAGE_THREADS`, or all cores."""
+    return _asked_for() or available_cores()
+
+
+def set_threads(count: int) -> None:
+    """Set how many threads the engine, torch and BLAS may use. Games do not depend on it."""
+    global _chosen
+    _chosen = whole_number(count, "threads", 1, MAX_THREADS)
+    apply_threads()
+
+
+def apply_threads() -> None:
+    """Pass a count that the user chose on to the libraries loaded so far."""
+    from threadpoolctl import threadpool_limits
+
+    if count := _asked_for():
+        threadpool_limits(count)
+        if "torch" in sys.modules:
+            sys.modules["torch"].set_num_threads(count)
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="mazemage")
+
+
+def _after_fork() -> None:
+    """Forget the parent's threads. They do not survive, and waiting for them would hang."""
+    _pool.cache_clear()
+    if "torch" in sys.modules:
+        sys.modules["torch"].set_num_threads(1)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
+
+
+def in_parallel(work: Callable[[int, int], object], count: int, least: int) -> None:
+    """Call `work(start, stop)` over `count` items, `least` items or more at a time."""
+    threads = min(get_threads(), count // least) if count >= 2 * least else 1
+    if threads == 1:
+        work(0, count)
+        return
+    # Each thread takes the next part when it is free, since cores are seldom equally fast.
+    parts = min(count // least // threads, _PARTS_A_THREAD) * threads
+    waiting = deque(pairwise(count * part // parts for part in range(parts + 1)))
+
+    def take_parts() -> None:
+        while True:
+            try:
+                span = waiting.popleft()
+            except IndexError:
+                return
+            work(*span)
+
+    started = [_pool().submit(take_parts) for _ in range(threads - 1)]
+    try:
+        take_parts()
+    finally:
+        waiting.clear()
+        wait(started)
+    for each in started:
+        each.result()

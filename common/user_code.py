@@ -1,0 +1,96 @@
+"""Importing what a user named on a command line."""
+
+import hashlib
+import importlib
+import importlib.util
+import os
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from mazemage.common.errors import InputError, quoted, suggestion
+from mazemage.common.io.disk import expanded, missing
+
+FILE_MODULE_PREFIX = "user_file_"
+
+
+def _search_also(folder: Path) -> None:
+    """Add a folder last, so that it hides no library. Spawned workers inherit the search path."""
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+    importlib.invalidate_caches()
+
+
+def _import_file(file: Path) -> ModuleType:
+    place = file.parent if file.name == "__init__.py" else file.with_suffix("")
+    _search_also(place.parent)
+    loaded = sys.modules.get(place.name)
+    own = None if loaded or "." in place.name else importlib.util.find_spec(place.name)
+    origin = own.origin if own else getattr(loaded, "__file__", None)
+    if origin and Path(origin).resolve() == file:
+        return importlib.import_module(place.name)
+    # The name is taken, as by a library or by another folder's agent.py.
+    name = f"{FILE_MODULE_PREFIX}{hashlib.sha256(bytes(file)).hexdigest()[:12]}"
+    if name not in sys.modules:
+        spec: Any = importlib.util.spec_from_file_location(name, file)
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(sys.modules[name])
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+def _failure(module: str, error: Exception) -> InputError:
+    """Say what stopped an import, and where."""
+    absent = error.name if isinstance(error, ModuleNotFoundError) else None
+    if absent and f"{module}.".startswith(f"{absent}."):
+        hint = suggestion(module, sorted(file.stem for file in Path.cwd().glob("*.py")))
+        cause = f"no module {quoted(module)} is in the current folder or installed."
+        return InputError(f"{cause} {hint or 'Check the name, or give the path of its .py file.'}")
+    if isinstance(error, SyntaxError):
+        return InputError(f"{error.filename}, line {error.lineno}: {error.msg}.")
+    frames = traceback.extract_tb(error.__traceback__)
+    frame = next((each for each in frames if each.name == "<module>"), frames[-1])
+    cause = f"{type(error).__name__}: {error}"
+    return InputError(f"{frame.filename}, line {frame.lineno}: the import failed with {cause}")
+
+
+def located(module: str) -> str:
+    """Give the full path of a file, package or local module; else the name as it is."""
+    if os.path.isfile(package := expanded(module) / "__init__.py"):  # noqa: PTH113
+        return str(package.absolute())
+    is_path = module.endswith(".py")
+    file = expanded(module if is_path else f"{module}.py")
+    if os.path.isfile(file):  # noqa: PTH113 - this never raises
+        return str(file.absolute())
+    if is_path:
+        raise missing(file)
+    return module
+
+
+def import_user_module(module: str) -> ModuleType:
+    """Import a `.py` file, a package's folder, or a local or installed module."""
+    source = located(module)
+    try:
+        if source.endswith(".py"):
+            return _import_file(Path(source).resolve())
+        if Path(module.partition(".")[0]).is_dir():
+            _search_also(Path.cwd())
+        return importlib.import_module(module)
+    except Exception as error:
+        raise _failure(module, error) from error
+
+
+def find_attribute(module: str, name: str) -> Any:
+    """Import a module, and give what a name in it, perhaps dotted, stands for."""
+    found: Any = import_user_module(module)
+    for part in name.split("."):
+        if not hasattr(found, part):
+            hint = suggestion(part, (each for each in dir(found) if not each.startswith("_")))
+            raise InputError(f"{quoted(module)} has no {quoted(name)}. {hint}")
+        found = getattr(found, part)
+    return found

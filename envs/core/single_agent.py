@@ -1,0 +1,87 @@
+"""A batch in which the caller has one seat of each game. The Gymnasium and SB3 envs wrap it."""
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from mazemage.common.arrays import Array
+from mazemage.common.errors import known_name
+from mazemage.envs.core.agent import Agent
+from mazemage.envs.core.batch import Batch
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.spec import DEFAULT_OBSERVATION
+from mazemage.envs.engine.batch import LearnerSetup
+from mazemage.envs.engine.episodes import RANDOM_SEAT, StepPhase
+
+REWARDS = ("outcome", "shaped")
+
+_ACT, _REWARD, _AUTORESET, _OBSERVE = (phase.value for phase in StepPhase)
+
+
+def is_shaped(reward: str) -> bool:
+    """Check the name of a reward, and tell whether it is the shaped one."""
+    return known_name(reward, REWARDS, "reward") == "shaped"
+
+
+class SingleAgentBatch(Batch):
+    """Games seen from one seat each. `episodes["opponents"]` picks the agents for the next resets.
+
+    The caller owns the arrays that are written: float32 `(size, width)` observations and int8
+    `(size, actions)` masks, both C-contiguous. `results` says what the latest step gave.
+    """
+
+    def __init__(
+        self,
+        game_config: GameConfig,
+        size: int,
+        agents: Sequence[Agent],
+        *,
+        seat: int | None = None,
+        observation: str = DEFAULT_OBSERVATION,
+        reward: str = "outcome",
+        same_step: bool = False,
+    ) -> None:
+        super().__init__(game_config, size, agents)
+        self.seat = RANDOM_SEAT if seat is None else game_config.seat(seat)
+        self.observation = observation
+        self.shape = game_config.observation_shape(observation)
+        self.width = prod(self.shape)
+        self.shaped = is_shaped(reward)
+        self.same_step = same_step
+        self.set_learner(
+            LearnerSetup(self.seat, game_config.spec.observer(observation), self.shaped)
+        )
+        self.final_observations = np.zeros((self.size if same_step else 1, self.width), np.float32)
+        """With `same_step`, the last observation of each game that just ended."""
+        opponents = game_config.players - 1
+        if len(self.agents) == opponents:
+            self.episodes["opponents"][:, :opponents] = range(opponents)
+        self._after_acting = _REWARD | (_AUTORESET if same_step else 0)
+        self._whole_step = _ACT | self._after_acting | _OBSERVE
+
+    def arguments(self) -> dict[str, Any]:
+        """Give what a snapshot must have in common with this batch, beside the game's options."""
+        own = {"reward": self.shaped, "seat": self.seat, "autoreset_mode": self.same_step}
+        return super().arguments() | own
+
+    def new_outputs(self) -> tuple[Array, Array]:
+        """Make an array for observations and one for masks."""
+        masks = np.empty((self.size, len(self.game_config.spec.actions)), np.int8)
+        return np.empty((self.size, self.width), np.float32), masks
+
+    def observe(self, observations: Array, masks: Array) -> None:
+        """Write each learner's observation and mask."""
+        self.step_learners(_OBSERVE, self.slots, observations, self.final_observations, masks)
+
+    def step(self, actions: Array, observations: Array, masks: Array) -> None:
+        """Play int64 actions, let the opponents move, and write the next observations and masks."""
+        final = self.final_observations
+        if not self.has_python_agents:
+            self.step_learners(self._whole_step, actions, observations, final, masks)
+            return
+        for phases in (_ACT, self._after_acting):
+            self.step_learners(phases, actions, observations, final, masks)
+            self.let_agents_move()
+        self.observe(observations, masks)

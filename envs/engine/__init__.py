@@ -1,0 +1,1 @@
+"""Compiling, typed rows, random numbers and the batch loops. Only this package uses addresses."""

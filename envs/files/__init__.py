@@ -1,1 +1,0 @@
-"""Reading what users wrote, and writing without losing anything."""

@@ -1,0 +1,28 @@
+"""Each game's Gymnasium id. `import mazemage` loads this module, so it must not load the engine."""
+
+import gymnasium
+
+BUILT_IN_IDS = {"labyrinth": "mazemage/MagicLabyrinth-v0", "magia": "mazemage/Magia-v0"}
+
+_ids: dict[str, str] = {}
+
+
+def game_ids() -> dict[str, str]:
+    """Map the name of each game, built in or registered, to its Gymnasium id."""
+    return dict(_ids)
+
+
+def register_id(game: str, env_id: str) -> None:
+    """Make `gymnasium.make` and `gymnasium.make_vec` know a game."""
+    if _ids.get(game) != env_id:
+        gymnasium.register(
+            env_id,
+            entry_point="mazemage.api:make_env",
+            vector_entry_point="mazemage.api:make_vector_env",
+            kwargs={"game": game},
+        )
+        _ids[game] = env_id
+
+
+for _game, _env_id in BUILT_IN_IDS.items():
+    register_id(_game, _env_id)

@@ -1,0 +1,1 @@
+"""Paths, wall probabilities and expected turns, for observations and agents."""

@@ -1,0 +1,1 @@
+"""The Labyrinth's observations."""

@@ -1,0 +1,156 @@
+"""Observations of the public facts alone: `map`, `map_centred` and `local`."""
+
+import numpy as np
+
+from mazemage.common.arrays import Array
+from mazemage.envs.core.observation import Observation, values
+from mazemage.envs.engine.bits import has
+from mazemage.envs.engine.compiler import compiled
+from mazemage.envs.engine.rows import Row
+from mazemage.envs.engine.state import NOTHING
+from mazemage.envs.engine.turns import seat_after
+from mazemage.envs.labyrinth.grid import (
+    CELLS,
+    COLUMN_OF,
+    DIRECTIONS,
+    EDGE_TOWARD,
+    LONGEST_ROLL,
+    MAX_PLAYERS,
+    MAX_WALLS,
+    OFF_BOARD,
+    ROW_OF,
+    SIDE,
+)
+from mazemage.envs.labyrinth.state import Public, Rules
+
+_MOST_TOKENS_TO_WIN = 12
+_CENTRED_SIDE = 2 * SIDE - 1
+NUMBERS = 16
+NUMBERS_MEANING = (
+    "steps left (4, one-hot); the roll / 4; whether this seat is to move; each seat's tokens as a "
+    "share of those needed (4, this seat first); tokens needed / 12; walls / 25; rivals / 3; "
+    "`stop_early`; the share of `max_turns` used; whether `stop` would move the pawn back"
+)
+
+
+@compiled
+def write_numbers(game: Public, rules: Rules, seat: int, out: Array) -> None:
+    """Write the facts that have no place on the board, as NUMBERS_MEANING lists them."""
+    if game.steps_left:
+        out[game.steps_left - 1] = 1
+    after_tokens = LONGEST_ROLL + 2 + MAX_PLAYERS
+    out[LONGEST_ROLL] = game.roll * (1 / LONGEST_ROLL)
+    out[LONGEST_ROLL + 1] = game.player == seat
+    per_token = np.float32(1) / np.float32(rules.tokens_to_win)
+    for place in range(rules.players):
+        share = game.tokens[seat_after(rules, seat, place)] * per_token
+        out[LONGEST_ROLL + 2 + place] = min(share, 1)
+    out[after_tokens] = rules.tokens_to_win * (1 / _MOST_TOKENS_TO_WIN)
+    out[after_tokens + 1] = rules.walls * (1 / MAX_WALLS)
+    out[after_tokens + 2] = (rules.players - 1) * (1 / (MAX_PLAYERS - 1))
+    out[after_tokens + 3] = rules.stop_early
+    out[after_tokens + 4] = np.float32(game.turn) / np.float32(rules.max_turns)
+    out[after_tokens + 5] = game.steps_left > 0 and game.last_free != game.positions[game.player]
+
+
+class Planes(Row):
+    """The fields of `map` and `map_centred`. Each shape counts planes."""
+
+    walls: Array = values(DIRECTIONS, "a known wall or the rim: up, right, down, left")
+    open: Array = values(DIRECTIONS, "an edge known to be open: up, right, down, left")
+    pawns: Array = values(MAX_PLAYERS, "each seat's pawn, this seat first")
+    homes: Array = values(2, "this seat's home; the rivals' homes")
+    target: Array = values((), "the target")
+    in_bag: Array = values((), "the tokens not yet drawn")
+    board: Array = values((), "1 on every cell of the board")
+    numbers: Array = values(NUMBERS, f"each fills a plane: {NUMBERS_MEANING}")
+
+
+@compiled
+def _write_planes(
+    game: Public, rules: Rules, seat: int, out: Planes, down: int, right: int
+) -> None:
+    """Draw the board so many rows down and columns to the right."""
+    for cell in range(CELLS):
+        row, column = ROW_OF[cell] + down, COLUMN_OF[cell] + right
+        for direction in range(DIRECTIONS):
+            edge = EDGE_TOWARD[cell, direction]
+            out.walls[direction, row, column] = edge == OFF_BOARD or has(game.known_walls, edge)
+            out.open[direction, row, column] = edge != OFF_BOARD and has(game.known_open, edge)
+        out.target[row, column] = cell == game.target
+        out.in_bag[row, column] = has(game.in_bag, cell)
+        out.board[row, column] = 1
+    for place in range(rules.players):
+        other = seat_after(rules, seat, place)
+        cell, home = game.positions[other], rules.homes[other]
+        out.pawns[place, ROW_OF[cell] + down, COLUMN_OF[cell] + right] = 1
+        out.homes[min(place, 1), ROW_OF[home] + down, COLUMN_OF[home] + right] = 1
+    write_numbers(game, rules, seat, out.numbers[:, 0, 0])
+    for number in range(NUMBERS):
+        value = out.numbers[number, 0, 0]
+        for row in range(out.board.shape[0]):
+            for column in range(out.board.shape[1]):
+                out.numbers[number, row, column] = value
+
+
+def _write_map(game: Public, rules: Rules, seat: int, out: Planes) -> None:
+    _write_planes(game, rules, seat, out, 0, 0)
+
+
+def _write_map_centred(game: Public, rules: Rules, seat: int, out: Planes) -> None:
+    here = game.positions[seat]
+    _write_planes(game, rules, seat, out, SIDE - 1 - ROW_OF[here], SIDE - 1 - COLUMN_OF[here])
+
+
+class Local(Row):
+    """The fields of `local`."""
+
+    news: Array = values(
+        (CELLS, DIRECTIONS),
+        "each cell's four edges: 1 if crossed and -1 if bumped, by this seat's latest "
+        "decision or by anyone since",
+        low=-1,
+    )
+    pawn: Array = values(CELLS, "this seat's pawn")
+    home: Array = values(CELLS, "this seat's home")
+    opponents: Array = values(CELLS, "the rivals' pawns: 1, 1/2 and 1/3 in turn order")
+    target: Array = values(CELLS, "the target")
+    to_target: Array = values(2, "rows down and columns right to the target / 5", low=-1)
+    numbers: Array = values(NUMBERS, NUMBERS_MEANING)
+
+
+def _write_local(game: Public, rules: Rules, seat: int, out: Local) -> None:
+    since = max(game.decided_at[seat], 1)
+    for cell in range(CELLS):
+        for direction in range(DIRECTIONS):
+            edge = EDGE_TOWARD[cell, direction]
+            if edge != OFF_BOARD and game.seen_at[edge] >= since:
+                out.news[cell, direction] = -1 if has(game.known_walls, edge) else 1
+    here = game.positions[seat]
+    out.pawn[here] = out.home[rules.homes[seat]] = 1
+    for place in range(1, rules.players):
+        out.opponents[game.positions[seat_after(rules, seat, place)]] = 1 / place
+    if game.target != NOTHING:
+        out.target[game.target] = 1
+        out.to_target[0] = (ROW_OF[game.target] - ROW_OF[here]) / (SIDE - 1)
+        out.to_target[1] = (COLUMN_OF[game.target] - COLUMN_OF[here]) / (SIDE - 1)
+    write_numbers(game, rules, seat, out.numbers)
+
+
+MAP = Observation(
+    "The public facts as planes over the board, with nothing derived.",
+    Planes,
+    _write_map,
+    planes=(SIDE, SIDE),
+)
+MAP_CENTRED = Observation(
+    "The planes of `map`, shifted so that this seat's pawn is in the middle.",
+    Planes,
+    _write_map_centred,
+    planes=(_CENTRED_SIDE, _CENTRED_SIDE),
+)
+LOCAL = Observation(
+    "Where things are, and what happened since this seat last decided. No wall is remembered.",
+    Local,
+    _write_local,
+)

@@ -1,0 +1,1 @@
+"""The Labyrinth as words, coloured text and pictures."""

@@ -1,0 +1,1 @@
+"""Distances and one-action lookahead, for observations, the shaped reward and agents."""

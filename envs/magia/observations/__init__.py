@@ -1,0 +1,1 @@
+"""Magia's observations."""

@@ -1,0 +1,1 @@
+"""Magia as words, coloured text and pictures."""

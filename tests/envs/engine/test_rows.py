@@ -1,0 +1,87 @@
+"""One declaration gives a row's dtype, its types, and its behaviour without the JIT."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from frozen import FOLDER, IDS
+from processes import run_python
+
+from mazemage.envs.engine.rows import Int8, Ints, Row, Rows, array_of
+
+SUPPORT = Path(__file__).parents[2] / "support"
+
+
+class Pawn(Row):
+    cell: Int8
+    walls: int
+
+
+class Board(Pawn):
+    tokens: Ints = array_of(np.int8, 2)
+    pawns: Rows[Pawn] = array_of(Pawn, 3)
+
+
+def test_a_subclass_keeps_its_bases_fields_in_place():
+    assert Board.dtype.names == ("cell", "walls", "tokens", "pawns")
+    assert all(Board.dtype.fields[name] == layout for name, layout in Pawn.dtype.fields.items())
+
+
+def test_python_reads_and_writes_a_row_as_compiled_code_does():
+    rows = Board.zeros(2)
+    board = Board.at(rows, 1)
+    board.cell, board.tokens[1], board.pawns[2].walls = 200, 35, 1 << 63
+    assert (board.cell, 1 << board.tokens[1], board.pawns[2].walls) == (-56, 2**35, -(2**63))
+    assert rows["tokens"].tolist() == [[0, 0], [0, 35]]
+    with pytest.raises(AttributeError, match="wals"):
+        _ = board.wals
+
+
+def test_a_field_with_no_layout_is_refused():
+    with pytest.raises(TypeError, match=r"Bag\.cells"):
+
+        class Bag(Row):
+            cells: Ints
+
+
+@pytest.mark.slow
+def test_mypy_finds_a_mistyped_field(tmp_path):
+    (tmp_path / "rule.py").write_text(
+        "from mazemage.envs.labyrinth.state import Public\n"
+        "def rule(game: Public) -> None:\n"
+        "    game.steps_lft = game.positions[game.player]\n"
+    )
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", "rule.py"]
+    checked = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert '"Public" has no attribute "steps_lft"' in checked.stdout
+    assert "Found 1 error" in checked.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", IDS)
+def test_without_the_jit_a_game_is_the_same_and_a_debugger_reaches_its_rules(game):
+    code = f"""
+        import json, sys, warnings
+        import gymnasium, frozen, mazemage
+        warnings.simplefilter("error", RuntimeWarning)
+        lines, entered = frozen.playthrough({game!r}), set()
+        game = mazemage.new_game({game!r}, 0)
+        sys.settrace(lambda frame, *_: entered.add(frame.f_code.co_name))
+        game.play(game.legal_actions()[0])
+        sys.settrace(None)
+        env = gymnasium.make(frozen.IDS[{game!r}], reward="shaped")
+        env.reset(seed=1)
+        observation = env.step(1)[0].tolist()
+        print(json.dumps([lines, sorted(entered), observation]))
+    """
+    done = run_python(code, SUPPORT, NUMBA_DISABLE_JIT="1")
+    lines, entered, observation = json.loads(done.stdout)
+    assert lines == (FOLDER / f"{game}-playthrough.txt").read_text(encoding="utf-8").splitlines()
+    assert {"advance", "count_decision"} <= set(entered)
+    env = gym.make(IDS[game], reward="shaped")
+    env.reset(seed=1)
+    assert observation == pytest.approx(env.step(1)[0].tolist(), abs=1e-5)
