@@ -1,6 +1,7 @@
 """The error that bad input raises, and the words that go into it."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from difflib import get_close_matches
 from unicodedata import normalize
 
@@ -9,8 +10,23 @@ Place = tuple[str | int, ...]
 _LONGEST_NAME = 1000
 
 
+@dataclass(frozen=True)
+class Fault:
+    """What is wrong in a document and where, for code that words the error itself."""
+
+    source: str
+    cause: str
+    line: int | None = None
+    place: Place = ()
+    kind: str = ""
+    """Pydantic's type for the error, or `unknown_key`. Empty where no schema found it."""
+
+
 class InputError(ValueError):
     """Something the user gave cannot be used. The message names the cause and the fix."""
+
+    fault: Fault | None = None
+    """For an error in a document, its first fault."""
 
 
 class FaultError(ValueError):

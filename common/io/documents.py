@@ -13,7 +13,7 @@ from typing import Any
 
 import yaml
 
-from mazemage.common.errors import InputError, Place, plain_name, printable, quoted
+from mazemage.common.errors import Fault, InputError, Place, plain_name, printable, quoted
 from mazemage.common.io.disk import PathLike, expanded, read_bytes, shown
 from mazemage.common.io.text import decode, first_tabbed_line, scalar, tab_readings
 
@@ -38,17 +38,21 @@ class Source:
     folder: Path | None = None
     lines: dict[Place, int] = field(default_factory=dict)
 
-    def error(self, place: Place, message: str) -> InputError:
+    def error(self, place: Place, message: str, kind: str = "") -> InputError:
         """Make an error that starts with the file and the line nearest to `place`."""
         known = tuple(part if isinstance(part, int) else plain_name(part) for part in place)
         while known and known not in self.lines:
             known = known[:-1]
-        return self.error_on(self.lines[known] if known else None, message)
+        return self.error_on(self.lines[known] if known else None, message, place, kind)
 
-    def error_on(self, line: int | None, message: str) -> InputError:
+    def error_on(
+        self, line: int | None, message: str, place: Place = (), kind: str = ""
+    ) -> InputError:
         """Make an error that starts with the file and this line."""
         where = shown(self.name) if line is None else f"{shown(self.name)}, line {line}"
-        return InputError(f"{where}: {message}" if where else message)
+        error = InputError(f"{where}: {message}" if where else message)
+        error.fault = Fault(self.name, message, line, place, kind)
+        return error
 
     def under(self, *place: str | int) -> "Source":
         """Give the source of what one place holds, to check that part alone."""

@@ -155,7 +155,12 @@ class Schema(BaseModel):
             return cls.model_validate(data, context={"source": source, "files": files})
         except ValidationError as invalid:
             errors = invalid.errors(include_url=False)[:_ERRORS_SHOWN]
-            raise InputError("\n".join(str(_explain(each, source)) for each in errors)) from None
+            explained = [_explain(each, source) for each in errors]
+            error = InputError("\n".join(map(str, explained)))
+            # A check may have blamed another file, such as the board that the options name.
+            inner = errors[0].get("ctx", {}).get("error")
+            error.fault = getattr(inner, "fault", None) or explained[0].fault
+            raise error from None
 
     @classmethod
     def read(cls, path: PathLike, limit: int = MAX_BYTES) -> Self:
@@ -193,9 +198,11 @@ def _explain(error: ErrorDetails, source: Source) -> InputError:
     place = (*error["loc"], *getattr(cause, "place", ()))
     under = f" under {_dotted(place[:-1])}" if len(place) > 1 else ""
     if isinstance(cause, _UnknownKeyError):
-        return source.error(place, f"unknown key {quoted(place[-1])}{under}. {cause}")
+        return source.error(
+            place, f"unknown key {quoted(place[-1])}{under}. {cause}", "unknown_key"
+        )
     if error["type"] == "missing":
-        return source.error(place, f"{quoted(place[-1])} is missing{under}. Add it.")
+        return source.error(place, f"{quoted(place[-1])} is missing{under}. Add it.", "missing")
     if cause is not None:
         message = str(cause)
     elif error["type"] in ("model_type", "dict_type"):
@@ -208,4 +215,4 @@ def _explain(error: ErrorDetails, source: Source) -> InputError:
     else:
         wanted = error["msg"].removeprefix("Input ").replace("tuple", "list").split(", unable")[0]
         message = f"{wanted}, not {quoted(error['input'])}."
-    return source.error(place, f"{_dotted(place)}: {message}" if place else message)
+    return source.error(place, f"{_dotted(place)}: {message}" if place else message, error["type"])
