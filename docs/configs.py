@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from mazemage.agents.neural.networks import Architecture
-from mazemage.train.config import Config, Evaluation, League, Ppo, Stage, Variant
+from mazemage.train.config import Config, CurriculumStage, Evaluation, League, Ppo, Variant
 
 PAGE = Path(__file__).with_suffix(".md")
 OPENING = """\
@@ -43,7 +43,7 @@ SECTIONS = {
     "`network`": Architecture,
     "`evaluation`": Evaluation,
     "`league`": League,
-    "Each entry of `curriculum`": Stage,
+    "Each entry of `curriculum`": CurriculumStage,
     "Each entry of `variants`": Variant,
 }
 

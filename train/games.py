@@ -55,7 +55,7 @@ class TrainingGames(NativeVecEnv):
         for batch, span in self._parts():
             batch.episodes["opponents"] = agents[span, None]
 
-    def deal(self) -> None:
+    def start_games(self) -> None:
         """Start the run's first games."""
         seeds = derived_seeds(self.run_seed, Purpose.TRAINING, self.num_envs)
         for batch, span in self._parts():

@@ -62,7 +62,7 @@ class Learner:
         self.seconds = 0.0
         self.curve: list[dict[str, Any]] = []
         self.assign_opponents()
-        self.games.reset()
+        self.games.start_games()
 
     @property
     def steps(self) -> int:

@@ -35,13 +35,13 @@ def play(arena, folder, advance=lambda games: None, ray=None):
 def alone(arena, tmp_path_factory):
     """The results of the arena when this process plays all of it."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("mazemage.envs.threads._chosen", 1)
+        patch.setattr("mazemage.common.threads._chosen", 1)
         return play(arena, tmp_path_factory.mktemp("alone"))
 
 
 @pytest.fixture
 def two_workers(monkeypatch):
-    monkeypatch.setattr("mazemage.envs.threads._chosen", 2)
+    monkeypatch.setattr("mazemage.common.threads._chosen", 2)
     monkeypatch.setattr(arena_module, "_HEAD_START_SECONDS", 0)
 
 

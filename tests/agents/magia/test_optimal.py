@@ -12,8 +12,8 @@ from mazemage.envs.core.batch import Batch
 from mazemage.envs.core.game import views_of
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.views import Views
-from mazemage.envs.magia.analysis.lookahead import TURNS_A_POINT
 from mazemage.envs.magia.constants import Action
+from mazemage.envs.magia.reward import TURNS_A_POINT
 
 STANDARD_ERRORS = 3.3
 

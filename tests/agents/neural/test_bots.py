@@ -147,7 +147,7 @@ def test_a_shipped_bot_beats_greedy_at_any_table(cli, game, name, options):
 
 
 def test_the_shipped_bots_are_small():
-    files = list(Path(mazemage.agents.trained.__file__).with_name("shipped").iterdir())
+    files = list(Path(mazemage.agents.neural.__file__).with_name("shipped").iterdir())
     assert len(files) == len(SHIPPED)
     assert sum(file.stat().st_size for file in files) < 10_000_000
 

@@ -213,7 +213,7 @@ def test_web_hands_the_game_to_the_server(cli, served):
     arguments = "play magia --web --no-open --port 9000 --seed 4 --against greedy --set players=3"
     assert "players=3" in cli(*arguments.split()).out
     (call,) = served
-    assert (call["setting"].players, call["against"][0].name) == (3, "greedy")
+    assert (call["game_config"].players, call["against"][0].name) == (3, "greedy")
     assert (call["port"], call["seed"], call["open_browser"]) == (9000, 4, False)
 
 
