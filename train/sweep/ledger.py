@@ -9,7 +9,9 @@ from pydantic import Field
 
 from mazemage.common.errors import InputError
 from mazemage.common.io.disk import shown, write_file
+from mazemage.common.io.documents import Source
 from mazemage.common.io.schema import FORMAT, Format, Schema
+from mazemage.train.config import Config
 from mazemage.train.sweep.plan import Plan
 
 LEDGER = "sweep.json"
@@ -67,7 +69,9 @@ class Ledger:
 
     def _load(self) -> None:
         stored = _Stored.read(self.file, _MAX_BYTES)
-        if changed := list(_differences(stored.plan, self._stored_plan)):
+        # Checking the stored config fills in the keys that were added since it was written.
+        config = Config.check(stored.plan.get("config"), Source(str(self.file))).stored()
+        if changed := list(_differences(stored.plan | {"config": config}, self._stored_plan)):
             cause = f"holds another sweep. These differ: {shown(', '.join(changed))}."
             fix = "Only --seeds or --trials may change; or choose another --out."
             raise InputError(f"{shown(self.folder)} {cause} {fix}")

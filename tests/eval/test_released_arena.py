@@ -1,0 +1,24 @@
+"""An arena that version 0.1.0 left half finished, part-way through its second pair."""
+
+import csv
+import shutil
+
+import pytest
+from staging import SAMPLES
+
+COMMAND = "arena", "--game", "labyrinth", "--games", 4100, "--seed", 3, "--set", "tokens_to_win=1"
+COLUMNS = "agent", "opponent", "games", "wins", "unfinished", "win_rate"
+
+
+def pairs(file):
+    rows = csv.DictReader(file.read_text(encoding="utf-8-sig").splitlines())
+    return [[row[column] for column in COLUMNS] for row in rows]
+
+
+@pytest.mark.slow
+def test_it_continues_to_the_results_that_its_own_version_reached(cli, tmp_path):
+    out = shutil.copytree(SAMPLES / "arena", tmp_path / "arena")
+    done = cli(*COMMAND, "--threads", 1, "--out", out)
+    assert done.code == 0, done.err
+    assert "8,196 were played before" in done.out
+    assert pairs(out / "pairs.csv") == pairs(SAMPLES / "arena-finished-pairs.csv")
