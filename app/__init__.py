@@ -13,10 +13,12 @@ from mazemage.envs import ids as _ids  # noqa: F401 - registers the Gymnasium id
 if TYPE_CHECKING:
     from mazemage.api import (
         Game,
+        Transitions,
         View,
         aec_env,
         load_agent,
         new_game,
+        register_reward,
         replay,
         sb3_vec_env,
         self_play_env,
@@ -27,10 +29,12 @@ __version__ = "0.1.0"
 __all__ = [
     "Game",
     "InputError",
+    "Transitions",
     "View",
     "aec_env",
     "load_agent",
     "new_game",
+    "register_reward",
     "replay",
     "sb3_vec_env",
     "self_play_env",

@@ -12,6 +12,7 @@ from mazemage.envs.adapters.vector import GameVectorEnv
 from mazemage.envs.core.game import Game, View
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.records import replay
+from mazemage.envs.core.rewards import Transitions, register_reward
 from mazemage.envs.core.spec import game_spec
 from mazemage.envs.engine.rng import checked_seed
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from mazemage.envs.adapters.sb3 import GameVecEnv
     from mazemage.envs.adapters.self_play import SelfPlayEnv
 
-__all__ = ["Game", "View", "load_agent", "replay", "set_threads"]
+__all__ = ["Game", "Transitions", "View", "load_agent", "register_reward", "replay", "set_threads"]
 
 # This module loads on first use, by when a script has imported torch if it is going to.
 apply_threads()

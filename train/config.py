@@ -14,6 +14,7 @@ from mazemage.common.io.documents import Source, read_document
 from mazemage.common.io.schema import FORMAT, Format, Schema, Seed
 from mazemage.common.threads import MAX_THREADS
 from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.rewards import reward_name
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION, game_spec
 from mazemage.envs.engine.batch import MAX_GAMES
 
@@ -129,8 +130,8 @@ class Config(Schema):
     """Games played side by side."""
     observation: str = DEFAULT_OBSERVATION
     """What the learner sees."""
-    reward: Literal["shaped", "outcome"] = "shaped"
-    """What the learner is paid. Win rates never include shaping."""
+    reward: str = "shaped"
+    """`shaped`, `outcome`, or a name given to `register_reward`. Win rates never include it."""
     opponents: Mix = Field(default_factory=dict)
     """An agent, a list of them, or agents with weights. By default the game's usual opponent."""
     curriculum: list[CurriculumStage] = Field(default_factory=list, max_length=16)
@@ -168,6 +169,8 @@ class Config(Schema):
             spec = game_spec(data[key])
             key = "observation"
             data[key] = known_name(data.get(key, DEFAULT_OBSERVATION), spec.observations, key)
+            key = "reward"
+            data[key] = reward_name(data.get(key, cls.model_fields[key].default))
         except InputError as error:
             raise FaultError(str(error), key) from None
         data["game"] = spec.name

@@ -143,7 +143,7 @@ def _minari(
     with common.needs_extra("minari"):
         from mazemage.export.to_minari import write_minari
     from mazemage.agents.loading import load_agent
-    from mazemage.envs.core.single_agent import REWARDS
+    from mazemage.envs.core.rewards import reward_name
     from mazemage.envs.core.spec import DEFAULT_OBSERVATION
     from mazemage.envs.engine.rng import checked_seed
     from mazemage.eval.entrants import game_of
@@ -163,7 +163,7 @@ def _minari(
         agent,
         load_agent(opponent, game) if opponent else None,
         known_name(seen, game_config.spec.observations, "observation"),
-        known_name(reward, REWARDS, "reward"),
+        reward_name(reward),
     )
     print(common.options_in_words(game_config))
     with scoreboard.progress_bar(games) as advance:

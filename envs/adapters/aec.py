@@ -17,7 +17,6 @@ from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.multi_agent import MultiAgentBatch
 from mazemage.envs.core.snapshots import NOT_A_SNAPSHOT, Snapshot
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION
-from mazemage.envs.engine.state import Status
 from mazemage.envs.ids import game_ids
 
 _BOOKS = (
@@ -112,7 +111,7 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
     @locked
     def step(self, action: Any) -> None:
         """Play the selected agent's action. Once the game has ended, each agent steps with None."""
-        common.require_reset(bool(self.agents))
+        common.require_reset(self._started and bool(self.agents))
         games, agent = self._games, self.agent_selection
         if games.ended[0]:
             self._was_dead_step(action)
@@ -120,7 +119,10 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         chosen = common.action_array(action, 1)
         if self._raises:
             common.refuse_illegal(games, chosen)
+        # If a reward function raises, the game has moved on and the agents' records have not.
+        self._started = False
         rewards, illegal = games.step(chosen)
+        self._started = True
         self.infos[agent] = {"illegal_action": bool(illegal[0])}
         self.rewards = dict(zip(self.agents, rewards[0].tolist(), strict=True))
         self._cumulative_rewards[agent] = 0.0
@@ -130,11 +132,11 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         self._pass_on()
 
     def _end(self) -> None:
-        views = self._games.views
-        flow, outcomes = views.public[0], views.totals()[0].tolist()
+        terminated = self._games.terminated()[0].tolist()
+        outcomes = self._games.views.totals()[0].tolist()
         for agent, seat in self._seats.items():
-            settled = bool(flow["status"] == Status.FINISHED.value or flow["place"][seat])
-            self.terminations[agent], self.truncations[agent] = settled, not settled
+            self.terminations[agent] = terminated[seat]
+            self.truncations[agent] = not terminated[seat]
             self.infos[agent] = self.infos[agent] | {"outcome": outcomes[seat]}
 
     @locked

@@ -55,6 +55,10 @@ class Batch(EngineBatch):
         """What is public in every game, as it changes."""
         return Views(self.game_config, self.public)
 
+    def copy_views(self, slots: Array) -> Views:
+        """Copy what is public now in some games."""
+        return Views(self.game_config.public, self.public.take(slots))
+
     def reset(self, seeds: Array | None = None, slots: Array | None = None) -> None:
         """Start games from these seeds, or from those that follow the last ones."""
         self.reset_games(seeds, self.slots if slots is None else slots)

@@ -8,9 +8,16 @@ import numpy as np
 from mazemage.common.arrays import Array
 from mazemage.envs.core.batch import Batch
 from mazemage.envs.core.game_config import GameConfig
-from mazemage.envs.core.single_agent import is_shaped
+from mazemage.envs.core.rewards import (
+    CustomReward,
+    Transitions,
+    counter_changes,
+    custom_reward,
+    reward_name,
+)
 from mazemage.envs.engine.batch import LearnerSetup
 from mazemage.envs.engine.episodes import NO_LEARNER
+from mazemage.envs.engine.state import NOTHING, Status
 
 
 class MultiAgentBatch(Batch):
@@ -28,13 +35,14 @@ class MultiAgentBatch(Batch):
         super().__init__(game_config, size)
         self.observation = observation
         self.shape = game_config.observation_shape(observation)
-        self.shaped = is_shaped(reward)
+        self.reward = reward_name(reward)
+        self._custom_reward = custom_reward(reward)
         self.same_step = same_step
         self.set_learner(LearnerSetup(NO_LEARNER, game_config.spec.observer(observation), False))
 
     def arguments(self) -> dict[str, Any]:
         """Give what a snapshot must have in common with this batch, beside the game's options."""
-        return super().arguments() | {"reward": self.shaped, "autoreset_mode": self.same_step}
+        return super().arguments() | {"reward": self.reward, "autoreset_mode": self.same_step}
 
     def observe(self, seats: Array | int) -> Array:
         """Give each game's observation for one seat of it."""
@@ -48,13 +56,50 @@ class MultiAgentBatch(Batch):
 
     def step(self, actions: Array) -> tuple[Array, Array]:
         """Play an action in each game. Give each seat's reward, and which actions were illegal."""
+        if self._custom_reward:
+            return self._step_with_reward(self._custom_reward, actions)
+        return self._step(actions, shaped=self.reward == "shaped")
+
+    def _step(self, actions: Array, *, shaped: bool) -> tuple[Array, Array]:
         views = self.views
-        before = views.totals(shaped=True) if self.shaped else 0
+        before = views.totals(shaped=True) if shaped else 0
         illegal = self.play(actions)
         over, ended = views.over, self.ended
-        if not self.shaped and not np.count_nonzero(over):
+        if not shaped and not np.count_nonzero(over):
             return np.zeros((self.size, self.game_config.players)), illegal
-        rewards = views.totals(shaped=self.shaped) - before
+        rewards = views.totals(shaped=shaped) - before
         rewards[ended] = 0
         ended[:] = over
         return rewards, illegal
+
+    def _step_with_reward(self, reward: CustomReward, actions: Array) -> tuple[Array, Array]:
+        players, running = self.game_config.players, np.flatnonzero(~self.ended)
+        slots, seats = running.repeat(players), np.tile(np.arange(players), len(running))
+        before = self.copy_views(slots)
+        rewards, illegal = self._step(actions, shaped=True)
+        if not len(slots):
+            return rewards, illegal
+        after, terminated = self.copy_views(slots), self.terminated()[slots, seats]
+        moved = (before.players == seats) & ~before.over
+        transitions = Transitions(
+            outcome=self.views.totals()[slots, seats].astype(np.float32),
+            shaped=rewards[slots, seats].astype(np.float32),
+            terminated=terminated,
+            truncated=after.over & ~terminated,
+            actions=np.where(moved, actions[slots], NOTHING),
+            illegal=moved & illegal[slots],
+            counters=counter_changes(before, after, seats, before.public["clock"] == 0),
+            _seats=seats,
+            _observation=self.observation,
+            _before=before,
+            _after=after,
+        )
+        rewards[slots, seats] = reward(transitions)
+        return rewards, illegal
+
+    def terminated(self) -> Array:
+        """Tell for each game and seat whether the game is over with a result for that seat."""
+        finished = self.public["status"] == Status.FINISHED.value
+        placed = self.public["place"][:, : self.game_config.players] > 0
+        terminated: Array = finished[:, None] | (self.views.over[:, None] & placed)
+        return terminated

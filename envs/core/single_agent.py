@@ -7,22 +7,21 @@ from typing import Any
 import numpy as np
 
 from mazemage.common.arrays import Array
-from mazemage.common.errors import known_name
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.batch import Batch
 from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.rewards import (
+    CustomReward,
+    Transitions,
+    counter_changes,
+    custom_reward,
+    reward_name,
+)
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION
 from mazemage.envs.engine.batch import LearnerSetup
 from mazemage.envs.engine.episodes import RANDOM_SEAT, StepPhase
 
-REWARDS = ("outcome", "shaped")
-
 _ACT, _REWARD, _AUTORESET, _OBSERVE = (phase.value for phase in StepPhase)
-
-
-def is_shaped(reward: str) -> bool:
-    """Check the name of a reward, and tell whether it is the shaped one."""
-    return known_name(reward, REWARDS, "reward") == "shaped"
 
 
 class SingleAgentBatch(Batch):
@@ -48,11 +47,12 @@ class SingleAgentBatch(Batch):
         self.observation = observation
         self.shape = game_config.observation_shape(observation)
         self.width = prod(self.shape)
-        self.shaped = is_shaped(reward)
+        self.reward = reward_name(reward)
+        self._custom_reward = custom_reward(reward)
         self.same_step = same_step
-        self.set_learner(
-            LearnerSetup(self.seat, game_config.spec.observer(observation), self.shaped)
-        )
+        # A custom reward is handed the shaped one.
+        shaped = self.reward != "outcome"
+        self.set_learner(LearnerSetup(self.seat, game_config.spec.observer(observation), shaped))
         self.final_observations = np.zeros((self.size if same_step else 1, self.width), np.float32)
         """With `same_step`, the last observation of each game that just ended."""
         opponents = game_config.players - 1
@@ -63,7 +63,7 @@ class SingleAgentBatch(Batch):
 
     def arguments(self) -> dict[str, Any]:
         """Give what a snapshot must have in common with this batch, beside the game's options."""
-        own = {"reward": self.shaped, "seat": self.seat, "autoreset_mode": self.same_step}
+        own = {"reward": self.reward, "seat": self.seat, "autoreset_mode": self.same_step}
         return super().arguments() | own
 
     def new_outputs(self) -> tuple[Array, Array]:
@@ -78,10 +78,45 @@ class SingleAgentBatch(Batch):
     def step(self, actions: Array, observations: Array, masks: Array) -> None:
         """Play int64 actions, let the opponents move, and write the next observations and masks."""
         final = self.final_observations
-        if not self.has_python_agents:
+        if self._custom_reward:
+            self._step_with_reward(self._custom_reward, actions, observations, masks)
+        elif self.has_python_agents:
+            for phases in (_ACT, self._after_acting):
+                self.step_learners(phases, actions, observations, final, masks)
+                self.let_agents_move()
+            self.observe(observations, masks)
+        else:
             self.step_learners(self._whole_step, actions, observations, final, masks)
-            return
-        for phases in (_ACT, self._after_acting):
-            self.step_learners(phases, actions, observations, final, masks)
-            self.let_agents_move()
+
+    def _step_with_reward(
+        self, reward: CustomReward, actions: Array, observations: Array, masks: Array
+    ) -> None:
+        arrays = actions, observations, self.final_observations, masks
+        # The other slots only start their next episode in this step, which has no reward.
+        slots = np.flatnonzero(~self.episodes["ended"])
+        before = self.copy_views(slots)
+        self.step_learners(_ACT, *arrays)
+        self.let_agents_move()
+        after = self.copy_views(slots)
+        self.step_learners(self._after_acting, *arrays)
+        self.let_agents_move()
         self.observe(observations, masks)
+        if not len(slots):
+            return
+        results = self.results.take(slots)
+        seats = results["seat"].astype(np.int64)
+        first = before.public["decided_at"][np.arange(len(slots)), seats] == 0
+        transitions = Transitions(
+            outcome=results["outcome"],
+            shaped=results["reward"],
+            terminated=results["terminated"],
+            truncated=results["truncated"],
+            actions=actions[slots],
+            illegal=results["illegal"],
+            counters=counter_changes(before, after, seats, first),
+            _seats=seats,
+            _observation=self.observation,
+            _before=before,
+            _after=after,
+        )
+        self.results["reward"][slots] = reward(transitions)

@@ -1,5 +1,7 @@
 """What the tests of the environments share."""
 
+from functools import partial
+
 import gymnasium as gym
 import numpy as np
 
@@ -91,10 +93,12 @@ def started(adapter, game, seed=1, **keywords):
     return driver
 
 
-def same(first, second):
-    """Compare nested results exactly."""
+def same(first, second, equal=np.array_equal):
+    """Compare nested results, by default exactly."""
     if isinstance(first, dict):
-        return first.keys() == second.keys() and all(same(first[k], second[k]) for k in first)
+        return first.keys() == second.keys() and all(
+            same(first[k], second[k], equal) for k in first
+        )
     if isinstance(first, list | tuple) or getattr(first, "dtype", None) == np.dtype(object):
-        return len(first) == len(second) and all(map(same, first, second))
-    return np.array_equal(first, second)
+        return len(first) == len(second) and all(map(partial(same, equal=equal), first, second))
+    return equal(first, second)
