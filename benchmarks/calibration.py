@@ -8,8 +8,8 @@ import numpy as np
 from mazemage.agents.loading import load_agent
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.engine.state import NOTHING
-from mazemage.eval.arena import members, tables_for
-from mazemage.eval.evaluation import Stopping
+from mazemage.eval.arena import members, pairings_for
+from mazemage.eval.evaluation import StoppingRule
 from mazemage.eval.matches import one_against_rest
 from mazemage.eval.ratings import MEAN_RATING, RESAMPLES, rate
 from mazemage.eval.results import Wins
@@ -18,24 +18,26 @@ from mazemage.eval.verdict import Verdict, interquartile_mean
 CHUNK = 4096
 
 
-def simulate(random, strengths, table, games, luck=0.5, cut_off=0.0):
-    """Play deals in which an agent's chance to win is exactly in proportion to exp(strength).
+def simulate(random, strengths, pairing, games, correlated=0.5, cut_off=0.0):
+    """Play seeds in which an agent's chance to win is exactly in proportion to exp(strength).
 
-    In the share `luck` of the deals, the seats keep their luck when the table is turned.
+    In the share `correlated` of the seeds, each seat keeps its random draws when the agents rotate.
     """
-    seats = len(table)
-    deals = -(-games // seats)
-    noise = random.gumbel(size=(deals, seats, seats))
-    noise = np.where(random.random((deals, 1, 1)) < luck, noise[:, :1], noise)
-    casts = np.array([np.roll(table, turned) for turned in range(seats)])
-    winners = casts[np.arange(seats), (np.asarray(strengths)[casts] + noise).argmax(axis=2)]
-    sides = np.searchsorted(members(table), winners.ravel()[:games])
+    seats = len(pairing)
+    seeds = -(-games // seats)
+    noise = random.gumbel(size=(seeds, seats, seats))
+    noise = np.where(random.random((seeds, 1, 1)) < correlated, noise[:, :1], noise)
+    seat_agents = np.array([np.roll(pairing, rotation) for rotation in range(seats)])
+    winners = seat_agents[
+        np.arange(seats), (np.asarray(strengths)[seat_agents] + noise).argmax(axis=2)
+    ]
+    sides = np.searchsorted(members(pairing), winners.ravel()[:games])
     sides[random.random(games) < cut_off] = NOTHING
-    return Wins.of(sides, np.arange(0, games, seats), len(members(table)))
+    return Wins.of(sides, np.arange(0, games, seats), len(members(pairing)))
 
 
-def duelling(win_rate, seats):
-    """Give the strengths and the table of an agent that wins so often against the rest."""
+def duel_setup(win_rate, seats):
+    """Give the strengths and the pairing of an agent that wins so often against the rest."""
     return [np.log(win_rate * (seats - 1) / (1 - win_rate)), 0], (0, *[1] * (seats - 1))
 
 
@@ -43,18 +45,18 @@ def run_until(random, stopping, win_rate, seats, **how):
     """Simulate a match as `eval` would stop it."""
     wins, played = Wins(), 0
     while played < stopping.games:
-        look = stopping.next_look(played, seats, CHUNK // seats * seats)
-        wins.update(simulate(random, *duelling(win_rate, seats), look - played, **how))
-        played = look
+        check_at = stopping.next_check(played, seats, CHUNK // seats * seats)
+        wins.update(simulate(random, *duel_setup(win_rate, seats), check_at - played, **how))
+        played = check_at
         if stopping.is_met(wins, seats):
             break
     return wins
 
 
-def win_rate_coverage(trials, stopping, win_rate, seats=2, luck=0.5, cut_off=0.0):
+def win_rate_coverage(trials, stopping, win_rate, seats=2, correlated=0.5, cut_off=0.0):
     """Give how often a win rate's interval holds the truth."""
     random, truth = np.random.default_rng(1), win_rate * (1 - cut_off)
-    how = {"luck": luck, "cut_off": cut_off}
+    how = {"correlated": correlated, "cut_off": cut_off}
     played = (run_until(random, stopping, win_rate, seats, **how) for _ in range(trials))
     intervals = [stopping.ci95(wins, seats) for wins in played]
     return np.mean([low <= truth <= high for low, high in intervals])
@@ -63,10 +65,12 @@ def win_rate_coverage(trials, stopping, win_rate, seats=2, luck=0.5, cut_off=0.0
 def rating_coverage(trials, ratings, games, seats=2, resamples=RESAMPLES):
     """Give how often a rating's interval holds the truth."""
     random, truth = np.random.default_rng(2), np.array(ratings) - np.mean(ratings)
-    tables, held = tables_for(len(truth), seats), []
+    pairings, held = pairings_for(len(truth), seats), []
     for trial in range(trials):
-        outcomes = [simulate(random, truth * np.log(10) / 400, table, games) for table in tables]
-        found = rate(tables, outcomes, trial, resamples)
+        outcomes = [
+            simulate(random, truth * np.log(10) / 400, pairing, games) for pairing in pairings
+        ]
+        found = rate(pairings, outcomes, trial, resamples)
         intervals = np.array([found.ci95(agent) for agent in range(len(truth))]) - MEAN_RATING
         held.append((intervals[:, 0] <= truth) & (truth <= intervals[:, 1]))
     return np.mean(held)
@@ -81,7 +85,7 @@ def iqm_coverage(trials, runs):
 
 def sequential_verdicts(trials, limit, win_rate, seats=2):
     """Give how often the sequential test says better and worse, and its median games."""
-    random, stopping = np.random.default_rng(4), Stopping(limit, sequential=True)
+    random, stopping = np.random.default_rng(4), StoppingRule(limit, sequential=True)
     played = [run_until(random, stopping, win_rate, seats) for _ in range(trials)]
     verdicts = [stopping.verdict(wins, seats) for wins in played]
     shares = (verdicts.count(each) / trials for each in (Verdict.BETTER, Verdict.WORSE))
@@ -89,28 +93,33 @@ def sequential_verdicts(trials, limit, win_rate, seats=2):
 
 
 def saving(game, agent, opponent, games=100_000, **options):
-    """Give a real match's win rate, and the part of the games that replaying its deals saves."""
+    """Give a real match's win rate, and the part of the games that replaying its seeds saves."""
     agents = load_agent(agent, game), load_agent(opponent, game)
     match = one_against_rest(GameConfig(game, options), *agents, seed=0)
     measured = match.play(0, games - games % match.seats).by_agent.rate(0)
-    return measured.value, 1 - measured.games / measured.worth
+    return measured.value, 1 - measured.games / measured.effective_games
 
 
 def main():
     """Print the three tables."""
     print("| interval | simulated truth | trials | held the truth |\n|---|---|--:|--:|")
     for truth, *case in [
-        ("0.55, 100 games", Stopping(100), 0.55),
-        ("0.55, 4,000 games", Stopping(4000), 0.55),
-        ("0.52, 1,000 games, 90% of deals alike", Stopping(1000), 0.52, 2, 0.9),
-        ("0.98, 1,001 games", Stopping(1001), 0.98),
-        ("0.3 of four seats, 1,000 games, 20% cut off", Stopping(1000), 0.3, 4, 0.5, 0.2),
-        ("0.6, `--precision 0.02`", Stopping(10**6, 0.02), 0.6),
+        ("0.55, 100 games", StoppingRule(100), 0.55),
+        ("0.55, 4,000 games", StoppingRule(4000), 0.55),
+        ("0.52, 1,000 games, 90% of seeds alike", StoppingRule(1000), 0.52, 2, 0.9),
+        ("0.98, 1,001 games", StoppingRule(1001), 0.98),
+        ("0.3 of four seats, 1,000 games, 20% cut off", StoppingRule(1000), 0.3, 4, 0.5, 0.2),
+        ("0.6, `--precision 0.02`", StoppingRule(10**6, 0.02), 0.6),
     ]:
         print(f"| win rate | {truth} | 4,000 | {win_rate_coverage(4000, *case):.1%} |")
     for truth, *case in [
         ("five agents over 600 points, 400 games a pair", [0, 300, 450, 580, 600], 400),
-        ("four agents over 300 points, three seats, 600 games a table", [0, 150, 280, 300], 600, 3),
+        (
+            "four agents over 300 points, three seats, 600 games a pairing",
+            [0, 150, 280, 300],
+            600,
+            3,
+        ),
     ]:
         print(f"| rating | {truth} | 300 | {rating_coverage(300, *case):.1%} |")
     for runs in (3, 5, 10):

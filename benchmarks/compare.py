@@ -46,8 +46,8 @@ def main():
     python = arguments.peers / "bin" / "python"
     if not python.exists():
         parser.error(f"{python} does not exist. See --help for how to make it.")
-    tell = partial(print, file=sys.stderr)
-    tell("starting the peers")
+    notify = partial(print, file=sys.stderr)
+    notify("starting the peers")
     command = [python, Path(__file__).with_name("peers.py")]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
@@ -57,7 +57,7 @@ def main():
             Subject(name, step, partial(play_peer, worker, name))
             for name, step in listed["steps"].items()
         ]
-        found = measure(list(game_ids()), arguments.seconds, tell, peers)
+        found = measure(list(game_ids()), arguments.seconds, notify, peers)
     found.machine |= listed["versions"]
     results = figures(found, TO_MATCH)
     print(json.dumps(results, indent=2) if arguments.json else markdown(results))

@@ -19,7 +19,7 @@ from mazemage.common.io.disk import write_file
 from mazemage.envs.core.spec import game_spec
 from mazemage.eval.entrants import label
 from mazemage.eval.report import plots
-from mazemage.eval.report.sheets import plus_minus, span
+from mazemage.eval.report.formatting import plus_minus, span
 
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 SEED = 7001
@@ -116,8 +116,8 @@ class Figures:
         others = [name for name in baselines(game) if name != self.agent]
         if "regret" in rows[0]:
             alone = [word for change in [*changes, "players=1"] for word in ("--set", change)]
-            judged = [self.run(name, game, 1000, *alone)[0] for name in others]
-            blocks[f"{game} regret"] = regret_table([*judged, rows[0]])
+            with_regret = [self.run(name, game, 1000, *alone)[0] for name in others]
+            blocks[f"{game} regret"] = regret_table([*with_regret, rows[0]])
         against = ",".join(others[-2:])
         grid = self.run(self.agent, game, GRID_GAMES, "--against", against, "--grid", GRIDS[game])
         write_file(folder / "images" / f"results-{game}.svg", plots.grid(grid))

@@ -1,4 +1,4 @@
-"""All against all: who sits at which table, and playing the tables out."""
+"""A round robin: which agents meet, and playing their games."""
 
 import math
 import time
@@ -13,46 +13,46 @@ from mazemage.common.errors import InputError, whole_number
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.engine.rng import checked_seed
 from mazemage.eval.entrants import Entrant
-from mazemage.eval.evaluation import Advance
+from mazemage.eval.evaluation import OnProgress
 from mazemage.eval.matches import MAX_GAMES, Match
 from mazemage.eval.progress import Progress
 from mazemage.eval.results import Results
-from mazemage.eval.workers import can_travel, run_jobs
+from mazemage.eval.workers import is_picklable, run_jobs
 
-MAX_TABLES = 2000
-_HEAD_START_SECONDS = 2.0
-"""An arena that is over so soon is not worth starting processes for."""
+MAX_PAIRINGS = 2000
+_IN_PROCESS_SECONDS = 2.0
+"""An arena that ends within this time is not worth starting workers for."""
+Pairing = tuple[int, ...]
+"""The index of the entrant in each seat, in rising order."""
 Job = tuple[int, int, int]
-"""A table, and the numbers at which some of its games start and stop."""
+"""The index of a pairing, and the start and stop of a chunk of its games."""
 
 
-def tables_for(agents: int, seats: int) -> list[tuple[int, ...]]:
+def pairings_for(agents: int, seats: int) -> list[Pairing]:
     """List every choice of different agents. Too few agents fill the spare seats in every way."""
     if agents < 2:
         raise InputError("an arena needs two agents or more. For one, use: mazemage eval")
-    if (count := math.comb(agents, seats)) > MAX_TABLES:
-        cause = (
-            f"{agents} agents make {count:,} tables of {seats}, over the limit of {MAX_TABLES:,}."
-        )
-        raise InputError(f"{cause} Enter fewer agents.")
+    if (count := math.comb(agents, seats)) > MAX_PAIRINGS:
+        cause = f"{agents} agents make {count:,} pairings of {seats}"
+        raise InputError(f"{cause}, over the limit of {MAX_PAIRINGS:,}. Enter fewer agents.")
     if agents >= seats:
         return list(combinations(range(agents), seats))
     spares = combinations_with_replacement(range(agents), seats - agents)
     return [tuple(sorted((*range(agents), *spare))) for spare in spares]
 
 
-def members(table: Sequence[int]) -> list[int]:
-    """List a table's different agents, in the order that its match and results number them."""
-    return sorted(set(table))
+def members(pairing: Pairing) -> list[int]:
+    """List a pairing's different agents, in the order that its match and results number them."""
+    return sorted(set(pairing))
 
 
 def _play_job(matches: Sequence[Match], job: Job) -> Results:
-    table, start, stop = job
-    return matches[table].play(start, stop)
+    pairing, start, stop = job
+    return matches[pairing].play(start, stop)
 
 
 class Arena:
-    """Every table plays the same number of games, each on deals of its own."""
+    """Every pairing plays the same number of games, each on its own game seeds."""
 
     def __init__(
         self, game_config: GameConfig, entrants: Sequence[Entrant], games: int, seed: int
@@ -61,19 +61,19 @@ class Arena:
         self.entrants = entrants
         self.games = whole_number(games, "--games", 1, MAX_GAMES)
         self.seed = checked_seed(seed)
-        self.tables = tables_for(len(entrants), max(game_config.players, 2))
+        self.pairings = pairings_for(len(entrants), max(game_config.players, 2))
         for entrant in entrants:
             entrant.agent.check(game_config.public)
-        self.matches = [self._match(number) for number in range(len(self.tables))]
+        self.matches = [self._match(number) for number in range(len(self.pairings))]
 
     def _match(self, number: int) -> Match:
-        present = members(self.tables[number])
+        present = members(self.pairings[number])
         agents = [self.entrants[each].agent for each in present]
-        lineup = tuple(map(present.index, self.tables[number]))
+        lineup = tuple(map(present.index, self.pairings[number]))
         return Match(self.game_config, agents, lineup, self.seed, series=number)
 
     def plan(self) -> dict[str, Any]:
-        """Give all that the results depend on, JSON-ready."""
+        """Return everything that the results depend on, JSON-ready."""
         return {
             "game": self.game_config.spec.name,
             "options": self.game_config.options.in_full(),
@@ -85,33 +85,33 @@ class Arena:
 
     def _jobs(self, progress: Progress) -> Iterator[Job]:
         # The chunks follow from the plan alone, so it does not matter who plays them, or when.
-        for table, match in enumerate(self.matches):
+        for pairing, match in enumerate(self.matches):
             for start in range(0, self.games, match.chunk):
-                if not progress.has(table, start):
-                    yield table, start, min(start + match.chunk, self.games)
+                if not progress.has(pairing, start):
+                    yield pairing, start, min(start + match.chunk, self.games)
 
-    def play(self, progress: Progress, advance: Advance, ray: str | None = None) -> None:
+    def play(self, progress: Progress, on_progress: OnProgress, ray: str | None = None) -> None:
         """Play the games that are still missing, and save as they come in."""
         work, jobs = partial(_play_job, self.matches), self._jobs(progress)
 
         def play_jobs(some: Iterator[Job], **where: Any) -> None:
             with closing(run_jobs(work, some, **where)) as finished:
-                for (table, start, stop), results in finished:
-                    progress.add(table, start, results)
-                    advance(stop - start)
+                for (pairing, start, stop), results in finished:
+                    progress.add(pairing, start, results)
+                    on_progress(stop - start)
 
         try:
-            if ray is None and not can_travel(work):
+            if ray is None and not is_picklable(work):
                 play_jobs(jobs, workers=1)
             elif ray is None and not any(match.is_slow for match in self.matches):
-                play_jobs(_for_a_while(jobs, _HEAD_START_SECONDS), workers=1)
-            if progress.games < self.games * len(self.tables):
+                play_jobs(_until_timeout(jobs, _IN_PROCESS_SECONDS), workers=1)
+            if progress.games < self.games * len(self.pairings):
                 play_jobs(jobs, ray=ray)
         finally:
             progress.save()
 
 
-def _for_a_while(jobs: Iterator[Job], seconds: float) -> Iterator[Job]:
+def _until_timeout(jobs: Iterator[Job], seconds: float) -> Iterator[Job]:
     end = time.monotonic() + seconds
     while time.monotonic() < end and (job := next(jobs, None)):
         yield job

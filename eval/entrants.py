@@ -16,8 +16,8 @@ from mazemage.envs.core.spec import game_spec
 from mazemage.envs.ids import game_ids
 
 _BOTS_OF_A_RUN = ("best.safetensors", "last.safetensors")
-Tell = Callable[[str], None]
-"""Passes a remark on to the user."""
+Notify = Callable[[str], None]
+"""Shows the user a notice beside the results."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Entrant:
 
 
 def label(name: str, fair: bool) -> str:
-    """Name an agent in a table, where one that sees what is hidden is always marked."""
+    """Return an agent's name for display. One that sees the hidden state is marked as unfair."""
     return name if fair else f"{name} (unfair)"
 
 
@@ -85,20 +85,20 @@ def load_entrants(texts: Sequence[str], game: str) -> list[Entrant]:
     return list(entrants.values())
 
 
-def load_baselines(game_config: GameConfig, tell: Tell) -> list[Entrant]:
-    """Load the game's baselines, but for any that cannot play with these options."""
+def load_baselines(game_config: GameConfig, notify: Notify) -> list[Entrant]:
+    """Load the game's baselines, except those that cannot play with these options."""
     able = []
     for entrant in load_entrants(baselines(game_config.spec.name), game_config.spec.name):
         try:
             entrant.agent.check(game_config.public)
             able.append(entrant)
         except InputError as error:
-            tell(f"{entrant.name} is left out: {error}")
+            notify(f"{entrant.name} is left out: {error}")
     return able
 
 
-def require_runs(entrants: Sequence[Entrant], tell: Tell) -> None:
-    """Check that several agents are trained bots, and remark if more than their seeds differ."""
+def require_runs(entrants: Sequence[Entrant], notify: Notify) -> None:
+    """Check that several agents are trained bots. Notify if more than their seeds differ."""
     configs = []
     for entrant in entrants:
         if (manifest := getattr(entrant.agent, "manifest", None)) is None:
@@ -111,4 +111,4 @@ def require_runs(entrants: Sequence[Entrant], tell: Tell) -> None:
         raise InputError("one bot is given twice, which would make the interval too narrow.")
     keys = sorted({key for config in configs for key in config} - {"seed"})
     if varied := [key for key in keys if any(c.get(key) != configs[0].get(key) for c in configs)]:
-        tell(f"These runs differ in more than their seed: {', '.join(varied)}.")
+        notify(f"These runs differ in more than their seed: {', '.join(varied)}.")

@@ -1,6 +1,7 @@
-"""Means and their 95% intervals, with the deal as the unit.
+"""Means and their 95% intervals, clustered by game seed.
 
-The games of one deal share their luck, so they are not independent of each other. Deals are.
+Each game seed is played once for each rotation of the seats. Those games share their maze and
+dice, so the independent samples are the seeds, not the games.
 """
 
 import math
@@ -18,9 +19,9 @@ Interval = tuple[float, float]
 
 
 class Mean(NamedTuple):
-    """A mean a game, kept as sums over deals so that it takes no room and adds up exactly."""
+    """A mean per game, kept as sums over seeds, which take constant space and merge exactly."""
 
-    deals: int = 0
+    seeds: int = 0
     games: int = 0
     games_squared: int = 0
     total: float = 0
@@ -28,14 +29,14 @@ class Mean(NamedTuple):
     total_by_games: float = 0
 
     @classmethod
-    def of(cls, totals: Array, games: Array, deals: Array | None = None) -> Self:
-        """Sum up each deal's total over its games. `deals` says how many deals were like it."""
-        deals = np.ones(len(totals), np.int64) if deals is None else deals
+    def of(cls, totals: Array, games: Array, seeds: Array | None = None) -> Self:
+        """Build from each seed's total and game count. `seeds` is how often each entry occurred."""
+        seeds = np.ones(len(totals), np.int64) if seeds is None else seeds
         terms = (1, games, games * games, totals, totals * totals, totals * games)
-        return cls(*((deals * term).sum().item() for term in terms))
+        return cls(*((seeds * term).sum().item() for term in terms))
 
     def plus(self, other: Self) -> Self:
-        """Take in the deals of another mean."""
+        """Return the mean over the samples of both."""
         return type(self)(*map(add, self, other))
 
     @property
@@ -43,18 +44,18 @@ class Mean(NamedTuple):
         """The mean itself."""
         return self.total / self.games if self.games else 0.0
 
-    def _scatter(self, centre: float) -> float:
-        """Sum the squares of how far each deal's total is from what `centre` predicts."""
+    def _squared_residuals(self, centre: float) -> float:
+        """Return the sum over seeds of (total - centre * games) ** 2."""
         cross = 2 * centre * self.total_by_games
         return max(self.total_squared - cross + centre**2 * self.games_squared, 0.0)
 
     @property
     def margin(self) -> float:
         """Half the width of the mean's 95% interval."""
-        if self.deals < 2:
+        if self.seeds < 2:
             return 0.0
-        scatter = self._scatter(self.value) * self.deals / (self.deals - 1)
-        return Z * math.sqrt(scatter) / self.games
+        residuals = self._squared_residuals(self.value) * self.seeds / (self.seeds - 1)
+        return Z * math.sqrt(residuals) / self.games
 
     @property
     def ci95(self) -> Interval:
@@ -62,22 +63,22 @@ class Mean(NamedTuple):
         return self.value - self.margin, self.value + self.margin
 
     @property
-    def worth(self) -> float:
-        """For a rate: how many independent games would measure it as closely as these deals."""
-        # Half a deal of wins and half a deal of losses keep a few like deals from seeming certain.
-        size = self.games / self.deals
+    def effective_games(self) -> float:
+        """For a rate: the number of independent games that would give the same variance."""
+        # Half a seed of wins and half of losses keep the variance above 0 when all seeds agree.
+        size = self.games / self.seeds
         rate = (self.total + size / 2) / (self.games + size)
-        scatter = self._scatter(rate) + size**2 * (rate**2 + (1 - rate) ** 2) / 2
-        return rate * (1 - rate) * self.games * (self.games + size) / scatter
+        residuals = self._squared_residuals(rate) + size**2 * (rate**2 + (1 - rate) ** 2) / 2
+        return rate * (1 - rate) * self.games * (self.games + size) / residuals
 
     @property
     def rate_ci95(self) -> Interval:
-        """The 95% interval of a rate: Wilson's, for as many games as the deals are worth."""
+        """The 95% interval of a rate: Wilson's, at the effective number of games."""
         if not self.games:
             return 0.0, 1.0
-        rate, pull = self.value, Z**2 / self.worth
-        centre = (rate + pull / 2) / (1 + pull)
-        half = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
+        rate, shrinkage = self.value, Z**2 / self.effective_games
+        centre = (rate + shrinkage / 2) / (1 + shrinkage)
+        half = math.sqrt(shrinkage * rate * (1 - rate) + shrinkage**2 / 4) / (1 + shrinkage)
         return max(min(centre - half, rate), 0.0), min(max(centre + half, rate), 1.0)
 
     def as_count(self) -> dict[str, Any]:

@@ -1,9 +1,8 @@
-"""One agent, or several seeds of one, against an opponent: the rows that `eval` prints."""
+"""One agent, or several runs of one config, against an opponent: the rows that `eval` prints."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import reduce
-from typing import Any
 
 from mazemage.common.errors import InputError, whole_number
 from mazemage.envs.core.game_config import GameConfig
@@ -11,25 +10,25 @@ from mazemage.eval.entrants import Entrant
 from mazemage.eval.estimates import Interval, Mean
 from mazemage.eval.matches import MAX_GAMES, Duel, Match, one_against_rest
 from mazemage.eval.results import Results, Wins
+from mazemage.eval.rows import ResultRow
 from mazemage.eval.verdict import Verdict, anytime_interval, interquartile_mean, share
 
-Row = dict[str, Any]
-Advance = Callable[[int], None]
-"""Told how many more games are done with."""
-_FIRST_LOOK = 50
-"""Deals. After these, the stopping rule is checked each time that there are a fifth more."""
+OnProgress = Callable[[int], None]
+"""Called with the number of games that were played or skipped since the last call."""
+_FIRST_CHECK_SEEDS = 50
+"""After these, the stopping rule is checked whenever the games have grown by a fifth."""
 
 
 @dataclass(frozen=True)
-class Stopping:
-    """When a match has gone on long enough."""
+class StoppingRule:
+    """When to end a match."""
 
     games: int
     """Exactly so many games or, with either of the others, at most so many."""
     precision: float | None = None
     """Stop when the win rate's interval reaches no further than this, either way."""
     sequential: bool = False
-    """Stop at a verdict, by a test that stays valid however often it is looked at."""
+    """Stop at a verdict, by a test that stays valid however often it is checked."""
 
     def __post_init__(self) -> None:
         whole_number(self.games, "--games", 1, MAX_GAMES)
@@ -56,28 +55,28 @@ class Stopping:
         (low, high), rate = self.ci95(wins, seats), wins.rate(0).value
         return max(rate - low, high - rate) <= self.precision
 
-    def next_look(self, played: int, seats: int, chunk: int) -> int:
-        """Give the number of games after which to look again."""
+    def next_check(self, played: int, seats: int, chunk: int) -> int:
+        """Give the number of games after which to check again."""
         if self.sequential or self.precision is not None:
-            chunk = min(chunk, max(_FIRST_LOOK, played // seats // 5) * seats)
+            chunk = min(chunk, max(_FIRST_CHECK_SEEDS, played // seats // 5) * seats)
         return min(played + chunk, self.games)
 
 
-def play_until(match: Match, stopping: Stopping, advance: Advance) -> Results:
-    """Play a match. Every game that is dealt is played out, so short ones are not favoured."""
+def play_until(match: Match, stopping: StoppingRule, on_progress: OnProgress) -> Results:
+    """Play a match. Every game that starts is finished, so short ones are not favoured."""
     results, played = Results(), 0
     while played < stopping.games:
-        look = stopping.next_look(played, match.seats, match.chunk)
-        results.add(match.play(played, look))
-        advance(look - played)
-        played = look
+        check_at = stopping.next_check(played, match.seats, match.chunk)
+        results.add(match.play(played, check_at))
+        on_progress(check_at - played)
+        played = check_at
         if stopping.is_met(results.by_agent, match.seats):
             break
-    advance(stopping.games - played)
+    on_progress(stopping.games - played)
     return results
 
 
-def _scores(match: Match, results: Results, stopping: Stopping) -> Row:
+def _scores(match: Match, results: Results, stopping: StoppingRule) -> ResultRow:
     wins, seats = results.by_agent, match.seats
     verdict = stopping.verdict(wins, seats).value if seats > 1 else None
     scores = asdict(Duel.of(match, results))
@@ -85,7 +84,7 @@ def _scores(match: Match, results: Results, stopping: Stopping) -> Row:
 
 
 def _over_runs(rates: Sequence[Mean]) -> tuple[float, Interval]:
-    """Give the interquartile mean. Runs that agree by chance are no surer than all their games."""
+    """Give the interquartile mean. Its interval is at least as wide as the pooled games'."""
     mean, (low, high) = interquartile_mean([rate.value for rate in rates])
     pooled = reduce(Mean.plus, rates)
     least, most = (mean + end - pooled.value for end in pooled.rate_ci95)
@@ -96,20 +95,20 @@ def evaluate(
     game_config: GameConfig,
     runs: Sequence[Entrant],
     opponent: Entrant | None,
-    stopping: Stopping,
+    stopping: StoppingRule,
     seed: int,
-    advance: Advance = lambda games: None,
-) -> Row:
+    on_progress: OnProgress = lambda games: None,
+) -> ResultRow:
     """Measure one agent against an opponent in every other seat, or several runs of one config.
 
-    Each run has deals of its own, so that the spread between runs takes in the luck of the deals.
+    Each run has its own game seeds, so the spread between runs includes the sampling noise.
     """
     other = opponent.agent if opponent else None
     matches = [
         one_against_rest(game_config, run.agent, other, seed, series=number)
         for number, run in enumerate(runs)
     ]
-    played = [play_until(match, stopping, advance) for match in matches]
+    played = [play_until(match, stopping, on_progress) for match in matches]
     pooled, seats = Results(), matches[0].seats
     for results in played:
         pooled.add(results)

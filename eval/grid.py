@@ -12,7 +12,7 @@ _RANGE = re.compile(r"(\d{1,9})\s*\.\.\s*(\d{1,9})")
 
 
 def _too_many() -> InputError:
-    return InputError(f"--grid gives more than {MAX_CELLS:,} settings. Use fewer values.")
+    return InputError(f"--grid gives more than {MAX_CELLS:,} combinations. Use fewer values.")
 
 
 def _values(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Playing deals out between agents."""
+"""Matches between agents, with the seats rotated on each game seed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from mazemage.envs.core.batch import Batch, Watcher
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.engine.rng import Purpose, checked_seed, derived_seeds
 from mazemage.eval.estimates import Interval
-from mazemage.eval.results import Results, sum_up
+from mazemage.eval.results import Results, count_results
 
 MAX_GAMES = 10**9
 _CHUNK, _SLOW_CHUNK = 4096, 128
@@ -24,43 +24,43 @@ def play_out(
     game_config: GameConfig,
     agents: Sequence[Agent],
     seeds: Array,
-    casts: Array,
+    seat_agents: Array,
     watcher: Watcher | None = None,
 ) -> Array:
-    """Play one game for each seed to its end, and give the final `flow` rows.
+    """Play one game for each seed to its end, and return the final public states.
 
-    `casts[game, seat]` is a place in `agents`.
+    `seat_agents[game, seat]` is an index into `agents`.
     """
     batch = Batch(game_config, len(seeds), agents, watcher=watcher)
-    batch.episodes["seat_agents"][:, : game_config.players] = casts
+    batch.episodes["seat_agents"][:, : game_config.players] = seat_agents
     batch.reset(seeds)
     return np.array(batch.public)
 
 
 @dataclass(frozen=True)
 class Match:
-    """An endless, numbered series of games. Each deal is played once for each turn of the table.
+    """An endless, numbered series of games. Each game seed is played in every seat rotation.
 
-    Two agents at a one-player game race: each plays the deal alone, and the fewer turns win.
+    Two agents at a one-player game race: each plays the seed solitaire, and the faster one wins.
     """
 
     game_config: GameConfig
     agents: Sequence[Agent]
     lineup: tuple[int, ...]
-    """A place in `agents` for each seat."""
+    """An index into `agents` for each seat."""
     seed: int
     purpose: Purpose = Purpose.EVALUATION
     series: int = 0
-    """Matches of different series share no deal."""
+    """Matches of different series share no game seed."""
 
     @property
     def seats(self) -> int:
-        """How many sit at the table, which is also how many games a deal has."""
+        """The number of seats, which is also the number of games on each seed."""
         return len(self.lineup)
 
     @property
     def is_race(self) -> bool:
-        """Whether the agents play apart."""
+        """Whether the agents play separate solitaire games."""
         return self.seats > self.game_config.players
 
     @property
@@ -70,39 +70,42 @@ class Match:
 
     @property
     def chunk(self) -> int:
-        """How many games to play at once: whole deals, and few enough to show progress."""
+        """How many games to play at once: whole rotations, and few enough to show progress."""
         return (_SLOW_CHUNK if self.is_slow else _CHUNK) // self.seats * self.seats
 
     def seating(self, start: int, stop: int) -> tuple[Array, Array]:
-        """Give the seed and the cast of each game from number `start` up to `stop`."""
-        deals, turned = np.divmod(np.arange(start, stop), self.seats)
-        first = (self.series << _SERIES_BITS) + deals[0]
-        seeds = derived_seeds(self.seed, self.purpose, deals[-1] - deals[0] + 1, first)
-        # Turning the table keeps who follows whom, so that changes from deal to deal.
+        """Return each game's seed and seat agents, from game `start` up to `stop`."""
+        seed_index, rotation = np.divmod(np.arange(start, stop), self.seats)
+        first = (self.series << _SERIES_BITS) + seed_index[0]
+        seeds = derived_seeds(self.seed, self.purpose, seed_index[-1] - seed_index[0] + 1, first)
+        # A rotation keeps who follows whom, so that order is permuted from seed to seed.
         orders = np.array([(self.lineup[0], *rest) for rest in permutations(self.lineup[1:])])
-        places = (np.arange(self.seats) - turned[:, None]) % self.seats
-        return seeds[deals - deals[0]], orders[deals[:, None] % len(orders), places]
+        rotated = (np.arange(self.seats) - rotation[:, None]) % self.seats
+        return seeds[seed_index - seed_index[0]], orders[seed_index[:, None] % len(orders), rotated]
 
     def play(self, start: int, stop: int) -> Results:
-        """Play games from number `start`, which begins a deal, up to `stop`."""
+        """Play games from number `start`, which begins a rotation, up to `stop`."""
         if self.is_race:
-            seeds, casts = self.seating(start, stop + stop % 2)
-            flow = _as_races(play_out(self.game_config, self.agents, seeds, casts[:, :1]))
+            seeds, seat_agents = self.seating(start, stop + stop % 2)
+            final = _as_races(play_out(self.game_config, self.agents, seeds, seat_agents[:, :1]))
         else:
-            seeds, casts = self.seating(start, stop)
-            flow = play_out(self.game_config, self.agents, seeds, casts)
-        return sum_up(
-            flow[: stop - start], casts[: stop - start], self.game_config.spec.counters, start
+            seeds, seat_agents = self.seating(start, stop)
+            final = play_out(self.game_config, self.agents, seeds, seat_agents)
+        return count_results(
+            final[: stop - start],
+            seat_agents[: stop - start],
+            self.game_config.spec.counters,
+            start,
         )
 
 
-def _as_races(alone: Array) -> Array:
+def _as_races(solitaire: Array) -> Array:
     """Read each pair of solitaire games as two races. A tie goes to whoever would move first."""
-    opponent, races = alone[np.arange(len(alone)) ^ 1], alone.copy()
+    opponent, races = solitaire[np.arange(len(solitaire)) ^ 1], solitaire.copy()
     for name in ("turns", "counters"):
         races[name][:, 1] = opponent[name][:, 0]
-    done, opponent_done = alone["place"][:, 0] == 1, opponent["place"][:, 0] == 1
-    ahead = done & (~opponent_done | (alone["turn"] <= opponent["turn"]))
+    done, opponent_done = solitaire["place"][:, 0] == 1, opponent["place"][:, 0] == 1
+    ahead = done & (~opponent_done | (solitaire["turn"] <= opponent["turn"]))
     races["place"][:, 0], races["place"][:, 1] = ahead, opponent_done & ~ahead
     return races
 
@@ -115,7 +118,7 @@ def one_against_rest(
     purpose: Purpose = Purpose.EVALUATION,
     series: int = 0,
 ) -> Match:
-    """Seat an agent with the opponent in every other seat, or alone if there is no opponent."""
+    """Seat an agent with the opponent in every other seat, or solitaire if there is no opponent."""
     agents = [agent] if opponent is None else [agent, opponent]
     opponents = max(game_config.players, len(agents)) - 1
     return Match(game_config, agents, (0, *[1] * opponents), checked_seed(seed), purpose, series)
@@ -123,7 +126,7 @@ def one_against_rest(
 
 @dataclass(frozen=True)
 class Duel:
-    """How one agent fared."""
+    """One agent's result in a match."""
 
     games: int
     wins: int
@@ -153,7 +156,7 @@ def duel(
     seed: int,
     purpose: Purpose = Purpose.EVALUATION,
 ) -> Duel:
-    """Play exactly so many games, the agent taking each seat of each deal in turn.
+    """Play exactly so many games, the agent taking each seat of each seed in turn.
 
     In solitaire the opponent is not used, and every game that is not cut off is a win.
     """

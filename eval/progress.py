@@ -1,4 +1,4 @@
-"""An arena's games so far, kept in its folder so that it can go on after an interruption."""
+"""An arena's games so far, kept in its folder so that it can continue after an interruption."""
 
 import hashlib
 import json
@@ -30,8 +30,8 @@ class _Stored(Schema):
     checksum: str
 
 
-def _checksum(tables: Any) -> str:
-    return hashlib.sha256(json.dumps(tables, sort_keys=True).encode()).hexdigest()
+def _checksum(pairings: Any) -> str:
+    return hashlib.sha256(json.dumps(pairings, sort_keys=True).encode()).hexdigest()
 
 
 def _to_data(starts: frozenset[int], results: Results) -> dict[str, Any]:
@@ -41,7 +41,7 @@ def _to_data(starts: frozenset[int], results: Results) -> dict[str, Any]:
 
 def _from_data(data: dict[str, Any]) -> tuple[frozenset[int], Results]:
     return frozenset(data["starts"]), Results(
-        **{name: Wins({tuple(way): deals for way, deals in data[name]}) for name in _SIDES},
+        **{name: Wins({tuple(outcome): seeds for outcome, seeds in data[name]}) for name in _SIDES},
         lengths=Counter(dict(data["lengths"])),
         behaviour={tuple(key): Mean(*sums) for key, sums in data["behaviour"]},
         notable={name: Notable(*game) for name, game in data["notable"]},
@@ -49,11 +49,11 @@ def _from_data(data: dict[str, Any]) -> tuple[frozenset[int], Results]:
 
 
 class Progress:
-    """For each table, where its finished chunks start and what came of them."""
+    """For each pairing, the starts of its finished chunks and their results."""
 
-    def __init__(self, file: Path, plan: Mapping[str, Any], tables: int) -> None:
+    def __init__(self, file: Path, plan: Mapping[str, Any], pairings: int) -> None:
         self._file, self._plan = file, plan
-        self._tables: list[tuple[frozenset[int], Results]] = [(frozenset(), Results())] * tables
+        self._pairings: list[tuple[frozenset[int], Results]] = [(frozenset(), Results())] * pairings
         self._saved_at = time.monotonic()
         if file.exists():
             self._load()
@@ -69,46 +69,46 @@ class Progress:
         if changed := [key for key, value in self._plan.items() if stored.plan.get(key) != value]:
             cause = f"{self._file.parent} holds another arena. These differ: {', '.join(changed)}."
             raise InputError(f"{cause} {afresh}")
-        self._tables = list(map(_from_data, stored.tables))
+        self._pairings = list(map(_from_data, stored.tables))
 
     @property
     def results(self) -> list[Results]:
-        """What came of each table."""
-        return [results for _, results in self._tables]
+        """The results of each pairing."""
+        return [results for _, results in self._pairings]
 
     @property
     def games(self) -> int:
-        """How many games have been played, at all tables."""
+        """How many games have been played, in all pairings."""
         return sum(results.by_agent.games for results in self.results)
 
-    def has(self, table: int, start: int) -> bool:
+    def has(self, pairing: int, start: int) -> bool:
         """Tell whether a chunk has been played."""
-        return start in self._tables[table][0]
+        return start in self._pairings[pairing][0]
 
-    def add(self, table: int, start: int, results: Results) -> None:
+    def add(self, pairing: int, start: int, results: Results) -> None:
         """Count a chunk, and save if that was not done lately."""
-        starts, before = self._tables[table]
+        starts, before = self._pairings[pairing]
         results.add(before)
         # One assignment, so that Ctrl-C cannot leave a chunk counted but not marked.
-        self._tables[table] = starts | {start}, results
+        self._pairings[pairing] = starts | {start}, results
         if time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES:
             self.save()
 
     def save(self) -> None:
         """Write the file, if there is anything to keep."""
         if self.games:
-            tables = [_to_data(*table) for table in self._tables]
-            stored = {"format": FORMAT, "plan": self._plan, "tables": tables}
-            checksum = _checksum([self._plan, tables])
+            pairings = [_to_data(*pairing) for pairing in self._pairings]
+            stored = {"format": FORMAT, "plan": self._plan, "tables": pairings}
+            checksum = _checksum([self._plan, pairings])
             write_file(self._file, json.dumps(stored | {"checksum": checksum}))
         self._saved_at = time.monotonic()
 
 
 @contextmanager
 def progress_in(
-    folder: Path, plan: Mapping[str, Any], tables: int, outputs: tuple[str, ...]
+    folder: Path, plan: Mapping[str, Any], pairings: int, outputs: tuple[str, ...]
 ) -> Iterator[Progress]:
-    """Hold a folder for one arena. Files named as its `outputs` must be that arena's own."""
+    """Lock a folder for one arena. Files named as its `outputs` must be that arena's own."""
     lock = FileLock(folder / _LOCK, timeout=0)
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -118,9 +118,9 @@ def progress_in(
             fix = "Wait for it, or choose another --out."
             raise InputError(f"another arena is running in {folder}. {fix}") from None
     try:
-        in_the_way = [folder / name for name in outputs if (folder / name).exists()]
-        if in_the_way and not (folder / _FILE).exists():
-            raise InputError(f"{in_the_way[0]} would be overwritten. Choose another --out.")
-        yield Progress(folder / _FILE, plan, tables)
+        existing = [folder / name for name in outputs if (folder / name).exists()]
+        if existing and not (folder / _FILE).exists():
+            raise InputError(f"{existing[0]} would be overwritten. Choose another --out.")
+        yield Progress(folder / _FILE, plan, pairings)
     finally:
         lock.release()

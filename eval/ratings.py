@@ -15,15 +15,15 @@ MEAN_RATING = 1500
 RESAMPLES = 1000
 _ELO = 400 / math.log(10)
 _PRIOR_WINS = 0.5
-"""Each agent is granted so many wins, so that one that never wins has a rating too."""
+"""Added to each agent's wins, so that one that never wins has a finite rating."""
 _WINS_TO_ANCHOR = 10
-"""A rating that rests on fewer wins is so loose that it would blur the scale for all."""
+"""A rating from fewer wins is too noisy to take part in centring the scale."""
 _TOLERANCE, _MOST_STEPS = 1e-4, 200
 
 
 @dataclass(frozen=True)
 class Ratings:
-    """Each agent's rating, and what it came to in each resampling of the deals."""
+    """Each agent's rating, and its value in each bootstrap resample of the game seeds."""
 
     values: Array
     resampled: Array
@@ -44,7 +44,7 @@ def _around(value: float, resampled: Array) -> Interval:
 
 
 def strengths(seats: Array, wins: Array, start: Array | None = None) -> Array:
-    """Give the likeliest log strengths, from each agent's seats and wins at each table.
+    """Give the maximum-likelihood log strengths, from each agent's seats and wins in each pairing.
 
     choix takes games of more than two only one by one. Each win is passed instead as the weighted
     pairwise wins that make the same step of its algorithm, so the cost does not grow with games.
@@ -61,33 +61,38 @@ def strengths(seats: Array, wins: Array, start: Array | None = None) -> Array:
 
 
 def rate(
-    tables: Sequence[Sequence[int]], outcomes: Sequence[Wins], seed: int, resamples: int = RESAMPLES
+    pairings: Sequence[Sequence[int]],
+    outcomes: Sequence[Wins],
+    seed: int,
+    resamples: int = RESAMPLES,
 ) -> Ratings:
-    """Rate agents from the deals of each table, which lists the agent in each seat.
+    """Rate agents from the wins of each pairing, which lists the agent in each seat.
 
-    The sides of a table's `Wins` are its different agents, in rising order.
+    The sides of a pairing's `Wins` are its different agents, in rising order.
     """
-    count = max(map(max, tables)) + 1
-    seats = np.array([np.bincount(table, minlength=count) for table in tables])
+    count = max(map(max, pairings)) + 1
+    seats = np.array([np.bincount(pairing, minlength=count) for pairing in pairings])
     prior = _PRIOR_WINS * seats / seats.sum(axis=0)
-    counted = [outcome.table()[1:] for outcome in outcomes]
+    counted = [outcome.as_arrays()[1:] for outcome in outcomes]
 
-    def wins_of(deals_by_table: Sequence[Array]) -> Array:
+    def wins_of(seeds_by_pairing: Sequence[Array]) -> Array:
         wins = np.zeros(seats.shape)
-        pairs = zip(deals_by_table, counted, strict=True)
-        wins[seats > 0] = np.concatenate([deals @ won for deals, (won, _) in pairs])
+        pairs = zip(seeds_by_pairing, counted, strict=True)
+        wins[seats > 0] = np.concatenate([seeds @ won for seeds, (won, _) in pairs])
         return wins
 
-    wins = wins_of([deals for _, deals in counted])
+    wins = wins_of([seeds for _, seeds in counted])
     fitted = strengths(seats, wins + prior)
-    random = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     resampled = []
     for _ in range(resamples):
-        drawn = [random.multinomial(deals.sum(), deals / deals.sum()) for _, deals in counted]
-        # The granted wins vary too, or a rating that rests on them alone would seem certain.
-        granted = prior * np.maximum(random.exponential(size=count), 0.01)
-        resampled.append(strengths(seats, wins_of(drawn) + granted, fitted))
-    firm = wins.sum(axis=0) >= _WINS_TO_ANCHOR
+        drawn = [rng.multinomial(seeds.sum(), seeds / seeds.sum()) for _, seeds in counted]
+        # The prior is resampled too, or an agent with no wins would get an interval of width 0.
+        drawn_prior = prior * np.maximum(rng.exponential(size=count), 0.01)
+        resampled.append(strengths(seats, wins_of(drawn) + drawn_prior, fitted))
+    anchors = wins.sum(axis=0) >= _WINS_TO_ANCHOR
     points = _ELO * np.array([fitted, *resampled])
-    points += MEAN_RATING - (points[:, firm] if firm.sum() > 1 else points).mean(1, keepdims=True)
+    points += MEAN_RATING - (points[:, anchors] if anchors.sum() > 1 else points).mean(
+        1, keepdims=True
+    )
     return Ratings(points[0], points[1:])

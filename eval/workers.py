@@ -28,8 +28,8 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 _CONNECT_SECONDS = 10
 _ONE_THREAD = {"MAZEMAGE_THREADS": "1", "OMP_NUM_THREADS": "1"}
-_sent = b""
-"""In a local worker: the function that it was started with, packed."""
+_worker_function = b""
+"""In a local worker: the function that it was started with, pickled."""
 
 
 def run_jobs(
@@ -53,26 +53,26 @@ def run_jobs(
     if ray is None and count == 1:
         yield from ((job, _on_one_thread(function, job)) for job in jobs)
         return
-    packed, waiting = _packed((loaded_plugins(), _packed(function))), iter(jobs)
-    pool = _local_pool(packed, count) if ray is None else _ray_pool(packed, workers, ray)
-    with pool as (submit, width):
-        running = {submit(job): job for job in islice(waiting, width)}
+    pickled, waiting = _pickled((loaded_plugins(), _pickled(function))), iter(jobs)
+    pool = _local_pool(pickled, count) if ray is None else _ray_pool(pickled, workers, ray)
+    with pool as (submit, capacity):
+        running = {submit(job): job for job in islice(waiting, capacity)}
         while running:
             for done in wait(running, return_when=FIRST_COMPLETED).done:
                 yield running.pop(done), _result_of(done)
-            running |= {submit(job): job for job in islice(waiting, width - len(running))}
+            running |= {submit(job): job for job in islice(waiting, capacity - len(running))}
 
 
-def can_travel(value: object) -> bool:
-    """Tell whether a value can be sent to a worker."""
+def is_picklable(value: object) -> bool:
+    """Tell whether a value can be pickled for a worker."""
     try:
-        _packed(value)
+        _pickled(value)
     except InputError:
         return False
     return True
 
 
-def _packed(value: object) -> bytes:
+def _pickled(value: object) -> bytes:
     try:
         return pickle.dumps(value)
     except (pickle.PicklingError, TypeError, AttributeError) as error:
@@ -104,36 +104,36 @@ def _result_of(done: Future[Any]) -> Any:
 
 
 @lru_cache(maxsize=1)
-def _unpacked(packed: bytes) -> Any:
+def _unpickled(pickled: bytes) -> Any:
     os.environ.update(_ONE_THREAD)
     # The function may refer to what the plugins register, so they are loaded first.
-    plugins, packed_function = pickle.loads(packed)
+    plugins, pickled_function = pickle.loads(pickled)
     load_plugins(plugins)
-    function = pickle.loads(packed_function)
+    function = pickle.loads(pickled_function)
     set_threads(1)
     return function
 
 
-def _work(packed: bytes, job: Any) -> Any:
-    return _unpacked(packed)(job)
+def _run_job(pickled: bytes, job: Any) -> Any:
+    return _unpickled(pickled)(job)
 
 
-def _start_worker(packed: bytes, lifeline: Connection) -> None:
-    def leave_with_parent() -> None:
-        lifeline.poll(None)
+def _start_worker(pickled: bytes, parent_pipe: Connection) -> None:
+    def exit_with_parent() -> None:
+        parent_pipe.poll(None)
         os._exit(1)
 
-    # Ctrl-C is for the parent, which saves and then cuts the lifeline. So does its death.
+    # Ctrl-C is for the parent, which saves and then closes the pipe. So does its death.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=leave_with_parent, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
     # Whatever an agent prints must not mix with the parent's results.
     os.dup2(2, 1)
-    global _sent
-    _sent = packed
+    global _worker_function
+    _worker_function = pickled
 
 
-def _work_here(job: Any) -> Any:
-    return _work(_sent, job)
+def _run_local_job(job: Any) -> Any:
+    return _run_job(_worker_function, job)
 
 
 Pool = tuple[Callable[[Any], Future[Any]], int]
@@ -141,18 +141,18 @@ Pool = tuple[Callable[[Any], Future[Any]], int]
 
 
 @contextmanager
-def _local_pool(packed: bytes, count: int) -> Iterator[Pool]:
+def _local_pool(pickled: bytes, count: int) -> Iterator[Pool]:
     context = multiprocessing.get_context("spawn")
-    lifeline, held = context.Pipe(duplex=False)
+    parent_pipe, parent_end = context.Pipe(duplex=False)
     with (
-        lifeline,
-        held,
-        ProcessPoolExecutor(count, context, _start_worker, (packed, lifeline)) as pool,
+        parent_pipe,
+        parent_end,
+        ProcessPoolExecutor(count, context, _start_worker, (pickled, parent_pipe)) as pool,
     ):
         try:
-            yield (lambda job: pool.submit(_work_here, job)), count
+            yield (lambda job: pool.submit(_run_local_job, job)), count
         except BaseException:
-            held.close()
+            parent_end.close()
             raise
 
 
@@ -175,7 +175,7 @@ def check_ray_address(address: str) -> None:
 
 
 @contextmanager
-def _ray_pool(packed: bytes, workers: int | None, address: str) -> Iterator[Pool]:
+def _ray_pool(pickled: bytes, workers: int | None, address: str) -> Iterator[Pool]:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     import ray
 
@@ -187,9 +187,9 @@ def _ray_pool(packed: bytes, workers: int | None, address: str) -> Iterator[Pool
         except (ConnectionError, RuntimeError) as error:
             raise InputError(f"cannot join the Ray cluster {quoted(address)}: {error}") from None
     try:
-        task, parcel = ray.remote(num_cpus=1)(_work), ray.put(packed)
-        width = workers or max(int(ray.cluster_resources().get("CPU", 1)), 1)
-        yield (lambda job: task.remote(parcel, job).future()), width
+        task, stored = ray.remote(num_cpus=1)(_run_job), ray.put(pickled)
+        capacity = workers or max(int(ray.cluster_resources().get("CPU", 1)), 1)
+        yield (lambda job: task.remote(stored, job).future()), capacity
     finally:
         if joined_here:
             ray.shutdown()

@@ -21,8 +21,8 @@ from mazemage.common.plugins import loaded_plugins
 from mazemage.common.threads import available_cores, get_threads, set_threads
 from mazemage.envs.ids import game_ids
 
-_MOST_ROUNDS = 9
-_SHORTEST_SPELL = 0.15
+_MAX_ROUNDS = 9
+_MIN_INTERVAL_SECONDS = 0.15
 _STEPS_COMPARED = 4
 _FIRST_STEP = "import gymnasium, mazemage; env = gymnasium.make({!r}); env.reset(); env.step(0)"
 
@@ -66,7 +66,7 @@ def _bytes_a_game(game: str) -> float:
 
 
 def _checksum(game: str, threads: int) -> int:
-    """Sum up all that a large batch returns in its first steps."""
+    """Checksum all that a large batch returns in its first steps."""
     set_threads(threads)
     env, pick, checksum = subjects.batch_of(game, LARGE_BATCH), batch_picker(), 0
     _, info = env.reset(seed=0)
@@ -96,31 +96,34 @@ def _with_plugins(script: str) -> str:
 
 
 def _time_rounds(
-    timed: Sequence[Subject], seconds: float, tell: Callable[[str], None]
+    timed: Sequence[Subject], seconds: float, notify: Callable[[str], None]
 ) -> list[dict[str, Timing]]:
-    """Give every subject a spell in each round, so that a slow minute slows them all alike."""
-    count = max(1, min(_MOST_ROUNDS, int(seconds / len(timed) / _SHORTEST_SPELL)))
-    spell = seconds / len(timed) / count
+    """Time every subject once in each round, so that changes in load affect them all alike."""
+    count = max(1, min(_MAX_ROUNDS, int(seconds / len(timed) / _MIN_INTERVAL_SECONDS)))
+    interval = seconds / len(timed) / count
     rounds = []
     for number in range(count + 1):
-        tell(f"round {number} of {count}" if number else "warming up")
-        rounds.append({subject.name: subject.play(spell) for subject in timed})
+        notify(f"round {number} of {count}" if number else "warming up")
+        rounds.append({subject.name: subject.play(interval) for subject in timed})
     return rounds[1:]
 
 
 def measure(
-    games: Sequence[str], seconds: float, tell: Callable[[str], None], peers: Sequence[Subject] = ()
+    games: Sequence[str],
+    seconds: float,
+    notify: Callable[[str], None],
+    peers: Sequence[Subject] = (),
 ) -> Measurements:
     """Measure these games beside CartPole and any peers, with so many seconds of timed play."""
     threads, two_cores = get_threads(), available_cores() >= 2
     try:
-        tell("dealing the games")
+        notify("making the envs")
         timed = [subjects.cartpole(), *peers]
         for game in games:
             timed += subjects.game_subjects(game, min(seconds / 20, 2), two_cores=two_cores)
         steps = {subject.name: subject.step for subject in timed}
-        found = Measurements(_machine(), list(games), steps, _time_rounds(timed, seconds, tell))
-        tell("memory and start-up")
+        found = Measurements(_machine(), list(games), steps, _time_rounds(timed, seconds, notify))
+        notify("memory and start-up")
         repeats = min(len(found.rounds), 5)
         for game in games:
             found.bytes_a_game[game] = _bytes_a_game(game)

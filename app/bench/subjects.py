@@ -1,4 +1,4 @@
-"""What is timed: each way to step a game, and CartPole as a yardstick."""
+"""What is timed: each way to step a game, and CartPole as a reference."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -28,12 +28,12 @@ WRITING = f"only writing {BATCH:,} observations"
 WRITING_LARGE = f"only writing {LARGE_BATCH:,} observations"
 
 _A_DECISION = "one seat's decision"
-_A_REPLY = "the learner's decision, and the rival's moves up to its next"
+_A_REPLY = "the learner's decision, and the opponent's moves up to its next"
 
 
 @dataclass(frozen=True)
 class Subject:
-    """Something that can be played against the clock."""
+    """One thing to time."""
 
     name: str
     step: str
@@ -47,12 +47,12 @@ def name_of(game: str, way: str) -> str:
 
 
 def batch_of(game: str, size: int, *, copy: bool = False) -> Any:
-    """Make the vector env that is measured: default options and observation, a random rival."""
+    """Make the vector env that is measured: default options and observation, a random opponent."""
     return gymnasium.make_vec(game_ids()[game], num_envs=size, opponent="random", copy=copy)
 
 
 def cartpole() -> Subject:
-    """Give the yardstick."""
+    """Give the reference."""
     player = gymnasium_player(gymnasium.make("CartPole-v1"))
     return Subject(CARTPOLE, "one push of the cart", player.play)
 

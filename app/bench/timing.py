@@ -12,7 +12,7 @@ import numpy as np
 
 
 class Timing(NamedTuple):
-    """One spell of play."""
+    """One timed interval of play."""
 
     steps: int
     stepping: float
@@ -73,7 +73,7 @@ def gymnasium_player(env: Any) -> Player:
 
 
 def vector_player(env: Any, info: dict[str, Any]) -> Player:
-    """Play a vector env that resets by itself, from the moment that `info` tells of."""
+    """Play a vector env that resets by itself, from the state that `info` belongs to."""
 
     def step(actions: Any) -> Any:
         nonlocal info
@@ -88,11 +88,11 @@ def pettingzoo_player(env: Any) -> Player:
     env.reset(seed=0)
 
     def legal() -> Any:
-        seen, _, terminated, truncated, _ = env.last()
+        observation, _, terminated, truncated, _ = env.last()
         if terminated or truncated:
             env.reset()
-            seen = env.last()[0]
-        return seen["action_mask"]
+            observation = env.last()[0]
+        return observation["action_mask"]
 
     def step(action: int) -> Any:
         env.step(action)

@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mazemage.cli import common, scoreboard
-from mazemage.cli.scoreboard import Row, tell
+from mazemage.cli import common
+from mazemage.cli.common import notify
+from mazemage.cli.tables import print_regret, print_table
 from mazemage.common.errors import InputError, quoted
 from mazemage.common.io.disk import expanded
+from mazemage.common.shell import command_line
+from mazemage.eval.rows import ResultRow
 
 if TYPE_CHECKING:
     from mazemage.envs.core.game_config import GameConfig
@@ -24,11 +27,11 @@ def command(
         list[str] | None,
         typer.Argument(help="Names, runs, bots or module:name. Default: the baselines."),
     ] = None,
-    game: scoreboard.GameName = None,
-    games: Annotated[int, typer.Option(help="Games for each pair, or each larger table.")] = 2000,
-    seed: scoreboard.Seed = 0,
+    game: common.GameName = None,
+    games: Annotated[int, typer.Option(help="Games for each pair, or each larger pairing.")] = 2000,
+    seed: common.Seed = 0,
     assignments: common.Assignments = None,
-    regret: scoreboard.Regret = True,
+    regret: common.Regret = True,
     ray: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on a running Ray cluster.")
     ] = None,
@@ -47,23 +50,23 @@ def command(
         name, folder = game_of(agents or [], game), expanded(out)
         entrants = load_entrants(agents or [], name)
         game_config = _agreed_game_config(name, entrants, assignments)
-        arena = Arena(game_config, entrants or load_baselines(game_config, tell), games, seed)
+        arena = Arena(game_config, entrants or load_baselines(game_config, notify), games, seed)
         if ray is not None:
             with common.needs_extra("ray"):
                 import ray as _  # noqa: F401
             check_ray_address(ray)
-        spelt = scoreboard.command_line(
+        command_text = command_line(
             ["arena", *(agents or [each.name for each in arena.entrants])],
             **{"game": name, "set": assignments, "games": games, "seed": seed},
             **{"no_regret": not regret, "out": out},
         )
         print(common.options_in_words(game_config))
-        with progress_in(folder, arena.plan(), len(arena.tables), ARENA_OUTPUTS) as progress:
+        with progress_in(folder, arena.plan(), len(arena.pairings), ARENA_OUTPUTS) as progress:
             _play(arena, progress, ray)
-            ladder = _report(arena, progress, folder, spelt, regret=regret)
+            ladder = _report(arena, progress, folder, command_text, regret=regret)
         if not as_json:
             _print_ladder(ladder)
-            scoreboard.print_regret(ladder)
+            print_regret(ladder)
         print(f"Report: {folder / PAGE}")
     if as_json:
         common.print_json(ladder)
@@ -74,50 +77,52 @@ def _agreed_game_config(
 ) -> "GameConfig":
     """Take the options that the trained bots have of their own, if they agree after `--set`."""
     trained = [each for each in entrants if each.agent.options]
-    settings = [common.game_config_from(game, assignments, each.agent.options) for each in trained]
-    for entrant, game_config in zip(trained[1:], settings[1:], strict=True):
-        first, own = settings[0].options.in_full(), game_config.options.in_full()
+    configs = [common.game_config_from(game, assignments, each.agent.options) for each in trained]
+    for entrant, game_config in zip(trained[1:], configs[1:], strict=True):
+        first, own = configs[0].options.in_full(), game_config.options.in_full()
         if keys := [key for key in first | own if first.get(key) != own.get(key)]:
             cause = f"{quoted(trained[0].name)} and {quoted(entrant.name)} were trained with other"
             raise InputError(f"{cause} options: {', '.join(keys)}. Choose with --set {keys[0]}=...")
-    return settings[0] if settings else common.game_config_from(game, assignments)
+    return configs[0] if configs else common.game_config_from(game, assignments)
 
 
 def _play(arena: "Arena", progress: "Progress", ray: str | None) -> None:
-    total, tables = arena.games * len(arena.tables), len(arena.tables)
-    kind = "pair" if len(arena.tables[0]) == 2 else "table"
+    total, pairings = arena.games * len(arena.pairings), len(arena.pairings)
+    kind = "pair" if len(arena.pairings[0]) == 2 else "pairing"
     already = f" {progress.games:,} were played before." if progress.games else ""
-    print(f"{tables:,} {kind}{'s' * (tables > 1)}, {total:,} games, seed {arena.seed}.{already}")
+    print(
+        f"{pairings:,} {kind}{'s' * (pairings > 1)}, {total:,} games, seed {arena.seed}.{already}"
+    )
     try:
-        with scoreboard.progress_bar(total, progress.games) as advance:
-            arena.play(progress, advance, ray)
+        with common.progress_bar(total, progress.games) as on_progress:
+            arena.play(progress, on_progress, ray)
     except KeyboardInterrupt:
-        tell(f"Stopped with {progress.games:,} games kept. The same command continues.")
+        notify(f"Stopped with {progress.games:,} games kept. The same command continues.")
         raise
 
 
 def _report(
-    arena: "Arena", progress: "Progress", folder: Path, spelt: str, *, regret: bool
-) -> list[Row]:
+    arena: "Arena", progress: "Progress", folder: Path, command_text: str, *, regret: bool
+) -> list[ResultRow]:
     from mazemage.eval.regret import regrets
     from mazemage.eval.report.files import write_report
+    from mazemage.eval.report.sample_games import sample_games
     from mazemage.eval.report.summary import summarise
-    from mazemage.eval.report.telling import telling_games
 
-    summary = summarise(arena, progress.results, spelt, tell)
-    ladder: list[Row] = summary["ladder"]
+    summary = summarise(arena, progress.results, command_text, notify)
+    ladder: list[ResultRow] = summary["ladder"]
     if regret:
-        measured = regrets(arena.game_config, arena.entrants, arena.games, arena.seed, tell)
+        measured = regrets(arena.game_config, arena.entrants, arena.games, arena.seed, notify)
         for row in ladder:
             row |= measured.get(row["agent"], {})
-    games = telling_games(arena, progress.results, {row["agent"]: row["rating"] for row in ladder})
+    games = sample_games(arena, progress.results, {row["agent"]: row["rating"] for row in ladder})
     write_report(folder, summary, games, common.options_in_words(arena.game_config))
     return ladder
 
 
-def _print_ladder(ladder: Sequence[Row]) -> None:
+def _print_ladder(ladder: Sequence[ResultRow]) -> None:
     from mazemage.eval.entrants import label
-    from mazemage.eval.report.sheets import span
+    from mazemage.eval.report.formatting import span
 
     rows = [
         [
@@ -132,4 +137,4 @@ def _print_ladder(ladder: Sequence[Row]) -> None:
         for row in ladder
     ]
     heads = ["agent", "rating", "95% interval", "games", "unfinished", "win rate", ""]
-    scoreboard.print_table(heads, rows, words=[0, 6])
+    print_table(heads, rows, words=[0, 6])

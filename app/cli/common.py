@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -27,6 +27,33 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and n
 Threads = Annotated[
     int | None, typer.Option(help="Threads for the engine, torch and BLAS. Default: all cores.")
 ]
+GameName = Annotated[
+    str | None, typer.Option("--game", help="The game. A trained bot knows its own.")
+]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
+Regret = Annotated[
+    bool,
+    typer.Option(help="In a solved game, measure turns lost to best play. Solves it on first use."),
+]
+
+
+def notify(notice: str) -> None:
+    """Print a notice on standard error, apart from the results."""
+    print(notice, file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(total: int, done: int = 0) -> Iterator[Callable[[int], None]]:
+    """Show on a terminal how many games are left. Yield the function that advances it."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    hidden = not sys.stderr.isatty()
+    with Progress(
+        console=Console(stderr=True), transient=True, redirect_stdout=False, disable=hidden
+    ) as bar:
+        task = bar.add_task("Playing", total=total, completed=done)
+        yield lambda games: bar.advance(task, games)
 
 
 def use_threads(count: int | None) -> None:

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from mazemage.cli import common, scoreboard
+from mazemage.cli import common
 from mazemage.common.errors import InputError, known_name, quoted, whole_number
 from mazemage.common.io.disk import expanded, shown
 
 if TYPE_CHECKING:
     from mazemage.agents.neural.bot import Bot
 
-_USUAL_GAMES = 1000
+_DEFAULT_GAMES = 1000
 _FLAGS = {
     "onnx": ("game", "force"),
     "sb3": ("game", "force"),
@@ -31,14 +31,14 @@ def command(
         str, typer.Argument(help="onnx and sb3: a trained bot. minari: any agent. gif: a record.")
     ],
     out: Annotated[Path, typer.Option(help="The file. minari: a folder such as my-games-v0.")],
-    game: scoreboard.GameName = None,
+    game: common.GameName = None,
     against: Annotated[
-        str | None, typer.Option(help="minari: the opponent. Default: the game's usual one.")
+        str | None, typer.Option(help="minari: the opponent. Default: the game's default.")
     ] = None,
     games: Annotated[
-        int | None, typer.Option(help=f"minari: games to play. Default: {_USUAL_GAMES:,}.")
+        int | None, typer.Option(help=f"minari: games to play. Default: {_DEFAULT_GAMES:,}.")
     ] = None,
-    seed: Annotated[int | None, typer.Option(help="minari: decides the deals. Default: 0.")] = None,
+    seed: Annotated[int | None, typer.Option(help="minari: seeds the games. Default: 0.")] = None,
     observation: Annotated[
         str | None, typer.Option(help="minari: what is stored. Default: a bot's own, or features.")
     ] = None,
@@ -135,7 +135,7 @@ def _minari(
     assignments: list[str] | None,
     *,
     against: str | None = None,
-    games: int = _USUAL_GAMES,
+    games: int = _DEFAULT_GAMES,
     seed: int = 0,
     observation: str | None = None,
     reward: str = "outcome",
@@ -157,16 +157,16 @@ def _minari(
     if game_config.players == 1 and against is not None:
         raise InputError("a game for one player has no opponent. Leave --against out.")
     opponent = None if game_config.players == 1 else against or game_config.spec.default_opponent
-    seen = observation or getattr(agent, "observation", DEFAULT_OBSERVATION)
+    observed = observation or getattr(agent, "observation", DEFAULT_OBSERVATION)
     demonstration = Demonstration(
         game_config,
         agent,
         load_agent(opponent, game) if opponent else None,
-        known_name(seen, game_config.spec.observations, "observation"),
+        known_name(observed, game_config.spec.observations, "observation"),
         reward_name(reward),
     )
     print(common.options_in_words(game_config))
-    with scoreboard.progress_bar(games) as advance:
+    with common.progress_bar(games) as advance:
         facts = write_minari(
             demonstration, folder, opponent=opponent, games=games, seed=seed, advance=advance
         )

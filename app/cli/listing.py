@@ -1,24 +1,23 @@
 """`mazemage list`."""
 
 from collections.abc import Callable, Iterator
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Literal, get_args, get_origin
 
 import typer
 
 from mazemage.cli.common import AsJson, only_json_on_stdout, print_json
 from mazemage.common.errors import known_name
 from mazemage.envs.ids import game_ids
+from mazemage.eval.rows import ResultRow
 
-Row = dict[str, Any]
 
-
-def _games(game: str) -> Iterator[Row]:
+def _games(game: str) -> Iterator[ResultRow]:
     from mazemage.envs.core.spec import game_spec
 
     yield {"name": game, "id": game_ids()[game], "summary": game_spec(game).title}
 
 
-def _agents(game: str) -> Iterator[Row]:
+def _agents(game: str) -> Iterator[ResultRow]:
     from mazemage.agents.registry import agents_of
 
     for name, entry in agents_of(game).items():
@@ -30,7 +29,7 @@ def _agents(game: str) -> Iterator[Row]:
         }
 
 
-def _observations(game: str) -> Iterator[Row]:
+def _observations(game: str) -> Iterator[ResultRow]:
     from mazemage.envs.core.game_config import GameConfig
 
     game_config = GameConfig(game)
@@ -39,7 +38,7 @@ def _observations(game: str) -> Iterator[Row]:
         yield {"name": name, "shape": shape, "summary": observation.summary}
 
 
-def _options(game: str) -> Iterator[Row]:
+def _options(game: str) -> Iterator[ResultRow]:
     from mazemage.envs.core.spec import game_spec
 
     options = game_spec(game).options
@@ -55,7 +54,7 @@ def _options(game: str) -> Iterator[Row]:
         }
 
 
-def _configs(game: str) -> Iterator[Row]:
+def _configs(game: str) -> Iterator[ResultRow]:
     from mazemage.common.io.documents import read_document
     from mazemage.configs import shipped_configs
 
@@ -65,7 +64,7 @@ def _configs(game: str) -> Iterator[Row]:
             yield {"name": name, "summary": next(comments, "").lstrip("# ")}
 
 
-_TOPICS: dict[str, Callable[[str], Iterator[Row]]] = {
+_TOPICS: dict[str, Callable[[str], Iterator[ResultRow]]] = {
     "games": _games,
     "agents": _agents,
     "observations": _observations,
@@ -74,8 +73,8 @@ _TOPICS: dict[str, Callable[[str], Iterator[Row]]] = {
 }
 
 
-def _cells(row: Row) -> tuple[str, str, str]:
-    """Give a row's name, its chief fact, and its summary."""
+def _cells(row: ResultRow) -> tuple[str, str, str]:
+    """Give a row's name, its main value, and its summary."""
     fact = row.get("id", " x ".join(map(str, row.get("shape", ()))))
     if "default" in row:
         default = row["default"]
@@ -88,13 +87,13 @@ def _cells(row: Row) -> tuple[str, str, str]:
     return row["name"], fact, " ".join([row["summary"], *extras])
 
 
-def _print(listed: dict[str, list[Row]]) -> None:
+def _print(listed: dict[str, list[ResultRow]]) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
     console = Console(markup=False, highlight=False)
     for topic, rows in listed.items():
-        groups: dict[str, list[Row]] = {}
+        groups: dict[str, list[ResultRow]] = {}
         for row in rows:
             title = "Games" if topic == "games" else f"{topic.title()} of {row['game']}"
             groups.setdefault(title, []).append(row)

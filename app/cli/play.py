@@ -48,7 +48,7 @@ def _check_save(save: Path | None, resume: Path | None) -> None:
     with writing(save):
         is_taken = save.exists() and not (resume and save.samefile(resume))
     if is_taken:
-        fix = "Go on with it by --resume, or choose another name."
+        fix = "Continue it with --resume, or choose another name."
         raise InputError(f"--save: {shown(save)} exists, and is not overwritten. {fix}")
 
 
@@ -65,12 +65,12 @@ def command(
         ),
     ] = None,
     assignments: Assignments = None,
-    seed: Annotated[int | None, typer.Option(help="The same seed deals the same game.")] = None,
+    seed: Annotated[int | None, typer.Option(help="The same seed gives the same game.")] = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the game's record in a new file.")
     ] = None,
     resume: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Go on with a record, and save to it.")
+        Path | None, typer.Option(metavar="FILE", help="Continue a record, and save to it.")
     ] = None,
     web: Web = False,
     port: Port = None,

@@ -96,10 +96,10 @@ def command(
         sizes = {"cap": space.cap, "positions": space.positions, "seconds": seconds}
         print_json(figures | sizes | {"options": game_config.options.in_full()})
         return
-    purse = f"triangles counted up to {space.cap}" if space.cap else "triangles buy nothing here"
+    cap_note = f"triangles counted up to {space.cap}" if space.cap else "triangles buy nothing here"
     print(options_in_words(game_config))
     print(f"The best play takes {turns:.3f} turns on average.")
-    print(f"Stopping error {solution.stopping_error:.1g}; {purse}.")
+    print(f"Stopping error {solution.stopping_error:.1g}; {cap_note}.")
     if space.cap and game_config.options.board != standard_board():
         print("To see what the cap costs on this board, solve it again with a higher --cap.")
     print(f"{space.positions:,} positions, {seconds:.1f} s.")

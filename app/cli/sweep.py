@@ -9,14 +9,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from mazemage.cli import common
-from mazemage.cli.scoreboard import Row, command_line, print_table, tell
+from mazemage.cli.common import notify
+from mazemage.cli.tables import print_table
 from mazemage.cli.train import INTERRUPTED
 from mazemage.common.errors import printable, whole_number
 from mazemage.common.io.disk import expanded
+from mazemage.common.shell import command_line
+from mazemage.eval.rows import ResultRow
 
 if TYPE_CHECKING:
     from mazemage.train.sweep.driver import Listener
-    from mazemage.train.sweep.ledger import Ledger
+    from mazemage.train.sweep.state import SweepState
 
 _ALL_FAILED = 1
 _SEEDS_TO_CONFIRM = 5
@@ -31,7 +34,7 @@ def command(
         int | None, typer.Option(help="Train so many seeds, from the config's own upward.")
     ] = None,
     trials: Annotated[int | None, typer.Option(help="Override a search's trials.")] = None,
-    resume: Annotated[bool, typer.Option("--resume", help="Go on with the sweep there.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Continue the sweep there.")] = False,
     assignments: common.Assignments = None,
     ray: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Train on a running Ray cluster.")
@@ -63,38 +66,38 @@ def command(
     with common.only_json_on_stdout(as_json):
         sweep = Sweep(plan, expanded(out), resume=resume)
         try:
-            with _progress_bar(sweep.ledger) as listener:
+            with _progress_bar(sweep.state) as listener:
                 sweep.run(listener, workers=workers, ray=ray)
         except KeyboardInterrupt:
-            tell("Stopped. Each run is kept at its last checkpoint. Add --resume to go on.")
+            notify("Stopped. Each run is kept at its last checkpoint. Add --resume to go on.")
             raise typer.Exit(INTERRUPTED) from None
-    rows = _rows(sweep.ledger, out)
+    rows = _rows(sweep.state, out)
     finished = [row for row in rows if row["state"] == "finished"]
     if as_json:
         best = finished[0] if finished and plan.search else None
         common.print_json({"out": str(out), "runs": rows, "best": best})
     else:
-        _print_summary(sweep.ledger, rows, finished, out)
+        _print_summary(sweep.state, rows, finished, out)
     if not finished:
-        tell("No run finished.")
+        notify("No run finished.")
         raise typer.Exit(_ALL_FAILED)
 
 
-def _score_in_words(ledger: "Ledger", score: float | None) -> tuple[str, str]:
+def _score_in_words(state: "SweepState", score: float | None) -> tuple[str, str]:
     """Give what a score measures, and its figure."""
-    if ledger.plan.base.game_config.players == 1:
+    if state.plan.base.game_config.players == 1:
         return "turns", "" if score is None else f"{-score:.1f}"
     return "win rate", "" if score is None else f"{score:.3f}"
 
 
 @contextmanager
-def _progress_bar(before: "Ledger") -> Iterator["Listener"]:
+def _progress_bar(before: "SweepState") -> Iterator["Listener"]:
     from rich.console import Console
     from rich.progress import Progress
 
-    def runs_done(ledger: "Ledger") -> float:
-        steps = ledger.plan.base.steps
-        return sum(min(t.steps / steps, 1) if t.state == "unfinished" else 1 for t in ledger.trials)
+    def runs_done(state: "SweepState") -> float:
+        steps = state.plan.base.steps
+        return sum(min(t.steps / steps, 1) if t.state == "unfinished" else 1 for t in state.trials)
 
     console = Console(stderr=True, markup=False, highlight=False)
     hidden = not console.is_terminal
@@ -102,23 +105,23 @@ def _progress_bar(before: "Ledger") -> Iterator["Listener"]:
         task = bar.add_task("Training", total=before.plan.count)
         bar.update(task, completed=runs_done(before))
 
-        def show(ledger: "Ledger", number: int) -> None:
-            bar.update(task, completed=runs_done(ledger))
-            if (trial := ledger.trials[number]).state != "unfinished":
-                result = trial.error or " ".join(_score_in_words(ledger, trial.score))
-                line = f"{ledger.name(number)} {trial.state} at {trial.steps:,} steps: {result}"
+        def show(state: "SweepState", number: int) -> None:
+            bar.update(task, completed=runs_done(state))
+            if (trial := state.trials[number]).state != "unfinished":
+                result = trial.error or " ".join(_score_in_words(state, trial.score))
+                line = f"{state.name(number)} {trial.state} at {trial.steps:,} steps: {result}"
                 console.print(line, soft_wrap=True)
 
         yield show
 
 
-def _rows(ledger: "Ledger", out: Path) -> list[Row]:
+def _rows(state: "SweepState", out: Path) -> list[ResultRow]:
     """List a search's trials best first, and seeds in their order."""
-    numbers = ledger.ranking() if ledger.plan.search else range(len(ledger.trials))
+    numbers = state.ranking() if state.plan.search else range(len(state.trials))
     return [
-        {"name": ledger.name(number), "folder": str(out / ledger.name(number))}
-        | {"score": ledger.trials[number].score}
-        | ledger.trials[number].model_dump(mode="json")
+        {"name": state.name(number), "folder": str(out / state.name(number))}
+        | {"score": state.trials[number].score}
+        | state.trials[number].model_dump(mode="json")
         for number in numbers
     ]
 
@@ -129,12 +132,14 @@ def _value_in_words(value: Any) -> str:
     return printable(value if isinstance(value, str) else json.dumps(value), 40)
 
 
-def _print_summary(ledger: "Ledger", rows: list[Row], finished: list[Row], out: Path) -> None:
-    plan, measure = ledger.plan, _score_in_words(ledger, None)[0]
+def _print_summary(
+    state: "SweepState", rows: list[ResultRow], finished: list[ResultRow], out: Path
+) -> None:
+    plan, measure = state.plan, _score_in_words(state, None)[0]
     keys = list(plan.search.search) if plan.search else []
     table = [
         [row["name"], row["state"], f"{row['steps']:,}", f"{row['seconds']:.0f}"]
-        + [_score_in_words(ledger, row["score"])[1]]
+        + [_score_in_words(state, row["score"])[1]]
         + [_value_in_words(row["values"][key]) for key in keys]
         for row in rows
     ]
@@ -145,7 +150,7 @@ def _print_summary(ledger: "Ledger", rows: list[Row], finished: list[Row], out: 
             print(f"{row['name']} failed: {printable(row['error'], 1000)}")
     if not finished:
         return
-    print("Each figure is a run's best evaluation, so it is too kind.", end=" ")
+    print("Each figure is a run's best evaluation, so it is optimistic.", end=" ")
     if plan.search:
         print(f"To try {finished[0]['name']} on other seeds:")
         words = ["sweep", Path(finished[0]["folder"], "config.yaml")]

@@ -1,6 +1,5 @@
 """`mazemage train`."""
 
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from mazemage.cli.common import AsJson, Assignments, only_json_on_stdout, print_json
+from mazemage.common.shell import command_line
 
 if TYPE_CHECKING:
     from mazemage.train.callback import Listener
@@ -61,14 +61,15 @@ def command(
 
     with only_json_on_stdout(as_json), progress_bar(checked.steps) as listener:
         run = train(checked, out, resume=resume, listener=listener)
-    folder, seconds = shlex.quote(str(out)), round(run.seconds, 2)
+    seconds = round(run.seconds, 2)
     if as_json:
         facts = {"steps": run.steps, "seconds": seconds, "finished": run.finished}
         print_json(facts | {"out": str(out), "curve": run.curve})
     elif run.finished:
         print(f"Trained for {run.steps:,} steps in {seconds:.0f} s. Next:")
-        print(f"  mazemage eval {folder} --game {checked.game}")
-        print(f"  mazemage play {checked.game} --against {folder}    (add --web for the browser)")
+        print(f"  {command_line(['eval', out], game=checked.game)}")
+        play = command_line(["play", checked.game], against=out)
+        print(f"  {play}    (add --web for the browser)")
     else:
         print(f"Stopped and saved at {run.steps:,} steps. Add --resume to go on.")
     if not run.finished:

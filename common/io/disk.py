@@ -76,16 +76,16 @@ def write_file(path: PathLike, content: bytes | str) -> None:
         if file.exists() and not file.is_file():
             raise OSError("it is a folder or a device, not a file")
         file.parent.mkdir(parents=True, exist_ok=True)
-        draft = file.with_name(f".{file.name[:40]}.{os.urandom(4).hex()}.part")
+        temporary = file.with_name(f".{file.name[:40]}.{os.urandom(4).hex()}.part")
         try:
-            with draft.open("wb") as target:
+            with temporary.open("wb") as target:
                 target.write(content.encode() if isinstance(content, str) else content)
                 target.flush()
                 os.fsync(target.fileno())
-            draft.replace(file)
+            temporary.replace(file)
         finally:
             with suppress(OSError):
-                draft.unlink()
+                temporary.unlink()
 
 
 def cache_folder(name: str) -> Path | None:

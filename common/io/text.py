@@ -1,4 +1,4 @@
-"""From bytes as editors save them to clean text, and from text to the number it spells."""
+"""From bytes as editors save them to clean text, and from text to numbers."""
 
 import codecs
 import re

@@ -14,30 +14,31 @@ from mazemage.common.io.disk import write_file
 from mazemage.common.io.schema import FORMAT
 from mazemage.envs.core.records import write_record
 from mazemage.eval.entrants import label
-from mazemage.eval.evaluation import Row
-from mazemage.eval.report import plots, sheets
+from mazemage.eval.report import formatting, plots
+from mazemage.eval.report.csv_text import to_csv
+from mazemage.eval.report.sample_games import SampleGame
 from mazemage.eval.report.summary import Summary
-from mazemage.eval.report.telling import TellingGame
+from mazemage.eval.rows import ResultRow
 
 PAGE = "report.html"
 ARENA_OUTPUTS = (PAGE, "results.json", "ladder.csv", "pairs.csv", "plots", "games")
 _PICTURE_SIDE = 720
 
 
-def _data_address(kind: str, content: bytes | str) -> str:
+def _data_url(kind: str, content: bytes | str) -> str:
     raw = content.encode() if isinstance(content, str) else content
     return f"data:{kind};base64,{base64.b64encode(raw).decode()}"
 
 
-def _last_position(telling: TellingGame) -> str:
-    picture, packed = Image.fromarray(telling.game.render("rgb_array", reveal=True)), io.BytesIO()
+def _last_position(sample: SampleGame) -> str:
+    picture, packed = Image.fromarray(sample.game.render("rgb_array", reveal=True)), io.BytesIO()
     picture.thumbnail((_PICTURE_SIDE, _PICTURE_SIDE))
     picture.save(packed, "PNG")
-    return _data_address("image/png", packed.getvalue())
+    return _data_url("image/png", packed.getvalue())
 
 
 def _page(
-    summary: Summary, drawn: dict[str, str], games: Sequence[TellingGame], options: str
+    summary: Summary, drawn: dict[str, str], games: Sequence[SampleGame], options: str
 ) -> str:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -47,21 +48,21 @@ def _page(
         lstrip_blocks=True,
     )
     templates.filters |= {
-        "span": sheets.span,
-        "plus_minus": sheets.plus_minus,
-        "in_words": sheets.in_words,
+        "span": formatting.span,
+        "plus_minus": formatting.plus_minus,
+        "in_words": formatting.in_words,
         "shade": plots.shade,
         "label": lambda row: label(row["agent"], row["fair"]),
         "whole": "{:,.0f}".format,
         "last_position": _last_position,
-        "download": lambda each: _data_address("application/json", json.dumps(each.record())),
+        "download": lambda each: _data_url("application/json", json.dumps(each.record())),
     }
     return templates.get_template(PAGE).render(
         summary,
         options_line=options,
-        telling=games,
+        sample_games=games,
         pair_of={(pair["agent"], pair["opponent"]): pair for pair in summary["pairs"]},
-        plots={name: _data_address("image/svg+xml", svg) for name, svg in drawn.items()},
+        plots={name: _data_url("image/svg+xml", svg) for name, svg in drawn.items()},
     )
 
 
@@ -69,17 +70,15 @@ def _write_json(file: Path, value: Any) -> None:
     write_file(file, json.dumps(value, indent=2, allow_nan=False) + "\n")
 
 
-def write_report(
-    folder: Path, summary: Summary, games: Sequence[TellingGame], options: str
-) -> None:
-    """Write an arena's page, and beside it the data, the plots and the telling games."""
+def write_report(folder: Path, summary: Summary, games: Sequence[SampleGame], options: str) -> None:
+    """Write an arena's page, and beside it the data, the plots and the sample games."""
     wanted = [plots.ladder, plots.matrix, plots.seats, plots.lengths]
     wanted += [plots.curves] if summary["curves"] else []
     wanted += [plots.regret] if any(row.get("regret") for row in summary["ladder"]) else []
     drawn = {draw.__name__: draw(summary) for draw in wanted}
     _write_json(folder / "results.json", summary)
     for name in ("ladder", "pairs"):
-        write_file(folder / f"{name}.csv", sheets.to_csv(summary[name]))
+        write_file(folder / f"{name}.csv", to_csv(summary[name]))
     for name, svg in drawn.items():
         write_file(folder / "plots" / f"{name}.svg", svg)
     for each in games:
@@ -87,9 +86,9 @@ def write_report(
     write_file(folder / PAGE, _page(summary, drawn, games, options))
 
 
-def write_evaluation(folder: Path, rows: Sequence[Row], command: str) -> None:
+def write_evaluation(folder: Path, rows: Sequence[ResultRow], command: str) -> None:
     """Write the rows of `eval` as JSON and CSV, and plot them."""
     _write_json(folder / "eval.json", {"format": FORMAT, "command": command, "rows": rows})
     brief = [{key: value for key, value in row.items() if key != "options"} for row in rows]
-    write_file(folder / "eval.csv", sheets.to_csv(brief))
+    write_file(folder / "eval.csv", to_csv(brief))
     write_file(folder / "eval.svg", (plots.grid if "grid" in rows[0] else plots.win_rates)(rows))

@@ -17,9 +17,9 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
 from mazemage.common.io.text import plain_number
 from mazemage.eval.entrants import label
-from mazemage.eval.evaluation import Row
-from mazemage.eval.report.sheets import in_words
+from mazemage.eval.report.formatting import in_words
 from mazemage.eval.report.summary import Summary
+from mazemage.eval.rows import ResultRow
 
 Arguments = ParamSpec("Arguments")
 _INK, _MUTED, _BLUE, _ORANGE = "#1f2430", "#8a91a0", "#2a6fb5", "#d9822b"
@@ -60,15 +60,15 @@ def _short(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}"
 
 
-def _subject(row: Row) -> str:
+def _agent_title(row: ResultRow) -> str:
     return f"{len(row['runs'])} runs (interquartile mean)" if "runs" in row else _names([row])[0]
 
 
-def _names(rows: Iterable[Row]) -> list[str]:
+def _names(rows: Iterable[ResultRow]) -> list[str]:
     return [_short(label(row["agent"], row["fair"])) for row in rows]
 
 
-def _look(number: int) -> dict[str, Any]:
+def _line_style(number: int) -> dict[str, Any]:
     marker = _MARKERS[number % len(_MARKERS)]
     return {"color": _SERIES[number % len(_SERIES)], "marker": marker, "markersize": 3.5}
 
@@ -86,7 +86,12 @@ def _panels(count: int, height: float) -> tuple[Figure, list[Axes]]:
 
 
 def _dots(
-    axes: Axes, names: Sequence[str], rows: Sequence[Row], key: str, digits: int, fair: str = "fair"
+    axes: Axes,
+    names: Sequence[str],
+    rows: Sequence[ResultRow],
+    key: str,
+    digits: int,
+    fair: str = "fair",
 ) -> None:
     """Draw a dot and its interval for each row, from the top down."""
     for at, row in enumerate(rows):
@@ -102,15 +107,15 @@ def _dots(
     axes.grid(axis="x")
 
 
-def _standing(pair: Row, seats: int) -> float:
-    """Place a pairing from 0 to 1, with an even one at a half. Games cut off are shared."""
+def _colour_position(pair: ResultRow, seats: int) -> float:
+    """Map a pair's result onto 0 to 1, with an even one at 0.5. Games cut off are split."""
     share = pair["win_rate"] + pair["unfinished"] / pair["games"] / seats
     return float(np.interp(share, [0, 1 / seats, 1], [0, 0.5, 1]))
 
 
-def shade(pair: Row, seats: int) -> str:
-    """Colour a pairing by who had the better of it."""
-    return to_hex(_SCALE(_standing(pair, seats)))
+def shade(pair: ResultRow, seats: int) -> str:
+    """Return the colour of a pair's cell in the win matrix."""
+    return to_hex(_SCALE(_colour_position(pair, seats)))
 
 
 @_plot
@@ -133,7 +138,7 @@ def matrix(summary: Summary) -> Figure:
     axes = figure.add_subplot(title="win rate of the row against the column")
     for pair in summary["pairs"]:
         row, column = place[pair["agent"]], place[pair["opponent"]]
-        rates[row, column] = _standing(pair, summary["seats"])
+        rates[row, column] = _colour_position(pair, summary["seats"])
         axes.text(column + 0.5, row + 0.5, f"{pair['win_rate']:.3f}", ha="center", va="center")
     axes.pcolormesh(rates, cmap=_SCALE, vmin=0, vmax=1, ec="white")
     centres = np.arange(len(place)) + 0.5
@@ -190,7 +195,7 @@ def curves(summary: Summary) -> Figure:
         for number, run in enumerate(runs):
             points = [point for point in run["points"] if opponent in point["win_rate"]]
             steps, rates = [p["steps"] for p in points], [p["win_rate"][opponent] for p in points]
-            (lines[_short(run["agent"])],) = axes.plot(steps, rates, **_look(number))
+            (lines[_short(run["agent"])],) = axes.plot(steps, rates, **_line_style(number))
         axes.set(title=f"against {_short(opponent)}", xlabel="training steps")
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     figure.legend(lines.values(), lines, loc="outside upper left", ncols=3)
@@ -209,7 +214,7 @@ def regret(summary: Summary) -> Figure:
         lost = np.array([row["regret"]["by_decision"][kind]["mean"] for row in rows])
         # What rounds to nothing is the solver's own error, not a share worth drawing.
         part = np.where(totals < 0.005, 0, lost / totals.clip(0.005))
-        colour = _look(number)["color"]
+        colour = _line_style(number)["color"]
         bars[in_words(kind)] = axes.barh(range(len(rows)), part, 0.65, left, color=colour)
         left = left + part
     for at, total in enumerate(totals):
@@ -221,36 +226,36 @@ def regret(summary: Summary) -> Figure:
     return figure
 
 
-def _opponent(row: Row) -> str:
+def _opponent(row: ResultRow) -> str:
     return _short(label(row["opponent"], row["opponent_fair"])) if row["opponent"] else "solitaire"
 
 
-def _headline(row: Row) -> Row:
+def _with_iqm(row: ResultRow) -> ResultRow:
     """Let the interquartile mean stand for several runs."""
     return row | {"win_rate": row["iqm"], "ci95": row["iqm_ci95"]} if "iqm" in row else row
 
 
 @_plot
-def win_rates(rows: Sequence[Row]) -> Figure:
+def win_rates(rows: Sequence[ResultRow]) -> Figure:
     """Draw one agent's win rate against each opponent."""
     figure = Figure((_WIDE, 1.0 + 0.36 * len(rows)))
     axes = figure.add_subplot(xlabel="win rate, with its 95% interval", xlim=(0, 1.08))
-    headlines = list(map(_headline, rows))
-    _dots(axes, list(map(_opponent, rows)), headlines, "win_rate", 3, "opponent_fair")
+    shown = list(map(_with_iqm, rows))
+    _dots(axes, list(map(_opponent, rows)), shown, "win_rate", 3, "opponent_fair")
     axes.axvline(rows[0]["even"], color=_MUTED, linestyle="--", linewidth=1)
-    axes.set_title(f"{_subject(rows[0])} against", loc="left")
+    axes.set_title(f"{_agent_title(rows[0])} against", loc="left")
     return figure
 
 
 @_plot
-def grid(rows: Sequence[Row]) -> Figure:
+def grid(rows: Sequence[ResultRow]) -> Figure:
     """Draw win rates along a grid's first key, a panel for each choice of its other keys."""
     key, *others = rows[0]["grid"]
     values = list(dict.fromkeys(row["grid"][key] for row in rows))
     numeric = all(plain_number(value) is not None for value in values)
     place = {value: float(value) if numeric else at for at, value in enumerate(values)}
-    series: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
-    for row in sorted(map(_headline, rows), key=lambda row: place[row["grid"][key]]):
+    series: dict[str, dict[str, list[ResultRow]]] = defaultdict(lambda: defaultdict(list))
+    for row in sorted(map(_with_iqm, rows), key=lambda row: place[row["grid"][key]]):
         title = " ".join(f"{other}={_short(row['grid'][other])}" for other in others)
         series[title][_opponent(row)].append(row)
     opponents = list(dict.fromkeys(map(_opponent, rows)))
@@ -260,20 +265,20 @@ def grid(rows: Sequence[Row]) -> Figure:
     lines = {}
     for axes, (title, by_opponent) in zip(panels, series.items(), strict=True):
         for opponent, own in by_opponent.items():
-            across, look = (
+            across, style = (
                 [place[row["grid"][key]] for row in own],
-                _look(opponents.index(opponent)),
+                _line_style(opponents.index(opponent)),
             )
             rates = [row["win_rate"] for row in own]
-            (lines[opponent],) = axes.plot(across, rates, **look)
+            (lines[opponent],) = axes.plot(across, rates, **style)
             low, high = np.transpose([row["ci95"] for row in own])
-            axes.vlines(across, low, high, color=look["color"], linewidth=1)
+            axes.vlines(across, low, high, color=style["color"], linewidth=1)
             axes.plot(across, [row["even"] for row in own], "--", color=_MUTED, linewidth=1)
         axes.set(title=title, xlabel=in_words(key))
         if numeric:
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         else:
             axes.set_xticks(range(len(values)), list(map(_short, values)))
-    figure.suptitle(f"{_subject(rows[0])}: 95% intervals; dashed, an even share", fontsize=10)
+    figure.suptitle(f"{_agent_title(rows[0])}: 95% intervals; dashed, an even share", fontsize=10)
     figure.legend(lines.values(), lines, loc="outside right center", title="against")
     return figure

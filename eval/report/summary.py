@@ -12,11 +12,11 @@ import numpy as np
 from mazemage.common.errors import InputError
 from mazemage.common.io.schema import FORMAT, Format, Schema
 from mazemage.eval.arena import Arena, members
-from mazemage.eval.entrants import Entrant, Tell
+from mazemage.eval.entrants import Entrant, Notify
 from mazemage.eval.estimates import Mean
-from mazemage.eval.evaluation import Row
 from mazemage.eval.ratings import rate
 from mazemage.eval.results import Results, Wins
+from mazemage.eval.rows import ResultRow
 
 Summary = dict[str, Any]
 _LIBRARIES = ("mazemage", "numpy", "numba", "choix", "torch")
@@ -36,20 +36,20 @@ class _Point(Schema):
     win_rate: dict[str, float]
 
 
-def _ladder(arena: Arena, played: Sequence[Results]) -> dict[int, Row]:
+def _ladder(arena: Arena, played: Sequence[Results]) -> dict[int, ResultRow]:
     """Give each entrant's row under its number, best first."""
-    ratings = rate(arena.tables, [results.by_agent for results in played], arena.seed)
+    ratings = rate(arena.pairings, [results.by_agent for results in played], arena.seed)
     order = np.argsort(-ratings.values, kind="stable").tolist()
     rates: dict[int, Mean] = defaultdict(Mean)
     unfinished: Counter[int] = Counter()
     behaviour: dict[int, dict[str, Mean]] = defaultdict(lambda: defaultdict(Mean))
-    for table, results in zip(arena.tables, played, strict=True):
-        for side, agent in enumerate(members(table)):
-            rates[agent] = rates[agent].plus(results.by_agent.rate(side, table.count(agent)))
-            unfinished[agent] += results.by_agent.unfinished * table.count(agent)
+    for pairing, results in zip(arena.pairings, played, strict=True):
+        for side, agent in enumerate(members(pairing)):
+            rates[agent] = rates[agent].plus(results.by_agent.rate(side, pairing.count(agent)))
+            unfinished[agent] += results.by_agent.unfinished * pairing.count(agent)
             for name in ("turns", *arena.game_config.spec.counters):
                 behaviour[agent][name] = behaviour[agent][name].plus(results.behaviour[side, name])
-    rows: dict[int, Row] = {
+    rows: dict[int, ResultRow] = {
         agent: {
             "agent": arena.entrants[agent].name,
             "fair": arena.entrants[agent].agent.fair,
@@ -70,13 +70,15 @@ def _ladder(arena: Arena, played: Sequence[Results]) -> dict[int, Row]:
     return rows
 
 
-def _pairs(arena: Arena, played: Sequence[Results], ladder: dict[int, Row]) -> list[Row]:
-    """Give each agent's wins at the tables that it shared with each other."""
+def _pairs(
+    arena: Arena, played: Sequence[Results], ladder: dict[int, ResultRow]
+) -> list[ResultRow]:
+    """Give each agent's wins in the pairings that it shared with each other."""
     rates: dict[tuple[int, int], Mean] = defaultdict(Mean)
     unfinished: Counter[tuple[int, int]] = Counter()
-    for table, results in zip(arena.tables, played, strict=True):
-        for (side, agent), (_, other) in permutations(enumerate(members(table)), 2):
-            seats, pair = table.count(agent), (agent, other)
+    for pairing, results in zip(arena.pairings, played, strict=True):
+        for (side, agent), (_, other) in permutations(enumerate(members(pairing)), 2):
+            seats, pair = pairing.count(agent), (agent, other)
             rates[pair] = rates[pair].plus(results.by_agent.rate(side, seats))
             unfinished[pair] += results.by_agent.unfinished * seats
     return [
@@ -94,16 +96,16 @@ def _pairs(arena: Arena, played: Sequence[Results], ladder: dict[int, Row]) -> l
     ]
 
 
-def _advantage(tables: Sequence[Wins], seats: int) -> list[Row]:
-    """Give each side's share of the finished games of all tables."""
+def _advantage(pairings: Sequence[Wins], seats: int) -> list[ResultRow]:
+    """Give each side's share of the finished games of all pairings."""
     pooled = Wins()
-    for wins in tables:
+    for wins in pairings:
         pooled.update(wins)
-    _, won, deals = pooled.table()
-    return [Mean.of(won[:, seat], won.sum(axis=1), deals).as_rate() for seat in range(seats)]
+    _, won, seeds = pooled.as_arrays()
+    return [Mean.of(won[:, seat], won.sum(axis=1), seeds).as_rate() for seat in range(seats)]
 
 
-def _lengths(lengths: Counter[int]) -> Row:
+def _lengths(lengths: Counter[int]) -> ResultRow:
     turns, games = np.array(sorted(lengths.items())).T
     p5, median, p95, p99 = np.quantile(
         turns, [0.05, 0.5, 0.95, 0.99], weights=games, method="inverted_cdf"
@@ -118,8 +120,8 @@ def _lengths(lengths: Counter[int]) -> Row:
     }
 
 
-def _curve(entrant: Entrant, tell: Tell) -> list[Row]:
-    """Give the learning curve of the run that a bot lies in, if it does."""
+def _curve(entrant: Entrant, notify: Notify) -> list[ResultRow]:
+    """Give the learning curve of a bot that is in a run's folder."""
     if entrant.file is None or not hasattr(entrant.agent, "manifest"):
         return []
     file = entrant.file.with_name("curve.json")
@@ -128,7 +130,7 @@ def _curve(entrant: Entrant, tell: Tell) -> list[Row]:
         wanted = [{key: point.get(key) for key in _Point.model_fields} for point in points]
         return [_Point.check(point).model_dump() for point in wanted]
     except InputError as error:
-        tell(f"The learning curve of {entrant.name} is left out: {error}")
+        notify(f"The learning curve of {entrant.name} is left out: {error}")
         return []
 
 
@@ -142,13 +144,13 @@ def _versions() -> dict[str, str]:
     return found
 
 
-def summarise(arena: Arena, played: Sequence[Results], command: str, tell: Tell) -> Summary:
-    """Work out the ladder and all else from the results of each table."""
-    ladder, seats = _ladder(arena, played), len(arena.tables[0])
-    curves: list[Row] = []
+def summarise(arena: Arena, played: Sequence[Results], command: str, notify: Notify) -> Summary:
+    """Compute the ladder and the other figures from the results of each pairing."""
+    ladder, seats = _ladder(arena, played), len(arena.pairings[0])
+    curves: list[ResultRow] = []
     for entrant in arena.entrants:
         # Two bots of one run have one curve.
-        if (points := _curve(entrant, tell)) and all(points != run["points"] for run in curves):
+        if (points := _curve(entrant, notify)) and all(points != run["points"] for run in curves):
             curves.append({"agent": entrant.name, "points": points})
     lengths: Counter[int] = sum((results.lengths for results in played), Counter())
     return {
@@ -157,7 +159,7 @@ def summarise(arena: Arena, played: Sequence[Results], command: str, tell: Tell)
         "title": arena.game_config.spec.title,
         "command": command,
         "versions": _versions(),
-        "tables": len(arena.tables),
+        "tables": len(arena.pairings),
         "seats": seats,
         "races": arena.matches[0].is_race,
         "unfinished": sum(results.by_agent.unfinished for results in played),

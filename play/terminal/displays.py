@@ -23,7 +23,7 @@ from mazemage.play.terminal.narrator import (
 )
 
 SECONDS_A_BOT_MOVE = 0.25
-_EVENTS_RECALLED = 300
+_EARLIER_EVENTS = 300
 _LEAST_LOG_LINES = 3
 
 
@@ -35,7 +35,7 @@ class Display(ABC):
 
     def __init__(self, narrator: Narrator, console: Console) -> None:
         self.narrator, self.console = narrator, console
-        self.told = 0
+        self.shown_events = 0
         """How many events the person has seen."""
 
     def write(self, lines: Sequence[str]) -> None:
@@ -43,11 +43,11 @@ class Display(ABC):
         if lines:
             ansi.show("\n".join(lines), self.console)
 
-    def say(self, text: str) -> None:
+    def print_wrapped(self, text: str) -> None:
         """Print plain text."""
         self.write(wrapped(text, self.console.width))
 
-    def say_whole(self, text: str) -> None:
+    def print_line(self, text: str) -> None:
         """Print plain text unbroken, so that it can be copied."""
         self.write([printable(text, LONGEST_TEXT)])
 
@@ -67,7 +67,7 @@ class Display(ABC):
     def help(self, heading: Sequence[str]) -> None:
         """Explain the game, the board and how to answer."""
         for text in (*heading, self.narrator.goal(), self.hint):
-            self.say(text)
+            self.print_wrapped(text)
         self.write(self.narrator.legend(self.console.width))
 
     @abstractmethod
@@ -79,7 +79,7 @@ class Display(ABC):
         """Give the person's answer, or None at the end of input. A notice asks again."""
 
     @abstractmethod
-    def watch(self) -> None:
+    def show_bot_turn(self) -> None:
         """Show the game while a bot is to move."""
 
     @abstractmethod
@@ -90,16 +90,16 @@ class Display(ABC):
         """Ask for a yes, if there is somebody to ask."""
         return False
 
-    def recall(self) -> None:
-        """Count all but the latest roll and what followed it as seen, in a game taken up again."""
+    def skip_old_events(self) -> None:
+        """In a resumed game, mark the events before the latest roll as shown."""
         rolls = (
             at for at, each in enumerate(self.narrator.game.events()) if each["kind"] == "roll"
         )
-        self.told = max(rolls, default=0)
+        self.shown_events = max(rolls, default=0)
 
-    def catch_up(self) -> None:
-        """Count all that has happened as seen."""
-        self.told += len(self.narrator.game.events(self.told))
+    def mark_shown(self) -> None:
+        """Mark all events so far as shown."""
+        self.shown_events += len(self.narrator.game.events(self.shown_events))
 
 
 class Lines(Display):
@@ -107,8 +107,8 @@ class Lines(Display):
 
     hint = "Answer with a choice's number or name, or with save, quit or help."
 
-    def _tell(self) -> bool:
-        sentences, self.told = self.narrator.story(self.told)
+    def _narrate(self) -> bool:
+        sentences, self.shown_events = self.narrator.narrate(self.shown_events)
         self.write(lines_of(sentences, self.console.width))
         return bool(sentences)
 
@@ -117,28 +117,28 @@ class Lines(Display):
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
         for text in heading:
-            self.say_whole(text)
-        self.say(self.narrator.goal())
-        self.say(self.hint)
+            self.print_line(text)
+        self.print_wrapped(self.narrator.goal())
+        self.print_wrapped(self.hint)
 
     def ask(self, choices: Sequence[Choice], notice: str) -> str | None:
         """Give the next line that is not blank."""
-        if self._tell() or not notice:
+        if self._narrate() or not notice:
             self.write(["", *self.narrator.board(self.console.width)])
-        self.say(notice)
+        self.print_wrapped(notice)
         self.write(self.menu(choices))
         while line := sys.stdin and sys.stdin.readline():
             if answer := line.replace("\ufeff", "").strip():
                 return answer
         return None
 
-    def watch(self) -> None:
-        """Show nothing: whole turns are told before the next question."""
+    def show_bot_turn(self) -> None:
+        """Show nothing: whole turns are narrated before the next question."""
 
     def finish(self) -> None:
         """Show the end, with the walls revealed."""
         if self.narrator.game.over:
-            self._tell()
+            self._narrate()
             self.write(["", *self.narrator.board(self.console.width, reveal=True)])
 
 
@@ -153,44 +153,44 @@ class Screen(Display):
         self._others_moved = False
         self._heading: list[Sentence] = []
 
-    def draw(self, foot: Sequence[str], *, reveal: bool = False, waits: bool = True) -> None:
-        """Draw the board, then as much of the story as there is room for, then `foot`."""
+    def draw(self, footer: Sequence[str], *, reveal: bool = False, waits: bool = True) -> None:
+        """Draw the board, then as much of the log as there is room for, then `footer`."""
         width, height = self.console.size
         board = self.narrator.board(width, reveal=reveal)
-        if len(board) + _LEAST_LOG_LINES + len(foot) >= height:
+        if len(board) + _LEAST_LOG_LINES + len(footer) >= height:
             board = self.narrator.board(width, reveal=reveal, brief=True)
-        room = max(_LEAST_LOG_LINES, height - len(board) - len(foot) - 1)
-        story, _ = self.narrator.story(self.told, earlier=_EVENTS_RECALLED)
-        old = lines_of([each for each in story if not each.is_new], width)
-        new = lines_of(self._heading + [each for each in story if each.is_new], width)
+        room = max(_LEAST_LOG_LINES, height - len(board) - len(footer) - 1)
+        sentences, _ = self.narrator.narrate(self.shown_events, earlier=_EARLIER_EVENTS)
+        old = lines_of([each for each in sentences if not each.is_new], width)
+        new = lines_of(self._heading + [each for each in sentences if each.is_new], width)
         above, log = [], (old + new)[-room:]
         if len(new) > room and waits:
             above, log[0] = new[: 1 - room], paint("(scroll up for what came before)", DIM)
         with self.console:
             self.console.clear()
-            self.write([*above, *board, *log, *foot])
+            self.write([*above, *board, *log, *footer])
 
     def begin(self, heading: Sequence[str]) -> None:
-        """Introduce the game, at the head of the story."""
+        """Introduce the game, at the top of the log."""
         self._heading = [Sentence(text) for text in (*heading, self.narrator.goal())]
 
     def ask(self, choices: Sequence[Choice], notice: str) -> str | None:
         """Give the next key."""
         if self._others_moved:
             # Keys pressed for a move that a bump cut short must not play the next turn.
-            self.keyboard.forget()
+            self.keyboard.flush()
             self._others_moved = False
         style = (BOLD, ansi.YELLOW) if notice else (DIM,)
         self.draw([*self.menu(choices), *wrapped(notice or self.hint, self.console.width, *style)])
         key = self.keyboard.key()
         return {"s": "save", "q": "quit"}.get(key or "", key)
 
-    def catch_up(self) -> None:
-        """Count all that has happened as seen."""
-        super().catch_up()
+    def mark_shown(self) -> None:
+        """Mark all events so far as shown."""
+        super().mark_shown()
         self._heading = []
 
-    def watch(self) -> None:
+    def show_bot_turn(self) -> None:
         """Show the game for a moment."""
         mover = self.narrator.names[self.narrator.game.player]
         self.draw([paint(f"{mover} is thinking...", DIM)], waits=False)

@@ -84,7 +84,7 @@ class Keyboard:
         key = self._waiting.popleft() if self._waiting else _END_OF_INPUT
         return None if key == _END_OF_INPUT else key
 
-    def forget(self) -> None:
+    def flush(self) -> None:
         """Drop the keys that were pressed ahead."""
         self._waiting.clear()
         _drop_unread()

@@ -1,4 +1,4 @@
-"""A game in text. All that is particular to a game comes from its `text` and `narration`."""
+"""A game as text. All that is particular to a game comes from its `text` and `narration`."""
 
 import textwrap
 from collections.abc import Mapping
@@ -74,8 +74,8 @@ class Narrator:
             for action in view.legal_actions()
         ]
 
-    def story(self, start: int = 0, *, earlier: int = 0) -> tuple[list[Sentence], int]:
-        """Tell the events from `start` on, and so many before; and count all events so far."""
+    def narrate(self, start: int = 0, *, earlier: int = 0) -> tuple[list[Sentence], int]:
+        """Describe the events from `start - earlier` on, and count all events so far."""
         first = max(0, start - earlier)
         events = self.game.events(first)
         sentences: list[Sentence] = []
@@ -109,7 +109,7 @@ def lines_of(sentences: list[Sentence], width: int) -> list[str]:
     for text, seat, is_new in sentences:
         first, *rest = wrapped(text, width, *(() if is_new else (ansi.DIM,)))
         if is_new and seat is not None:
-            name, space, deeds = first.partition(" ")
-            first = ansi.paint(name, ansi.BOLD, ansi.SEAT_STYLES[seat]) + space + deeds
+            name, space, rest_of_line = first.partition(" ")
+            first = ansi.paint(name, ansi.BOLD, ansi.SEAT_STYLES[seat]) + space + rest_of_line
         lines += [first, *rest]
     return lines

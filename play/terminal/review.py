@@ -1,4 +1,4 @@
-"""A record in the terminal: stepped through on a screen, or told whole."""
+"""A record in the terminal: stepped through on a screen, or printed whole."""
 
 from collections.abc import Sequence
 
@@ -17,10 +17,10 @@ _HINT = "←→ one move, ↑↓ ten, Home, End; w walls, ? the board, q quits."
 
 
 def transcript(game: Game, width: int = ansi.USUAL_WIDTH) -> list[str]:
-    """Tell a whole game, and draw where it stands. Walls are revealed if it is over."""
+    """Narrate a whole game, and draw where it stands. Walls are revealed if it is over."""
     narrator = Narrator(game)
-    story, _ = narrator.story()
-    return [*lines_of(story, width), "", *narrator.board(width, reveal=game.over)]
+    sentences, _ = narrator.narrate()
+    return [*lines_of(sentences, width), "", *narrator.board(width, reveal=game.over)]
 
 
 def _step_through(last: Game, heading: Sequence[str], console: Console) -> None:
@@ -31,8 +31,8 @@ def _step_through(last: Game, heading: Sequence[str], console: Console) -> None:
     screen.begin(heading)
     shown, reveal = 0, False
     while True:
-        foot = f"Move {shown} of {len(actions)}. {_HINT}"
-        screen.draw(wrapped(foot, console.width, ansi.DIM), reveal=reveal)
+        footer = f"Move {shown} of {len(actions)}. {_HINT}"
+        screen.draw(wrapped(footer, console.width, ansi.DIM), reveal=reveal)
         key = screen.keyboard.key()
         if key is None or key == "q":
             return
@@ -43,9 +43,9 @@ def _step_through(last: Game, heading: Sequence[str], console: Console) -> None:
         wanted = min(max(wanted, 0), len(actions))
         if wanted < shown:
             game.restore(start)
-            shown = screen.told = 0
+            shown = screen.shown_events = 0
         for action in actions[shown:wanted]:
-            screen.catch_up()
+            screen.mark_shown()
             game.play(action)
         shown = wanted
 

@@ -54,9 +54,9 @@ def notes_of(seats: Sequence[Seat]) -> dict[str, Any]:
 def fill_seats(
     game_config: GameConfig, opponents: Sequence[Seat], seed: int | None, noted: Sequence[Seat] = ()
 ) -> list[Seat]:
-    """Seat the people of a record, or one in the first seat, and `rivals` in the other seats.
+    """Seat the people of a record, or one in the first seat, and `opponents` in the other seats.
 
-    With no rivals given, a record's own bots play on, or else the game's usual opponent.
+    With no opponents given, a record's own bots play on, or else the game's default opponent.
     """
     game, usual = game_config.spec.name, Seat(game_config.spec.default_opponent)
     seats = list(noted) or [usual] * game_config.players

@@ -1,12 +1,12 @@
 """One game in the terminal, from its first question to its end or to a save."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from mazemage.common.errors import InputError, plain_name, quoted
+from mazemage.common.shell import command_line
 from mazemage.envs.core.records import write_record
 from mazemage.play.terminal.displays import Display
 from mazemage.play.terminal.narrator import Choice
@@ -15,7 +15,7 @@ from mazemage.play.terminal.seats import Seat, notes_of, seats_in_words
 _COMMANDS = {"save": "save", "quit": "quit", "exit": "quit", "help": "help", "?": "help"}
 
 
-def understand(answer: str, choices: Sequence[Choice]) -> int | str:
+def parse_answer(answer: str, choices: Sequence[Choice]) -> int | str:
     """Give the action or command meant by a number, a name, or the start of a name."""
     numbered = {str(number): choice.action for number, choice in enumerate(choices, 1)}
     named: dict[str, int | str] = dict(_COMMANDS)
@@ -72,7 +72,7 @@ class TerminalGame:
         notice = self._try_to_save() if self.file and self._has_moved else ""
         while (answer := self._display.ask(choices, notice)) is not None:
             try:
-                meant = understand(answer, choices)
+                meant = parse_answer(answer, choices)
             except InputError as error:
                 notice = str(error)
                 continue
@@ -89,17 +89,17 @@ class TerminalGame:
                     break
         return None
 
-    def _play_on(self) -> None:
+    def _play_moves(self) -> None:
         game, display = self.game, self._display
         people = {at for at, seat in enumerate(self.seats) if seat.agent is None}
         while not game.over:
             if agent := self.seats[game.player].agent:
                 if not people.issubset(game.winners):
-                    display.watch()
+                    display.show_bot_turn()
                 action: int | None = agent.choose(game)
             else:
                 action = self._ask()
-                display.catch_up()
+                display.mark_shown()
             if action is None:
                 return
             game.play(action)
@@ -109,11 +109,11 @@ class TerminalGame:
         """Play until the game is over or the person leaves."""
         self._display.begin(self._heading)
         if resumed:
-            self._display.recall()
+            self._display.skip_old_events()
         try:
-            self._play_on()
+            self._play_moves()
             self._display.finish()
-            self._display.say(
+            self._display.print_wrapped(
                 self._narrator.result() if self.game.over else "The game is unfinished."
             )
             is_unsaved = self.game.over and self._has_moved and not self.file
@@ -126,7 +126,5 @@ class TerminalGame:
         if self.file:
             if self._has_moved:
                 self.save()
-            command = "replay" if self.game.over else "play --resume"
-            self._display.say_whole(
-                f"Saved. To open it: mazemage {command} {shlex.quote(str(self.file))}"
-            )
+            words = ["replay"] if self.game.over else ["play", "--resume"]
+            self._display.print_line(f"Saved. To open it: {command_line([*words, self.file])}")

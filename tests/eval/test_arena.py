@@ -10,7 +10,7 @@ from ray_cluster import ray_cluster  # noqa: F401
 from mazemage.common.errors import InputError, whole_number
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.eval import arena as arena_module
-from mazemage.eval.arena import Arena, tables_for
+from mazemage.eval.arena import Arena, pairings_for
 from mazemage.eval.entrants import Entrant, load_entrants
 from mazemage.eval.matches import Match
 from mazemage.eval.progress import progress_in
@@ -25,9 +25,9 @@ def arena():
     return Arena(GameConfig("labyrinth"), load_entrants(NAMES, "labyrinth"), 4200, seed=3)
 
 
-def play(arena, folder, advance=lambda games: None, ray=None):
-    with progress_in(folder, arena.plan(), len(arena.tables), ()) as progress:
-        arena.play(progress, advance, ray)
+def play(arena, folder, on_progress=lambda games: None, ray=None):
+    with progress_in(folder, arena.plan(), len(arena.pairings), ()) as progress:
+        arena.play(progress, on_progress, ray)
         return progress.results
 
 
@@ -42,15 +42,15 @@ def alone(arena, tmp_path_factory):
 @pytest.fixture
 def two_workers(monkeypatch):
     monkeypatch.setattr("mazemage.common.threads._chosen", 2)
-    monkeypatch.setattr(arena_module, "_HEAD_START_SECONDS", 0)
+    monkeypatch.setattr(arena_module, "_IN_PROCESS_SECONDS", 0)
 
 
-def test_tables_seat_every_choice_of_agents():
-    assert tables_for(3, 2) == [(0, 1), (0, 2), (1, 2)]
-    assert tables_for(4, 3) == [(0, 1, 2), (0, 1, 3), (0, 2, 3), (1, 2, 3)]
-    assert tables_for(2, 4) == [(0, 0, 0, 1), (0, 0, 1, 1), (0, 1, 1, 1)]
+def test_pairings_seat_every_choice_of_agents():
+    assert pairings_for(3, 2) == [(0, 1), (0, 2), (1, 2)]
+    assert pairings_for(4, 3) == [(0, 1, 2), (0, 1, 3), (0, 2, 3), (1, 2, 3)]
+    assert pairings_for(2, 4) == [(0, 0, 0, 1), (0, 0, 1, 1), (0, 1, 1, 1)]
     with pytest.raises(InputError, match="Enter fewer agents"):
-        tables_for(30, 6)
+        pairings_for(30, 6)
 
 
 def test_local_processes_give_the_same_results(arena, alone, two_workers, tmp_path, monkeypatch):
@@ -80,7 +80,7 @@ def test_an_agent_that_cannot_be_pickled_plays_in_this_process(two_workers, tmp_
     assert results.by_agent.rate(1).total == 4
 
 
-def test_an_interrupted_arena_goes_on_to_the_same_results(arena, alone, tmp_path):
+def test_an_interrupted_arena_continues_to_the_same_results(arena, alone, tmp_path):
     before, after = [], []
 
     def interrupt_the_third(games):
@@ -128,7 +128,7 @@ def test_a_bot_that_has_changed_makes_another_arena(tmp_path):
 
 @pytest.mark.parametrize(
     "damage",
-    [lambda text: text[:300], lambda text: json.dumps(json.loads(text) | {"tables": []})],
+    [lambda text: text[:300], lambda text: json.dumps(json.loads(text) | {"pairings": []})],
 )
 def test_damaged_progress_is_refused(tmp_path, damage):
     small = Arena(GameConfig("labyrinth"), load_entrants(NAMES, "labyrinth"), 2, 0)

@@ -28,30 +28,30 @@ def test_exactly_the_games_asked_for_are_played(players, games):
 
 
 @pytest.mark.parametrize("lineup", [(0, 1), (0, 1, 2), (0, 1, 2, 3)])
-def test_each_agent_takes_each_seat_of_each_deal(lineup):
+def test_each_agent_takes_each_seat_of_each_seed(lineup):
     seats = len(lineup)
-    seeds, casts = Match(GameConfig("labyrinth", {"players": seats}), [], lineup, 5).seating(
+    seeds, seat_agents = Match(GameConfig("labyrinth", {"players": seats}), [], lineup, 5).seating(
         0, 12 * seats
     )
     assert len(set(seeds)) == 12
     for seed in set(seeds):
-        assert (lineup == np.sort(casts[seeds == seed], axis=0).T).all()
+        assert (lineup == np.sort(seat_agents[seeds == seed], axis=0).T).all()
 
 
-def test_who_follows_whom_changes_from_deal_to_deal():
-    _, casts = Match(GameConfig("labyrinth", {"players": 3}), [], (0, 1, 2), 5).seating(0, 60)
-    after_first = Counter(cast[(cast.index(0) + 1) % 3] for cast in casts.tolist())
+def test_who_follows_whom_changes_from_seed_to_seed():
+    _, seat_agents = Match(GameConfig("labyrinth", {"players": 3}), [], (0, 1, 2), 5).seating(0, 60)
+    after_first = Counter(lineup[(lineup.index(0) + 1) % 3] for lineup in seat_agents.tolist())
     assert after_first == {1: 30, 2: 30}
 
 
 @pytest.mark.parametrize("game", ["labyrinth", "magia"])
-def test_all_luck_cancels_between_twins(game):
+def test_an_agent_wins_exactly_half_against_itself(game):
     game_config = GameConfig(game, SHORT if game == "magia" else {})
     twin = load_agent(game_config.spec.default_opponent, game)
     assert duel(game_config, twin, twin, 200, 3).wins == 100
 
 
-def test_purposes_and_series_share_no_deal():
+def test_purposes_and_series_share_no_seed():
     game_config = GameConfig("labyrinth")
     kinds = [(Purpose.EVALUATION, 0), (Purpose.SELECTION, 0), (Purpose.EVALUATION, 1)]
     seeds = [Match(game_config, [], (0, 1), 0, *kind).seating(0, 2000)[0] for kind in kinds]
@@ -71,17 +71,17 @@ def test_a_policy_that_stalls_is_cut_off_and_counted_as_unfinished():
     assert (result.unfinished, result.wins, result.losses, result.mean_turns) == (10, 0, 0, 40)
 
 
-def test_every_game_dealt_is_played_out_so_long_games_count_too():
+def test_every_game_started_is_played_out_so_long_games_count_too():
     game_config, pair = GameConfig("labyrinth"), agents("labyrinth", "greedy", "greedy")
-    seeds, casts = one_against_rest(game_config, *pair, 2).seating(0, 40)
+    seeds, seat_agents = one_against_rest(game_config, *pair, 2).seating(0, 40)
     one_by_one = [
-        play_out(game_config, pair, seeds[[at]], casts[[at]])["turn"][0] for at in range(40)
+        play_out(game_config, pair, seeds[[at]], seat_agents[[at]])["turn"][0] for at in range(40)
     ]
     assert max(one_by_one) > 5 * min(one_by_one)
     assert duel(game_config, *pair, 40, 2).mean_turns == np.mean(one_by_one)
 
 
-def test_wins_and_tallies_go_to_the_agent_wherever_it_sits():
+def test_wins_and_counters_go_to_the_agent_wherever_it_sits():
     match = one_against_rest(GameConfig("labyrinth"), *agents("labyrinth", "cautious", "random"), 0)
     results = match.play(0, 200)
     assert results.by_agent.rate(0).value == 1
@@ -99,7 +99,7 @@ def test_solitaire_needs_no_opponent_and_counts_each_finish_as_a_win():
     assert 0 < result.unfinished == 300 - result.wins < 300
 
 
-def test_two_agents_at_solitaire_race_on_the_same_deal():
+def test_two_agents_at_solitaire_race_on_the_same_seed():
     game_config = GameConfig("magia", SHORT | {"players": 1})
     pair = agents("magia", "strategist", "greedy")
     match = one_against_rest(game_config, *pair, 0)

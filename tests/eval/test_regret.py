@@ -16,8 +16,8 @@ for _key, _value in SMALL.items():
 
 
 def regret_of(name, **options):
-    judge = regret_oracle_of(GameConfig("magia", SMALL | options))
-    return measure_regret(judge, load_agent(name, "magia"), 1000, seed=0)
+    oracle = regret_oracle_of(GameConfig("magia", SMALL | options))
+    return measure_regret(oracle, load_agent(name, "magia"), 1000, seed=0)
 
 
 def width(count):
@@ -31,7 +31,7 @@ def test_the_best_play_loses_nothing():
 
 
 @pytest.mark.parametrize("name", ["random", "strategist"])
-def test_the_turns_lost_explain_the_turns_taken_with_less_luck(name):
+def test_the_turns_lost_explain_the_turns_taken_with_less_variance(name):
     regret = regret_of(name)
     lost, turns = regret["lost"], regret["turns"]
     assert lost["ci95"][0] > 0
@@ -51,7 +51,7 @@ def test_eval_reports_regret_unless_told_not_to(cli):
 
 
 @pytest.mark.parametrize(
-    "optimum", [lambda judge: float("inf"), lambda judge: refuse("the board is too large.")]
+    "optimum", [lambda oracle: float("inf"), lambda oracle: refuse("the board is too large.")]
 )
 def test_a_board_without_a_solution_only_loses_its_regret(cli, monkeypatch, optimum):
     monkeypatch.setattr("mazemage.agents.magia.regret.MagiaRegretOracle.optimum", optimum)

@@ -10,7 +10,7 @@ from arenas import untrained_run
 from browser import chromium, page  # noqa: F401
 
 from mazemage import replay
-from mazemage.eval.report.sheets import to_csv
+from mazemage.eval.report.csv_text import to_csv
 
 ODD_NAMES = ["<script>", "=1+1", "_$x^$ [red] 迷路"]
 
@@ -41,7 +41,7 @@ def test_the_page_stands_alone_and_names_stay_text(cli, page, tmp_path):  # noqa
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
     assert page.locator("h2").all_inner_texts() == [
         *("Ladder", "Win matrix", "Behaviour", "Learning curves", "Seat advantage"),
-        *("Game lengths", "Telling games", "Method, and how to reproduce it"),
+        *("Game lengths", "Sample games", "Method, and how to reproduce it"),
     ]
     for table in page.locator("table").all():
         assert set(table.locator("tbody th").all_inner_texts()) == {*ODD_NAMES, "oracle unfair"}

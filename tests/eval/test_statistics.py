@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 from arenas import script
 
-from mazemage.eval.arena import tables_for
+from mazemage.eval.arena import pairings_for
 from mazemage.eval.estimates import Mean
-from mazemage.eval.evaluation import Stopping
+from mazemage.eval.evaluation import StoppingRule
 from mazemage.eval.ratings import rate, strengths
 from mazemage.eval.results import Wins
 from mazemage.eval.verdict import Verdict, anytime_interval, interquartile_mean
@@ -19,11 +19,11 @@ def simulated():
 @pytest.mark.parametrize(
     "case",
     [
-        (Stopping(100), 0.55),
-        (Stopping(1000), 0.52, 2, 0.9),
-        (Stopping(1001), 0.98),
-        (Stopping(400), 0.3, 4, 0.5, 0.2),
-        (Stopping(10**6, precision=0.05), 0.6),
+        (StoppingRule(100), 0.55),
+        (StoppingRule(1000), 0.52, 2, 0.9),
+        (StoppingRule(1001), 0.98),
+        (StoppingRule(400), 0.3, 4, 0.5, 0.2),
+        (StoppingRule(10**6, precision=0.05), 0.6),
     ],
 )
 def test_win_rate_intervals_hold_the_truth_95_times_in_100(simulated, case):
@@ -53,23 +53,23 @@ def test_the_sequential_test_stops_early_on_a_clear_difference(simulated):
     assert games < 1000
 
 
-def test_a_few_deals_that_agree_prove_nothing():
+def test_a_few_seeds_that_agree_prove_nothing():
     wins = Wins({(2, 2, 0): 2})
-    assert Stopping(4).verdict(wins, 2) == Verdict.NOT_TOLD_APART
+    assert StoppingRule(4).verdict(wins, 2) == Verdict.NOT_TOLD_APART
     assert anytime_interval(wins, 2) == (pytest.approx(0, abs=0.1), 1)
 
 
 @pytest.mark.parametrize("sequential", [False, True])
 def test_games_that_are_cut_off_favour_neither_side(sequential):
-    stopping = Stopping(2000, sequential=sequential)
+    stopping = StoppingRule(2000, sequential=sequential)
     assert stopping.verdict(Wins({(2, 0, 0): 800, (2, 2, 0): 200}), 2) == Verdict.BETTER
     assert stopping.verdict(Wins({(2, 0, 0): 1000}), 2) == Verdict.NOT_TOLD_APART
 
 
-def test_the_deal_is_the_unit():
+def test_the_seed_is_the_unit():
     independent, twice = np.array([1, 0] * 500), np.array([2, 0] * 500)
     once = Mean.of(independent, np.ones(1000, int))
-    # Playing each deal twice with the same result adds games, but no knowledge.
+    # Playing each seed twice with the same result adds games, but no knowledge.
     assert Mean.of(twice, np.full(1000, 2)).rate_ci95 == pytest.approx(once.rate_ci95)
     assert once.rate_ci95 == pytest.approx((0.4691, 0.5309), abs=1e-4)
 
@@ -80,14 +80,14 @@ def test_the_interquartile_mean_sets_outliers_aside():
 
 
 @pytest.mark.parametrize("seats", [2, 3])
-def test_counted_tables_give_what_choix_gives_game_by_game(seats):
-    tables = tables_for(4, seats)
-    held = np.array([np.bincount(table, minlength=4) for table in tables])
+def test_counted_pairings_give_what_choix_gives_game_by_game(seats):
+    pairings = pairings_for(4, seats)
+    held = np.array([np.bincount(pairing, minlength=4) for pairing in pairings])
     wins = held * np.random.default_rng(0).integers(1, 20, held.shape)
     games = [
-        (winner, [other for other in table if other != winner])
-        for table, won in zip(tables, wins, strict=True)
-        for winner in table
+        (winner, [other for other in pairing if other != winner])
+        for pairing, won in zip(pairings, wins, strict=True)
+        for winner in pairing
         for _ in range(won[winner])
     ]
     assert strengths(held, wins) == pytest.approx(choix.ilsr_top1(4, games), abs=1e-4)
@@ -100,18 +100,18 @@ def test_ten_wins_to_one_is_400_points():
 
 def test_an_agent_that_never_wins_does_not_blur_the_others():
     even, lost = Wins({(2, 2, 0): 1000, (2, 0, 2): 1000}), Wins({(2, 2, 0): 2000})
-    ratings = rate(tables_for(3, 2), [even, lost, lost], 0, resamples=100)
+    ratings = rate(pairings_for(3, 2), [even, lost, lost], 0, resamples=100)
     assert ratings.ci95(0) == pytest.approx((1492, 1508), abs=4)
 
 
 def test_a_second_seat_doubles_the_chance_not_the_rating():
     outcomes = [Wins({(3, 2, 1): 500}), Wins({(3, 1, 2): 500})]
-    assert rate(tables_for(2, 3), outcomes, 0, resamples=40).values == pytest.approx([1500, 1500])
+    assert rate(pairings_for(2, 3), outcomes, 0, resamples=40).values == pytest.approx([1500, 1500])
 
 
 @pytest.mark.parametrize("way", [(2, 2, 0), (2, 0, 0)])
 def test_agents_that_never_win_have_finite_and_uncertain_ratings(way):
-    tables = tables_for(5, 2)
-    ratings = rate(tables, [Wins({way: 10**6}) for _ in tables], 0, resamples=40)
+    pairings = pairings_for(5, 2)
+    ratings = rate(pairings, [Wins({way: 10**6}) for _ in pairings], 0, resamples=40)
     assert np.isfinite(ratings.resampled).all()
     assert np.diff(ratings.ci95(4)) > 100

@@ -11,7 +11,7 @@ import pytest
 
 from mazemage.common.errors import InputError, whole_number
 from mazemage.common.threads import get_threads
-from mazemage.eval.workers import can_travel, check_ray_address, run_jobs
+from mazemage.eval.workers import check_ray_address, is_picklable, run_jobs
 
 DIGIT = partial(whole_number, name="a digit", least=0, most=9)
 
@@ -62,7 +62,7 @@ def test_closing_stops_busy_workers():
 
 def test_work_that_cannot_be_pickled_is_refused():
     locked = partial(print, threading.Lock())
-    assert not can_travel(locked)
+    assert not is_picklable(locked)
     with pytest.raises(InputError, match="cannot be sent"):
         list(run_jobs(locked, [1], workers=2))
 

@@ -36,6 +36,6 @@ def weights(run):
 
 def stage_scores(out, scores):
     """Rewrite what a sweep's first trial scored."""
-    ledger = json.loads((out / "sweep.json").read_text())
-    ledger["trials"][0]["scores"] = scores
-    (out / "sweep.json").write_text(json.dumps(ledger))
+    state = json.loads((out / "sweep.json").read_text())
+    state["trials"][0]["scores"] = scores
+    (out / "sweep.json").write_text(json.dumps(state))

@@ -1,4 +1,4 @@
-"""Leads a sweep: hands out legs, gathers what comes back, and keeps the ledger."""
+"""Runs a sweep: sends segments to workers, stores their results, and updates `sweep.json`."""
 
 import shutil
 from collections.abc import Callable, Iterator
@@ -13,16 +13,17 @@ from mazemage.envs.core.agent import Agent
 from mazemage.eval.workers import run_jobs
 from mazemage.train.folder import claimed
 from mazemage.train.opponents import agent_named
-from mazemage.train.sweep.ledger import LEDGER, Ledger, Trial
-from mazemage.train.sweep.legs import Leg, Outcome, files_to_send, run_leg, store
 from mazemage.train.sweep.plan import Plan
+from mazemage.train.sweep.segments import Segment, SegmentResult, files_to_send, run_segment, store
+from mazemage.train.sweep.state import STATE_FILE, SweepState, Trial
 
 if TYPE_CHECKING:
-    from mazemage.train.sweep.advisor import Advisor
+    from mazemage.train.sweep.optuna_search import OptunaSearch
 
 _SCRATCH = ".legs"
-Listener = Callable[[Ledger, int], None]
-"""Told the ledger, and the number of the run that has just moved on."""
+"""Killed sweeps leave a folder of this name, which the next one clears."""
+Listener = Callable[[SweepState, int], None]
+"""Called with the sweep's state, and the number of the run that has just finished a segment."""
 
 
 def _agents_named(plan: Plan) -> dict[str, Agent]:
@@ -34,46 +35,46 @@ def _agents_named(plan: Plan) -> dict[str, Agent]:
     return {name: agent_named(name, plan.base.game, {}) for name in dict.fromkeys(names)}
 
 
-def _advisor_for(plan: Plan) -> "Advisor | None":
+def _search_for(plan: Plan) -> "OptunaSearch | None":
     if plan.search is None:
         return None
-    from mazemage.train.sweep.advisor import Advisor
+    from mazemage.train.sweep.optuna_search import OptunaSearch
 
-    return Advisor(plan, plan.search)
+    return OptunaSearch(plan, plan.search)
 
 
 class Sweep:
-    """Making one checks the plan and the folder, and writes nothing."""
+    """The constructor checks the plan and the folder, and writes nothing."""
 
     def __init__(self, plan: Plan, folder: Path, *, resume: bool = False) -> None:
-        self._open_ledger = partial(Ledger, folder, plan, resume=resume)
-        self.plan, self.folder, self.ledger = plan, folder, self._open_ledger()
-        self._advisor, self._agents = _advisor_for(plan), _agents_named(plan)
-        self._away: set[int] = set()
+        self._read_state = partial(SweepState, folder, plan, resume=resume)
+        self.plan, self.folder, self.state = plan, folder, self._read_state()
+        self._search, self._agents = _search_for(plan), _agents_named(plan)
+        self._running: set[int] = set()
 
     def run(
         self, listener: Listener, *, workers: int | None = None, ray: str | None = None
     ) -> None:
         """Train all that is left: `workers` runs at once, here or on the Ray cluster `ray`."""
         with claimed(self.folder), self._scratch() as scratch:
-            self.ledger = self._open_ledger()
-            left = self.plan.count - sum(each.state != "unfinished" for each in self.ledger.trials)
+            self.state = self._read_state()
+            left = self.plan.count - sum(each.state != "unfinished" for each in self.state.trials)
             if not left:
                 return
             if ray is None:
                 workers = min(workers or get_threads(), left)
-            work = partial(run_leg, agents=self._agents, scratch=None if ray else scratch)
+            work = partial(run_segment, agents=self._agents, scratch=None if ray else scratch)
             with closing(run_jobs(work, self, workers=workers, ray=ray)) as results:
-                for leg, outcome in results:
-                    self._take_in(leg, outcome)
-                    listener(self.ledger, leg.number)
+                for segment, result in results:
+                    self._store_result(segment, result)
+                    listener(self.state, segment.number)
 
     @contextmanager
     def _scratch(self) -> Iterator[Path]:
         """Give local workers a folder, and clear whatever killed ones left."""
         scratch = self.folder / _SCRATCH
-        runs = (self.ledger.name(number) for number in range(len(self.ledger.trials)))
-        for pattern in (f".{LEDGER}.*.part", *(f"{run}/**/.*.part" for run in runs)):
+        runs = (self.state.name(number) for number in range(len(self.state.trials)))
+        for pattern in (f".{STATE_FILE}.*.part", *(f"{run}/**/.*.part" for run in runs)):
             for draft in self.folder.glob(pattern):
                 draft.unlink()
         scratch.mkdir(exist_ok=True)
@@ -82,52 +83,52 @@ class Sweep:
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
 
-    def __iter__(self) -> Iterator[Leg]:
+    def __iter__(self) -> Iterator[Segment]:
         return self
 
-    def __next__(self) -> Leg:
-        """Give a leg for a free worker. With none to give now, there may be after a result."""
+    def __next__(self) -> Segment:
+        """Give a segment for a free worker. With none to give now, there may be after a result."""
         while (number := self._next_run()) is not None:
-            trial, folder = self.ledger.trials[number], self.folder / self.ledger.name(number)
+            trial, folder = self.state.trials[number], self.folder / self.state.name(number)
             try:
                 config = self.plan.config(trial.values)
             except InputError as error:
-                self.ledger.update(number, state="failed", error=str(error))
-                self.ledger.save()
+                self.state.update(number, state="failed", error=str(error))
+                self.state.save()
                 continue
-            self._away.add(number)
-            return Leg(number, config, folder, trial.steps, files_to_send(folder))
+            self._running.add(number)
+            return Segment(number, config, folder, trial.steps, files_to_send(folder))
         raise StopIteration
 
     def _next_run(self) -> int | None:
-        """Seeds take turns, to keep all workers busy to the end. Trials go on one by one."""
-        trials = self.ledger.trials
+        """Seeds take turns, to keep all workers busy to the end. A search finishes trials first."""
+        trials = self.state.trials
         idle = [
             number
             for number, trial in enumerate(trials)
-            if trial.state == "unfinished" and number not in self._away
+            if trial.state == "unfinished" and number not in self._running
         ]
-        if len(trials) < self.plan.count and not (idle and self._advisor):
+        if len(trials) < self.plan.count and not (idle and self._search):
             trials.append(Trial(values=self._next_values()))
             return len(trials) - 1
         return min(idle, key=lambda number: trials[number].steps, default=None)
 
     def _next_values(self) -> dict[str, Any]:
-        if self._advisor:
-            return self._advisor.propose(self.ledger.trials)
-        return {"seed": self.plan.base.seed + len(self.ledger.trials)}
+        if self._search:
+            return self._search.suggest(self.state.trials)
+        return {"seed": self.plan.base.seed + len(self.state.trials)}
 
-    def _take_in(self, leg: Leg, outcome: Outcome) -> None:
-        ledger = self.ledger
-        self._away.remove(leg.number)
-        if outcome.refused and not self._advisor:
-            raise InputError(outcome.standing["error"])
-        if not ledger.file.exists():
-            ledger.save()
-        store(leg.folder, outcome.files)
-        evaluations = len(ledger.trials[leg.number].scores)
-        trial = ledger.update(leg.number, **outcome.standing)
-        judged = trial.state == "unfinished" and len(trial.scores) > evaluations
-        if judged and self._advisor and self._advisor.gives_up(trial, ledger.trials):
-            ledger.update(leg.number, state="pruned")
-        ledger.save()
+    def _store_result(self, segment: Segment, result: SegmentResult) -> None:
+        state = self.state
+        self._running.remove(segment.number)
+        if result.refused and not self._search:
+            raise InputError(result.changes["error"])
+        if not state.file.exists():
+            state.save()
+        store(segment.folder, result.files)
+        evaluations = len(state.trials[segment.number].scores)
+        trial = state.update(segment.number, **result.changes)
+        evaluated = trial.state == "unfinished" and len(trial.scores) > evaluations
+        if evaluated and self._search and self._search.should_prune(trial, state.trials):
+            state.update(segment.number, state="pruned")
+        state.save()

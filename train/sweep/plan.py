@@ -20,7 +20,7 @@ _NOT_SEARCHED = {
     "game": "trials must play one game to be compared.",
     "options": 'trials are scored under the options. To train under others, search "variants".',
     "evaluation": "trials must be scored alike to be compared.",
-    "seed": "a lucky seed is not a better setting. To vary it, use --seeds.",
+    "seed": "the best seed is noise, not a better setting. To vary it, use --seeds.",
     "threads": "each run of a sweep has one thread.",
 }
 
@@ -109,13 +109,13 @@ class Plan:
         return isinstance(_value_at(self.config({key: example}).stored(), key), int)
 
     def stored(self) -> dict[str, Any]:
-        """Give all that must stay the same for a sweep to go on, JSON-ready."""
+        """Give all that must stay the same for a sweep to continue, JSON-ready."""
         search = self.search and self.search.model_dump(mode="json", exclude={"base", "trials"})
         return {"config": self.config({}).stored(), "search": search}
 
 
 def _check_space(plan: Plan, source: Source) -> None:
-    """Try every extreme in the base config, so that a slip shows before any training."""
+    """Try every extreme in the base config, so that a mistake shows before any training."""
     options = type(plan.base.game_config.options).model_fields
     for key, value in plan.extremes():
         top = "options" if key in options else key.partition(".")[0]

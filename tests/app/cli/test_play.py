@@ -41,8 +41,8 @@ def test_a_whole_game_is_played_from_a_pipe_and_replayed(cli, name):
     assert played.code == 0 and "\x1b" not in played.out and SHORT[name] in played.out
     game = mazemage.replay("game.json")
     ending = f"wins after {game.state()['turn']} turns"
-    told = cli("replay", "game.json")
-    for result in (played, told):
+    replayed = cli("replay", "game.json")
+    for result in (played, replayed):
         assert ending in result.out
         assert one_line(result.out).count(" rolls ") == len(saved()["rolls"])
 
@@ -103,8 +103,8 @@ def test_the_browser_reads_the_seats_of_a_saved_game(cli):
 
 def test_a_records_text_sends_no_escape_to_the_terminal(cli):
     write_game(**seated(None, "\x1b[2J"))
-    told, refused = cli("replay", "game.json"), cli("play", "--resume", "game.json")
-    assert "Blue: ?[2J." in told.out and '"?[2J" is not a built-in' in refused.err
+    replayed, refused = cli("replay", "game.json"), cli("play", "--resume", "game.json")
+    assert "Blue: ?[2J." in replayed.out and '"?[2J" is not a built-in' in refused.err
 
 
 @pytest.mark.parametrize("seats", [None, 7, [None], [{}, [3]], ["cautious", "cautious"]])

@@ -33,8 +33,8 @@ def test_accepted_boards_play_within_bounds_and_a_step_out_of_them_would_be_caug
         text=True,
     )
     # The script ends by pushing a pawn off the board, to show that the checks are on.
-    told = re.fullmatch(
+    counts = re.fullmatch(
         r"played (\d+) settings\ncaught in compiled code: IndexError.*\n", done.stdout
     )
-    assert told, done.stdout + done.stderr
-    assert int(told[1]) > 90
+    assert counts, done.stdout + done.stderr
+    assert int(counts[1]) > 90

@@ -13,7 +13,7 @@ PLAYTHROUGHS = Path(__file__).with_name("playthroughs")
 
 
 def story(game):
-    return " ".join(sentence.text for sentence in Narrator(game).story()[0])
+    return " ".join(sentence.text for sentence in Narrator(game).narrate()[0])
 
 
 def meanings(game):
@@ -29,15 +29,15 @@ def test_the_committed_playthrough_still_reads_the_same(name):
         if action not in game.legal_actions():
             break
         game.play(action)
-    told = [plain(line).rstrip() for line in transcript(game)]
+    narrated = [plain(line).rstrip() for line in transcript(game)]
     committed = PLAYTHROUGHS / f"{name}.txt"
     if os.environ.get("UPDATE_PLAYTHROUGHS"):
-        committed.write_text("\n".join(told) + "\n", "utf-8")
-    assert told == committed.read_text("utf-8").splitlines()
+        committed.write_text("\n".join(narrated) + "\n", "utf-8")
+    assert narrated == committed.read_text("utf-8").splitlines()
     assert game.winners
 
 
-def test_a_bump_is_told_and_the_wall_is_then_named_in_the_choices():
+def test_a_bump_is_narrated_and_the_wall_is_then_named_in_the_choices():
     setup = {"first": 0, "walls": [[0, 6]], "bag": [2, 3]}
     game = mazemage.new_game("labyrinth", 0, setup=setup, rolls=[2, 1, 2, 1])
     assert meanings(game) == {"right": "to b1 (untried)", "down": "to a2 (untried)"}
@@ -57,7 +57,7 @@ def test_a_bump_is_told_and_the_wall_is_then_named_in_the_choices():
 
 
 @pytest.mark.parametrize(
-    ("sign", "told"),
+    ("sign", "narrated"),
     [
         ("gain 3", "(gain 3), takes 3 triangles."),
         ("lose_all", "(lose all triangles), loses 2 triangles."),
@@ -68,11 +68,11 @@ def test_a_bump_is_told_and_the_wall_is_then_named_in_the_choices():
         ("power lamp", "(power of the lamp), takes that power."),
     ],
 )
-def test_each_sign_is_told_with_what_it_did(sign, told):
-    assert told in story(corridor([sign], rolls=[2, 1], triangles=2))
+def test_each_sign_is_narrated_with_what_it_did(sign, narrated):
+    assert narrated in story(corridor([sign], rolls=[2, 1], triangles=2))
 
 
-def test_a_trip_to_the_black_square_is_offered_and_told():
+def test_a_trip_to_the_black_square_is_offered_and_narrated():
     game = corridor(["black 8"], rolls=[2, 1])
     assert meanings(game)["decline"] == "keep the portrait, and go to the Black Square"
     game.play(5)
@@ -117,9 +117,9 @@ def test_a_described_ending_is_where_the_pawn_then_stops():
         for action, _, meaning in [] if game.over else narrator.choices():
             if meaning.startswith("ends on"):
                 start = game.snapshot()
-                told = len(game.events())
+                narrated = len(game.events())
                 game.play(action)
-                assert meaning.replace("ends", "stops", 1) in narrator.story(told)[0][0].text
+                assert meaning.replace("ends", "stops", 1) in narrator.narrate(narrated)[0][0].text
                 game.restore(start)
                 checked += 1
     assert checked > 50

@@ -6,15 +6,15 @@ from sweeps import TINY, search_file, stage_scores, weights
 from mazemage.train import train
 from mazemage.train.config import read_config
 from mazemage.train.sweep.driver import Sweep
-from mazemage.train.sweep.legs import Leg, run_leg
 from mazemage.train.sweep.plan import Plan
+from mazemage.train.sweep.segments import Segment, run_segment
 
 
-def test_a_leg_needs_no_disk_but_its_own(tmp_path):
-    leg = Leg(0, read_config(TINY), tmp_path / "elsewhere", 0, {})
-    first = run_leg(leg, {}, tmp_path)
-    second = run_leg(Leg(0, leg.config, leg.folder, 64, first.files), {}, tmp_path)
-    assert [each.standing["steps"] for each in (first, second)] == [64, 128]
+def test_a_segment_needs_no_disk_but_its_own(tmp_path):
+    segment = Segment(0, read_config(TINY), tmp_path / "elsewhere", 0, {})
+    first = run_segment(segment, {}, tmp_path)
+    second = run_segment(Segment(0, segment.config, segment.folder, 64, first.files), {}, tmp_path)
+    assert [each.changes["steps"] for each in (first, second)] == [64, 128]
     assert not list(tmp_path.iterdir())
 
 
@@ -44,5 +44,5 @@ def test_seeds_on_two_nodes_meet_a_bot_whose_file_no_node_has(ray_cluster, tmp_p
     sweep = Sweep(Plan(config, 2), tmp_path / "out")
     opponent.unlink()
     sweep.run(lambda *_: None, ray=ray_cluster)
-    assert [trial.state for trial in sweep.ledger.trials] == ["finished"] * 2
+    assert [trial.state for trial in sweep.state.trials] == ["finished"] * 2
     assert weights(tmp_path / "out" / "seed-0") == weights(here.folder)

@@ -6,8 +6,8 @@ import yaml
 from sweeps import config_file, search_file, stage_scores
 
 from mazemage.configs import config_path
-from mazemage.train.sweep.ledger import Trial
 from mazemage.train.sweep.plan import read_plan
+from mazemage.train.sweep.state import Trial
 
 pytest.importorskip("optuna")
 SPACE = {
@@ -25,11 +25,11 @@ def sweep(cli, tmp_path):
 
 
 def test_each_trial_trains_with_its_values_and_the_best_comes_first(sweep, tmp_path):
-    told = sweep(search_file(tmp_path, SPACE, trials=3), "--set", "steps=64", "--json").json
-    assert told["best"] == told["runs"][0]
-    assert told["best"]["score"] == max(row["score"] for row in told["runs"])
-    assert len({row["values"]["ppo.gae_lambda"] for row in told["runs"]}) == 3
-    for row in told["runs"]:
+    done = sweep(search_file(tmp_path, SPACE, trials=3), "--set", "steps=64", "--json").json
+    assert done["best"] == done["runs"][0]
+    assert done["best"]["score"] == max(row["score"] for row in done["runs"])
+    assert len({row["values"]["ppo.gae_lambda"] for row in done["runs"]}) == 3
+    for row in done["runs"]:
         config = yaml.safe_load((tmp_path / "out" / row["name"] / "config.yaml").read_text())
         for key, value in row["values"].items():
             part, name = key.split(".")
@@ -47,7 +47,7 @@ def test_a_search_that_was_resumed_tries_what_an_unbroken_one_does(sweep, tmp_pa
 
 
 @pytest.mark.parametrize(
-    ("pruning", "rival", "state", "steps"),
+    ("pruning", "first_score", "state", "steps"),
     [
         ({"after_trials": 1, "after_evaluations": 2}, 2, "pruned", 128),
         ({"after_trials": 1, "after_evaluations": 2}, -1, "finished", 192),
@@ -55,25 +55,27 @@ def test_a_search_that_was_resumed_tries_what_an_unbroken_one_does(sweep, tmp_pa
         (False, 2, "finished", 192),
     ],
 )
-def test_only_a_trial_behind_the_median_is_pruned(pruning, opponent, state, steps, sweep, tmp_path):
+def test_only_a_trial_behind_the_median_is_pruned(
+    pruning, first_score, state, steps, sweep, tmp_path
+):
     file = search_file(tmp_path, trials=2, pruning=pruning)
     sweep(file, "--trials", 1)
-    stage_scores(tmp_path / "out", [opponent] * 3)
+    stage_scores(tmp_path / "out", [first_score] * 3)
     rows = {row["name"]: row for row in sweep(file, "--resume", "--json").json["runs"]}
     assert (rows["trial-1"]["state"], rows["trial-1"]["steps"]) == (state, steps)
 
 
 def test_the_sampler_learns_from_scores_and_from_failures(tmp_path):
-    from mazemage.train.sweep.advisor import Advisor
+    from mazemage.train.sweep.optuna_search import OptunaSearch
 
     file = search_file(tmp_path, {"ppo.gamma": {"low": 0, "high": 1}})
     plan, trials = read_plan(file, {}, config_path), []
-    advisor = Advisor(plan, plan.search)
+    search = OptunaSearch(plan, plan.search)
     for _ in range(40):
-        values = advisor.propose(trials)
+        values = search.suggest(trials)
         gamma = values["ppo.gamma"]
-        standing = {"state": "finished", "scores": [-abs(gamma - 0.2)]}
-        trials.append(Trial(values=values, **{"state": "failed"} if gamma > 0.5 else standing))
+        changes = {"state": "finished", "scores": [-abs(gamma - 0.2)]}
+        trials.append(Trial(values=values, **{"state": "failed"} if gamma > 0.5 else changes))
     assert sum(abs(trial.values["ppo.gamma"] - 0.2) < 0.1 for trial in trials[20:]) >= 10
     assert sum(trial.state == "failed" for trial in trials[20:]) <= 5
 
@@ -89,8 +91,8 @@ def test_values_that_do_not_fit_together_fail_their_trial_alone(sweep, tmp_path)
 
 
 def test_the_command_that_it_prints_trains_the_best_trial_on_other_seeds(sweep, cli, tmp_path):
-    told = sweep(search_file(tmp_path, trials=1), "--set", "steps=64")
-    printed = shlex.split(told.out.splitlines()[-1])
+    done = sweep(search_file(tmp_path, trials=1), "--set", "steps=64")
+    printed = shlex.split(done.out.splitlines()[-1])
     rows = cli(*printed[1:], "--threads", 1, "--json").json["runs"]
     assert [row["name"] for row in rows] == [f"seed-{seed}" for seed in range(1, 6)]
 

@@ -51,8 +51,8 @@ def test_the_command_that_it_prints_gives_the_interquartile_mean(sweep, cli):
 
 
 def test_solitaire_is_scored_by_its_turns(sweep):
-    told = sweep("--seeds", 1, game="magia", options={"players": 1, "max_turns": 9}, steps=64)
-    assert "seed-0 finished at 64 steps: turns 9.0" in told.err
+    done = sweep("--seeds", 1, game="magia", options={"players": 1, "max_turns": 9}, steps=64)
+    assert "seed-0 finished at 64 steps: turns 9.0" in done.err
 
 
 def test_resuming_keeps_finished_runs_and_can_add_seeds(sweep, tmp_path):
@@ -129,13 +129,13 @@ def test_a_sweep_killed_on_local_processes_resumes_to_the_same_weights(sweep, tm
     command = [sys.executable, "-m", "mazemage", "sweep", config, "--out", out]
     with subprocess.Popen(
         [*command, "--seeds", "2", "--threads", "2"], stderr=subprocess.PIPE
-    ) as led:
-        while led.poll() is None and not list(out.glob("seed-*/checkpoint.safetensors")):
+    ) as driver:
+        while driver.poll() is None and not list(out.glob("seed-*/checkpoint.safetensors")):
             time.sleep(0.005)
-        led.kill()
+        driver.kill()
         # The workers hold the pipe too, so it ends only when they have left.
-        complaints = led.stderr.read()
-    assert led.returncode == -signal.SIGKILL, complaints
+        errors = driver.stderr.read()
+    assert driver.returncode == -signal.SIGKILL, errors
     rows = sweep("--seeds", 2, "--resume", "--json", steps=1024).json["runs"]
     assert [row["state"] for row in rows] == ["finished"] * 2
     for seed in range(2):

@@ -1,6 +1,6 @@
-"""Optuna's part in a search: which values to try next, and which trial to give up.
+"""Optuna's part in a search: which values to try next, and which trial to prune.
 
-Its study is built from the ledger for each question, so there is no second store to keep in step.
+Its study is rebuilt from `sweep.json` for each query, so there is no second store to keep in step.
 """
 
 import warnings
@@ -17,8 +17,8 @@ from optuna.distributions import (
 )
 from optuna.trial import FrozenTrial, TrialState
 
-from mazemage.train.sweep.ledger import Trial
 from mazemage.train.sweep.plan import Dimension, Plan, Search
+from mazemage.train.sweep.state import Trial
 
 _STATES = {
     "unfinished": TrialState.RUNNING,
@@ -38,7 +38,7 @@ def _distribution(plan: Plan, key: str, dimension: Dimension) -> BaseDistributio
     return FloatDistribution(dimension.low, dimension.high, log=dimension.log)
 
 
-class Advisor:
+class OptunaSearch:
     """Samples by TPE, and prunes by the median rule."""
 
     def __init__(self, plan: Plan, search: Search) -> None:
@@ -69,12 +69,12 @@ class Advisor:
         study.add_trials(map(self._frozen, trials))
         return study
 
-    def propose(self, trials: Sequence[Trial]) -> dict[str, Any]:
+    def suggest(self, trials: Sequence[Trial]) -> dict[str, Any]:
         """Give the values for the next trial."""
         drawn = self._study(trials).ask(self.space).params
         return drawn | {key: each[drawn[key]] for key, each in self.choices.items()}
 
-    def gives_up(self, trial: Trial, trials: Sequence[Trial]) -> bool:
+    def should_prune(self, trial: Trial, trials: Sequence[Trial]) -> bool:
         """Tell whether a trial's best is below the finished trials' median at this evaluation."""
         if (pruning := self.search.pruning) is None:
             return False

@@ -1,4 +1,4 @@
-"""`sweep.json`: the plan of a sweep, and where each of its runs stands."""
+"""`sweep.json`: the plan of a sweep, and the state of each of its runs."""
 
 import json
 from collections.abc import Iterator
@@ -14,9 +14,9 @@ from mazemage.common.io.schema import FORMAT, Format, Schema
 from mazemage.train.config import Config
 from mazemage.train.sweep.plan import Plan
 
-LEDGER = "sweep.json"
+STATE_FILE = "sweep.json"
 _MAX_BYTES = 2**28
-State = Literal["unfinished", "finished", "pruned", "failed"]
+TrialStatus = Literal["unfinished", "finished", "pruned", "failed"]
 
 
 class Trial(Schema):
@@ -24,16 +24,16 @@ class Trial(Schema):
 
     values: dict[str, Any]
     """What it changes in the base config."""
-    state: State = "unfinished"
+    state: TrialStatus = "unfinished"
     steps: int = 0
     seconds: float = 0
     scores: list[float] = Field(default_factory=list)
-    """The merit of each evaluation so far: higher is better."""
+    """The score of each evaluation so far: higher is better."""
     error: str | None = None
 
     @property
     def score(self) -> float | None:
-        """The merit of its best bot, which is the one that its folder stands for."""
+        """The score of its best bot, which is the one that its folder loads as."""
         return max(self.scores, default=None)
 
 
@@ -51,11 +51,11 @@ def _differences(then: Any, now: Any, key: str = "") -> Iterator[str]:
         yield key[1:]
 
 
-class Ledger:
-    """A sweep's folder. Only the process that leads the sweep writes in it."""
+class SweepState:
+    """A sweep's plan and trials. Only the driver's process writes in its folder."""
 
     def __init__(self, folder: Path, plan: Plan, *, resume: bool) -> None:
-        self.folder, self.plan, self.file = folder, plan, folder / LEDGER
+        self.folder, self.plan, self.file = folder, plan, folder / STATE_FILE
         self.trials: list[Trial] = []
         self._stored_plan = plan.stored()
         if not self.file.exists():
@@ -92,11 +92,11 @@ class Ledger:
     def ranking(self) -> list[int]:
         """Give the numbers of the runs: the finished ones first, and the best first."""
 
-        def standing(number: int) -> tuple[bool, float]:
+        def rank_key(number: int) -> tuple[bool, float]:
             trial = self.trials[number]
             return trial.state != "finished", -max(trial.scores, default=-float("inf"))
 
-        return sorted(range(len(self.trials)), key=standing)
+        return sorted(range(len(self.trials)), key=rank_key)
 
     def save(self) -> None:
         """Write the file."""

@@ -1,4 +1,4 @@
-"""Rows as CSV, and figures as short text."""
+"""Rows of results as CSV."""
 
 import csv
 import io
@@ -34,20 +34,3 @@ def to_csv(rows: Sequence[Mapping[str, Any]]) -> str:
     writer.writeheader()
     writer.writerows(flat)
     return text.getvalue()
-
-
-def span(interval: Sequence[float], digits: int = 3) -> str:
-    """Write an interval."""
-    low, high = interval
-    return f"{low:z.{digits}f} to {high:z.{digits}f}"
-
-
-def plus_minus(count: Mapping[str, Any], digits: int = 1) -> str:
-    """Write a mean whose interval reaches equally far either way."""
-    low, high = count["ci95"]
-    return f"{count['mean']:z.{digits}f} ± {(high - low) / 2:.{digits}f}"
-
-
-def in_words(name: str) -> str:
-    """Turn a key into a heading."""
-    return name.replace("_", " ")

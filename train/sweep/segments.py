@@ -1,7 +1,7 @@
-"""A leg: one run trained from its checkpoint to the next, on any machine.
+"""A segment: one run trained from its checkpoint to the next, on any machine.
 
 The checkpoint goes out with the job and all new files come back with the result. So workers need
-no shared disk and no line to the sweep, which can prune, save or be killed between any two legs.
+no shared disk and no connection to the driver, which can prune or be killed between segments.
 """
 
 import tempfile
@@ -27,7 +27,7 @@ Files = dict[str, bytes]
 
 
 @dataclass(frozen=True)
-class Leg:
+class Segment:
     """What a worker is sent."""
 
     number: int
@@ -39,11 +39,11 @@ class Leg:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SegmentResult:
     """What a worker sends back."""
 
-    standing: dict[str, Any]
-    """Changes to the run's entry in the ledger."""
+    changes: dict[str, Any]
+    """Changes to the run's entry in `sweep.json`."""
     files: Files = field(default_factory=dict)
     """In the order to write them: the checkpoint is last, since it can make the others again."""
     refused: bool = False
@@ -51,7 +51,7 @@ class Outcome:
 
 
 def files_to_send(folder: Path) -> Files:
-    """Read what a run needs to go on, if it has begun."""
+    """Read what a run needs to continue, if it has begun."""
     names = (ABOUT, CHECKPOINT) if (folder / CHECKPOINT).exists() else ()
     return {name: read_bytes(folder / name, MAX_FILE_BYTES) for name in names}
 
@@ -70,41 +70,43 @@ def _files_made(folder: Path, first_step: int) -> Files:
     return {name: path.read_bytes() for name, path in paths.items() if path and path.exists()}
 
 
-def _train(leg: Leg, folder: Path, agents: Mapping[str, Agent]) -> RunSummary:
-    abandoned, every = Event(), leg.config.checkpoint_every
+def _train(segment: Segment, folder: Path, agents: Mapping[str, Agent]) -> RunSummary:
+    abandoned, every = Event(), segment.config.checkpoint_every
 
-    def goes_on(steps: int, win_rate: float | None, point: dict[str, Any] | None) -> bool:
-        return not (point or steps // every > leg.steps // every or abandoned.is_set())
+    def should_continue(steps: int, win_rate: float | None, point: dict[str, Any] | None) -> bool:
+        return not (point or steps // every > segment.steps // every or abandoned.is_set())
 
     # On the main thread `train` would take Ctrl-C for itself, and the sweep would carry on.
-    with ThreadPoolExecutor(1) as aside:
+    with ThreadPoolExecutor(1) as executor:
         try:
-            run = aside.submit(
-                train, leg.config, folder, resume=True, agents=agents, listener=goes_on
+            run = executor.submit(
+                train, segment.config, folder, resume=True, agents=agents, listener=should_continue
             )
             return run.result()
         finally:
             abandoned.set()
 
 
-def run_leg(leg: Leg, agents: Mapping[str, Agent], scratch: Path | None) -> Outcome:
+def run_segment(
+    segment: Segment, agents: Mapping[str, Agent], scratch: Path | None
+) -> SegmentResult:
     """Train in a temporary folder under `scratch`, or else wherever this machine keeps them."""
     with tempfile.TemporaryDirectory(prefix="mazemage-", dir=scratch) as temporary:
         folder = Path(temporary)
-        store(folder, leg.files)
+        store(folder, segment.files)
         try:
-            run = _train(leg, folder, agents)
+            run = _train(segment, folder, agents)
         except InputError as error:
-            message = str(error).replace(temporary, str(leg.folder))
+            message = str(error).replace(temporary, str(segment.folder))
             refused = not (folder / ABOUT).exists()
             # Only these two are the fault of this run's settings, so that others may go on.
             if refused or isinstance(error, DivergedError):
-                return Outcome({"state": "failed", "error": message}, refused=refused)
+                return SegmentResult({"state": "failed", "error": message}, refused=refused)
             raise InputError(message) from None
-        standing = {
+        changes = {
             "state": "finished" if run.finished else "unfinished",
             "steps": run.steps,
             "seconds": round(run.seconds, 2),
             "scores": [merit_of(point) for point in run.curve],
         }
-        return Outcome(standing, _files_made(folder, leg.steps))
+        return SegmentResult(changes, _files_made(folder, segment.steps))
