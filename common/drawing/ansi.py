@@ -22,7 +22,7 @@ _EDGES = {
     UNFOUND: ("═", "║", (MAGENTA,)),
     RIM: ("─", "│", ()),
 }
-_TO_ASCII = str.maketrans("━┃╌╎═║─│┌┐└┘·★●○■◆↑→←↓", "##.:%%-|++++.*o.#*^><v")
+_TO_ASCII = str.maketrans("━┃╌╎═║─│┌┐└┘·★●○■◆↑→←↓▲△✉☠∩", "##.:%%-|++++.*o.#*^><v^^exn")
 _STYLE = re.compile(r"\x1b\[[\d;]*m")
 
 

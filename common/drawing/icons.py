@@ -1,7 +1,7 @@
 """The project's icons, each a few strokes on a grid from -10 to 10, with y downwards.
 
 A stroke is `fill POINTS`, `line WIDTH POINTS` or `disc RADIUS CENTRES`. One that starts with `-`
-is cut out: it is drawn in the colour of the ground.
+is cut out: it is drawn in the background colour.
 """
 
 from functools import cache
@@ -43,16 +43,19 @@ _ICONS = {
     "sun": "line 1.6 -9,0 9,0; line 1.6 0,-9 0,9; line 1.6 -6.4,-6.4 6.4,6.4; "
     "line 1.6 -6.4,6.4 6.4,-6.4; -disc 6.2 0,0; disc 4.8 0,0",
     "triangle": "fill 0,-10 10.5,8.5 -10.5,8.5",
-    "lose_all": "fill 0,-9 9.5,8 -9.5,8; -line 4.6 -9,-5 9,8; line 2 -8.6,-4.7 9,8",
-    "envelope": "fill -10,-7 10,-7 10,7 -10,7; -line 1.4 -10,-7 0,1.6 10,-7",
-    "spirit": "disc 7 0,-2.6; fill -7,-2.6 7,-2.6 7,9.6 3.5,6.4 0,9.6 -3.5,6.4 -7,9.6; "
-    "-disc 1.6 -2.8,-2.6 2.8,-2.6",
+    "cross": "line 2.4 -9,-8 9,9; line 2.4 9,-8 -9,9",
+    "square": "fill -10,-10 10,-10 10,10 -10,10",
+    "rhombus": "fill 0,-10 7.4,0 0,10 -7.4,0",
+    "letter_t": "disc 10 0,0; -fill -5.6,-5.4 5.6,-5.4 5.6,-2.2 1.7,-2.2 1.7,6.6 -1.7,6.6 "
+    "-1.7,-2.2 -5.6,-2.2",
+    "envelope": "fill -10,-7.5 10,-7.5 10,7.5 -10,7.5; -line 1 -10,-7.5 0,-1 10,-7.5",
     "portrait": "disc 4.6 0,-4.6; fill -9,9 -7.6,3.6 -3.6,1.2 3.6,1.2 7.6,3.6 9,9",
     "skull": "disc 8 0,-1.8; fill -4.8,3 4.8,3 4.4,9.6 -4.4,9.6; -disc 2.3 -3.3,-1.2 3.3,-1.2; "
     "-line 0.9 -1.5,6 -1.5,10; -line 0.9 1.5,6 1.5,10",
     "tunnel": "disc 9 0,0; fill -9,0 9,0 9,9 -9,9; -disc 5.6 0,0.6; "
     "-fill -5.6,0.6 5.6,0.6 5.6,9.4 -5.6,9.4; disc 3.6 0,1.4; fill -3.6,1.4 3.6,1.4 3.6,9 -3.6,9",
-    "line": "disc 8.6 0,0; -disc 5.8 0,0; disc 3.2 0,0",
+    "circle": "disc 9 0,0",
+    "power_arrow": "fill 0,-10 9,3 2.6,2.2 2.6,10 -2.6,10 -2.6,2.2 -9,3; -fill 0,-5.6 4,0.2 -4,0.2",
     "arrow": "fill 0,-10 8.6,0 3.2,0 3.2,9 -3.2,9 -3.2,0 -8.6,0",
     "ankh": "disc 4.8 0,-5.2; line 2.6 0,-1 0,9; line 2.6 -6,1 6,1; -disc 2.4 0,-5.2",
     "circles": "disc 4.7 0,-4.8 -5.2,4.2 5.2,4.2; -disc 2.6 0,-4.8 -5.2,4.2 5.2,4.2",

@@ -1,45 +1,55 @@
 """Magia in words: what happened, and what each action would do."""
 
-from collections.abc import Iterator, Mapping
-from itertools import takewhile
+from collections.abc import Mapping
 from typing import Any
 
 from mazemage.common.drawing.words import counted
 from mazemage.envs.core.game import View
 from mazemage.envs.magia.board import BLACK_SQUARE, MAIN, Cell
-from mazemage.envs.magia.constants import ACTION_NAMES, Action, Sign
+from mazemage.envs.magia.constants import ACTION_NAMES, POWERS, Action, Sign
 from mazemage.envs.magia.options import MagiaOptions
+from mazemage.envs.magia.render.layout import layout_of
+from mazemage.envs.magia.render.preview import Outcome, domain_of, next_arrow, play_for_outcome
 
 _SIGNS = {
     Sign.BLANK: "blank",
-    Sign.GAIN: "gain {}",
-    Sign.LOSE_ALL: "lose all triangles",
+    Sign.GAIN: "triangle {}",
+    Sign.LOSE_ALL: "crossed-out triangle",
     Sign.ENVELOPE: "envelope: pay {0} or skip {0}",
-    Sign.BLACK: "black sign: pay {}",
-    Sign.SPIRIT: "the {}, toll {}",
+    Sign.BLACK: "black square: pay {}",
+    Sign.SPIRIT: "the {}'s domain, toll {}",
     Sign.PORTRAIT: "the {}'s portrait",
-    Sign.PROTECT: "a protection",
-    Sign.SKULL: "a skull",
-    Sign.POWER: "power of the {}",
-    Sign.TUNNEL: "a tunnel",
-    Sign.LINE: "a line to cells {}-{}",
-    Sign.ARROW: "arrow to the {}",
-    Sign.DIAMOND: "the diamond",
+    Sign.PROTECT: "letter T",
+    Sign.SKULL: "envelope with a skull",
+    Sign.POWER: "{} power talisman",
+    Sign.TUNNEL: "space tunnel",
+    Sign.LINE: "blue circle, line to cells {}-{}",
+    Sign.ARROW: "{colour} arrow to the {}",
+    Sign.DIAMOND: "red diamond",
 }
 _QUESTIONS = {
     "labyrinth": "{steps} left in the labyrinth: which way?",
     "arrow": "{steps} left at an arrow: which way?",
-    "protect": "which protection will you take?",
-    "skull": "the skull takes a protection: which?",
-    "exile": "the Black Square calls: will you spend your portrait?",
+    "protect": "which protection talisman will you take?",
+    "skull": "the skull takes a talisman: which?",
+    "exile": "you are sent to the Black Square: will you spend your portrait?",
     "tunnel": "will you take the tunnel?",
-    "escape": "a way out: to which tunnel?",
-    "line": "will you ride the line?",
+    "escape": "you leave the Black Square: by which tunnel?",
+    "line": "will you move along the light blue line?",
+}
+# What a sign offers or demands when it leaves the hero a choice.
+_NEXT_DECISIONS = {
+    "protect": "take a protection",
+    "skull": "lose a protection",
+    "exile": "go to the Black Square, or spend the portrait",
+    "tunnel": "you may move to any tunnel",
+    "escape": "leave the Black Square",
+    "line": "you may move to any cell of the line",
 }
 
 
-def spoken(name: str) -> str:
-    """Give a spirit's or a track's name as it is said."""
+def with_spaces(name: str) -> str:
+    """Give a spirit's or a track's key as words."""
     return name.replace("_", " ")
 
 
@@ -54,17 +64,17 @@ def seat_names(options: MagiaOptions) -> list[str]:
 
 
 def track_name(track: str) -> str:
-    """Name a track as it is said."""
-    return "Black Square" if track == BLACK_SQUARE else spoken(track)
+    """Name a track for a reader."""
+    return "Black Square" if track == BLACK_SQUARE else with_spaces(track)
 
 
 def cell_name(cell: str) -> str:
-    """Name a cell as it is said."""
+    """Name a cell for a reader. Numbers count from 0, as in board files."""
     track, _, index = cell.rpartition(".")
     if not track:
         return "the start"
     if track.startswith("labyrinth."):
-        return f"labyrinth {spoken(cell.partition('.')[2])}"
+        return f"labyrinth {with_spaces(cell.partition('.')[2])}"
     return f"{'cell' if track == MAIN else track_name(track)} {index}"
 
 
@@ -75,15 +85,17 @@ def cell_at(name: str, options: MagiaOptions) -> Cell:
 
 def _with_sign(name: str, options: MagiaOptions) -> str:
     cell = cell_at(name, options)
-    sign = _SIGNS[cell.sign].format(*(spoken(str(word)) for word in cell.words))
+    colour = "light blue" if layout_of(options.board).leads_to_pyramid(cell) else "green"
+    sign = _SIGNS[cell.sign].format(*(with_spaces(str(word)) for word in cell.words), colour=colour)
     return f"{cell_name(name)} ({sign})"
 
 
 def goal(options: MagiaOptions) -> str:
     """Say how the game is won."""
     needs = f"{counted(options.protections, 'protection')} and {counted(options.powers, 'power')}"
-    arrive = "reach the diamond" if options.apex == "stop" else "end a roll on the diamond"
-    return f"Gather {needs}, then {arrive}. Moves that leave no choice are played for you."
+    arrive = "reach" if options.apex == "stop" else "end a roll on"
+    forced = "Moves that leave no choice are played for you."
+    return f"Gather {needs}, then {arrive} the red diamond. {forced}"
 
 
 def tell(event: Mapping[str, Any], options: MagiaOptions) -> str:
@@ -102,10 +114,11 @@ def tell(event: Mapping[str, Any], options: MagiaOptions) -> str:
         return f"cannot pay, must skip {counted(event['turns'], 'turn')}"
     if kind == "jump":
         if cell_at(event["from"], options).sign == Sign.LINE:
-            return "rides the line"
+            return "moves along the line"
         return f"comes out at {cell_name(event['cell'])}"
     if kind == "mage":
-        return "becomes a Mage" + (f" in place {event['place']}" if options.end == "all" else "")
+        place = f" in place {event['place']}" if options.end == "all" else ""
+        return f"takes the Mage talisman and becomes a Mage{place}"
     phrase = {
         "roll": "rolls {roll}",
         "dead_end": "turns round in a dead end",
@@ -114,10 +127,10 @@ def tell(event: Mapping[str, Any], options: MagiaOptions) -> str:
         "roll_again": "earns another roll",
         "protection": "takes protection from the {spirit}",
         "protection_lost": "gives up protection from the {spirit}",
-        "power": "takes that power",
+        "power": "takes it",
         "stay": "stays",
     }.get(kind, "")
-    return spoken(phrase.format_map(event))
+    return with_spaces(phrase.format_map(event))
 
 
 def question(view: View, options: MagiaOptions) -> str:
@@ -126,51 +139,59 @@ def question(view: View, options: MagiaOptions) -> str:
     return _QUESTIONS[state["decision"]].format(steps=counted(state["steps_left"], "step"))
 
 
-def _ahead(here: str, options: MagiaOptions) -> Iterator[tuple[str, Cell]]:
-    """Give each cell on the way of a pawn that turns at no arrow, and how far it is."""
-    cell, following = options.board.numbers[here], options.routes.next
-    for steps in range(1, len(following) + 1):
-        cell = following[cell]
-        yield counted(steps, "step"), options.board.cells[cell]
+def _spirit_choice(spirit: str, state: Mapping[str, Any], options: MagiaOptions) -> str:
+    pawn = state["pawns"][state["player"]]
+    steps, tolls = domain_of(spirit, pawn["cell"], options)
+    if not tolls:
+        return "no domain on this board"
+    toll = counted(tolls[0], "triangle") if len(tolls) == 1 else f"{tolls[0]}-{tolls[-1]} triangles"
+    verb = "earns" if len(pawn["powers"]) == len(POWERS) else "saves"
+    effect = f"{verb if state['decision'] == 'protect' else 'costs'} {toll} a stop"
+    return f"{effect}, {counted(steps, 'step') + ' ahead' if steps else 'not on the way'}"
 
 
-def _domain(spirit: str, here: str, options: MagiaOptions) -> str:
-    for steps, cell in _ahead(here, options):
-        if cell.sign == Sign.SPIRIT and cell.words[0] == spirit:
-            return f"{steps} ahead"
-    return "not on the way"
+def _before_arrow(tunnel: str, options: MagiaOptions) -> str:
+    if not (arrow := next_arrow(tunnel, options)):
+        return ""
+    return f", {counted(arrow.steps, 'step')} before the arrow to the {with_spaces(arrow.track)}"
 
 
-def _tunnel(there: str, options: MagiaOptions) -> str:
-    for steps, cell in _ahead(there, options):
-        if cell.sign == Sign.ARROW:
-            return f"to {cell_name(there)}, {steps} before the arrow to the {spoken(cell.words[0])}"
-    return f"to {cell_name(there)}"
+def _landing(outcome: Outcome, has_portrait: bool, options: MagiaOptions) -> str:
+    """Word an outcome in which the pawn stops on a sign."""
+    at = [event["kind"] for event in outcome.events].index("land")
+    landing, *effects = outcome.events[at:]
+    phrases = [tell(event, options) for event in effects]
+    text = ", ".join([f"ends on {_with_sign(landing['cell'], options)}", *phrases])
+    if outcome.decision:
+        instead = ", or the portrait" if outcome.decision == "skull" and has_portrait else ""
+        return f"{text}; {_NEXT_DECISIONS[outcome.decision]}{instead}"
+    return text if effects else f"{text}; no gain, no cost"
 
 
 def describe(view: View, action: int, options: MagiaOptions) -> str:
-    """Say where a legal action leads, as far as anyone knows."""
+    """Say where a legal action leads, and what it gives and costs, as far as anyone knows."""
     state = view.state()
-    here, decision = state["pawns"][view.player]["cell"], state["decision"]
+    pawn, decision = state["pawns"][view.player], state["decision"]
     if Action.SPIRIT <= action < Action.TARGET:
-        return _domain(ACTION_NAMES[action].split()[1], here, options)
+        return _spirit_choice(ACTION_NAMES[action].split()[1], state, options)
     if action == Action.PORTRAIT:
-        return "spend the portrait talisman, and lose nothing else"
+        saved = "stay here and pay nothing" if decision == "exile" else "keep every protection"
+        return f"spend the portrait talisman (once a game), {saved}"
+    if decision == "exile":
+        return "keep the portrait, and walk the Black Square until you stop on a tunnel"
     if action == Action.DECLINE:
-        exile = decision == "exile"
-        return "keep the portrait, and go to the Black Square" if exile else "stay here"
+        ahead = _before_arrow(pawn["cell"], options) if decision == "tunnel" else ""
+        return f"stay here{ahead or '; no gain, no cost'}"
     if decision in ("tunnel", "escape"):
-        return _tunnel(state["targets"][ACTION_NAMES[action]], options)
-    # The engine plays the action in an imagined game. What rests on its guesses is left untold:
-    # any later roll, and in the labyrinth any later step.
-    trial = view.imagine(0)
-    trial.play(action)
-    events = list(takewhile(lambda event: event["kind"] not in ("roll", "skip"), trial.events()))
-    landings = [at for at, event in enumerate(events) if event["kind"] == "land"]
-    if decision == "labyrinth":
-        return f"to {_with_sign(events[0]['cell'], options)}"
-    if not landings:
-        steps = counted(trial.state()["steps_left"], "step")
-        return f"on to {_with_sign(events[-1]['cell'], options)}, with {steps} left"
-    effects = [tell(event, options) for event in events[landings[0] + 1 :]]
-    return ", ".join([f"ends on {_with_sign(events[landings[0]]['cell'], options)}", *effects])
+        tunnel = state["targets"][ACTION_NAMES[action]]
+        return f"free, to {cell_name(tunnel)}{_before_arrow(tunnel, options)}"
+    imagined = view.imagine(0)
+    outcome = play_for_outcome(imagined, action)
+    if decision == "labyrinth" and options.walls == "hidden" and state["steps_left"] > 1:
+        # Any later step would rest on the imagined game's walls.
+        cell, steps_left = outcome.events[0]["cell"], state["steps_left"] - 1
+    elif any(event["kind"] == "land" for event in outcome.events):
+        return _landing(outcome, pawn["portrait"], options)
+    else:
+        cell, steps_left = outcome.events[-1]["cell"], imagined.state()["steps_left"]
+    return f"on to {_with_sign(cell, options)}, with {counted(steps_left, 'step')} left"

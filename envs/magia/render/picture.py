@@ -23,7 +23,7 @@ from mazemage.envs.magia.constants import POWERS, SPIRITS
 from mazemage.envs.magia.options import MagiaOptions
 from mazemage.envs.magia.render.layout import Box, Layout, layout_of
 from mazemage.envs.magia.render.narration import cell_at, initials, seat_names
-from mazemage.envs.magia.render.picture_board import SPIRIT_COLOURS, background, draw_sign
+from mazemage.envs.magia.render.picture_board import RED, SPIRIT_COLOURS, draw_sign, empty_board
 from mazemage.envs.magia.render.sides import sides_of
 
 _FOG, _MISSING = "#6d7099", "#626aa6"
@@ -47,7 +47,7 @@ def _labyrinth(
         left = sides_of(state, setup, row, column - 1)[0] if column else ansi.RIM
         ceiling = sides_of(state, setup, row - 1, column)[1] if row else ansi.RIM
         if ansi.UNKNOWN in (right, floor, left, ceiling):
-            draw_sign(canvas, (x, y), cell_at(name, options), ground=_FOG)
+            draw_sign(canvas, (x, y), cell_at(name, options), background=_FOG)
         if right == ansi.OPEN:
             canvas.box((x + 0.42, y - 0.2, x + 0.58, y + 0.2), PAPER, 0)
         if floor == ansi.OPEN:
@@ -76,7 +76,7 @@ def _hero(canvas: Canvas, state: Mapping[str, Any], seat: int, left: float, y: f
     moving = seat == state["player"] and not state["over"]
     canvas.pawn((left + 0.3, y), 0.27, seat, initials(pawn["hero"]), moving=moving)
     canvas.text((left + 0.8, y - 0.17), pawn["hero"].title(), 0.3, PAPER, "lm")
-    canvas.icon("triangle", (left + 0.92, y + 0.17), 0.11, GOLD, PANEL)
+    canvas.icon("triangle", (left + 0.92, y + 0.17), 0.12, RED, PANEL)
     skips = f"  skips {pawn['skip']}" if pawn["skip"] else ""
     note = "  Mage" if seat in state["winners"] else skips
     canvas.text((left + 1.1, y + 0.17), f"{pawn['triangles']}{note}", 0.25, GOLD, "lm")
@@ -85,12 +85,12 @@ def _hero(canvas: Canvas, state: Mapping[str, Any], seat: int, left: float, y: f
     talismans += [("portrait", "", pawn["portrait"])]
     for at, (icon, spirit, held) in enumerate(talismans):
         centre = left + 2.6 + at * 0.39, y
-        ground = (SPIRIT_COLOURS[spirit] if spirit else GOLD) if held else NIGHT
-        canvas.tile(centre, 0.36, ground)
+        background = (SPIRIT_COLOURS[spirit] if spirit else GOLD) if held else NIGHT
+        canvas.tile(centre, 0.36, background)
         if spirit:
             canvas.text(centre, initials(spirit), 0.21, "white" if held else _MISSING)
         else:
-            canvas.icon(icon, centre, 0.14, INK if held else _MISSING, ground)
+            canvas.icon(icon, centre, 0.14, INK if held else _MISSING, background)
 
 
 def _panel(canvas: Canvas, panel: Box, state: Mapping[str, Any], options: MagiaOptions) -> None:
@@ -103,9 +103,7 @@ def _panel(canvas: Canvas, panel: Box, state: Mapping[str, Any], options: MagiaO
     pitch = min(1.3, (panel.bottom - top - 2.2) / options.players)
     for seat in range(options.players):
         _hero(canvas, state, seat, left, top + 1.6 + (seat + 0.5) * pitch)
-    needs = (
-        f"The diamond needs {options.protections} of 8 protections, {options.powers} of 4 powers"
-    )
+    needs = f"A Mage needs {options.protections} of 8 protections, {options.powers} of 4 powers"
     canvas.text((left, panel.bottom - 0.35), needs, 0.27, MUTED, "lm")
 
 
@@ -113,7 +111,7 @@ def draw(
     state: Mapping[str, Any], options: MagiaOptions, setup: Mapping[str, Any] | None
 ) -> Picture:
     """Draw what is known, and with a set-up its walls too."""
-    canvas, layout = background(options.board).copy(), layout_of(options.board)
+    canvas, layout = empty_board(options.board).copy(), layout_of(options.board)
     _labyrinth(canvas, layout, state, options, setup)
     _pawns(canvas, layout, state)
     _panel(canvas, layout.areas["panel"], state, options)

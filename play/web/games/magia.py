@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import Any
 
 from mazemage.envs.core.game import Game, View, game_config_of, setup_of
 from mazemage.envs.magia.constants import POWERS, SPIRITS
 from mazemage.envs.magia.options import PRESETS, MagiaOptions
 from mazemage.envs.magia.render.layout import layout_of
+from mazemage.envs.magia.render.preview import Outcome, domain_of, next_arrow, play_for_outcome
 from mazemage.play.web.games import Presenter, Way
 
 _WALKS = ("labyrinth", "arrow")
@@ -29,7 +29,7 @@ def _scene(options: MagiaOptions) -> dict[str, Any]:
                 "sign": cell.sign.name.lower(),
                 "words": cell.words,
                 "at": layout.places[cell.name],
-                "to_pyramid": cell.text == f"arrow {layout.pyramid}",
+                "to_pyramid": layout.leads_to_pyramid(cell),
             }
             for cell in board.cells.values()
         ],
@@ -37,6 +37,7 @@ def _scene(options: MagiaOptions) -> dict[str, Any]:
         "areas": layout.areas,
         "tracks": list(layout.tracks.items()),
         "pyramid": layout.pyramid,
+        "domains": layout.domains,
         "spirits": SPIRITS,
         "powers": POWERS,
     }
@@ -65,31 +66,21 @@ def _foggy_cells(view: View) -> set[str]:
     }
 
 
-def _outcome(game: Game, first_event: int) -> dict[str, Any]:
-    """Give the events of the action just played, up to the next roll, and the decision it opens."""
-    events = game.events(first_event)
-    certain = list(takewhile(lambda event: event["kind"] not in ("roll", "skip"), events))
-    same_turn = len(certain) == len(events)
-    return {"events": certain, "decision": game.state()["decision"] if same_turn else None}
-
-
-def _cells_ahead(start: str, options: MagiaOptions) -> Iterator[tuple[int, Any]]:
-    cell, following = options.board.numbers[start], options.routes.next
-    for steps in range(1, len(following) + 1):
-        cell = following[cell]
-        yield steps, options.board.cells[cell]
+def _effects(outcome: Outcome) -> dict[str, Any]:
+    """Give an outcome without the walk that comes before its sign."""
+    events = [event for event in outcome.events if event["kind"] not in ("step", "dead_end")]
+    return {"events": events, "decision": outcome.decision}
 
 
 def _walks(game: Game, fog: set[str], steps: int, so_far: Way) -> Iterator[Way]:
-    """Follow each way to the roll's end, or to the first cell beside an unseen wall."""
-    before, first_event = game.snapshot(), len(game.events())
+    """Follow each way to the roll's end, or to the first cell that has an unseen side."""
+    before = game.snapshot()
     for action in game.legal_actions():
-        game.play(action)
-        outcome = _outcome(game, first_event)
-        path, landed = so_far["path"][:], False
-        for event in outcome["events"]:
-            landed = event["kind"] == "land"
-            if landed or (path and path[-1] in fog):
+        outcome = play_for_outcome(game, action)
+        path, has_landed = so_far["path"][:], False
+        for event in outcome.events:
+            has_landed = event["kind"] == "land"
+            if has_landed or (path and path[-1] in fog):
                 break
             if event["kind"] == "step":
                 path.append(event["cell"])
@@ -99,45 +90,28 @@ def _walks(game: Game, fog: set[str], steps: int, so_far: Way) -> Iterator[Way]:
             "action_names": names,
             "name": names[0],
             "path": path,
+            "cell": path[-1],
         }
-        if landed:
-            outcome["events"] = _from_landing(outcome["events"])
-            yield way | {"cell": path[-1], "steps_beyond": 0, "outcome": outcome}
+        if has_landed:
+            yield way | {"steps_beyond": 0, "outcome": _effects(outcome)}
         elif path[-1] in fog:
-            yield way | {"cell": path[-1], "steps_beyond": steps - len(path), "outcome": None}
+            yield way | {"steps_beyond": steps - len(path), "outcome": None}
         else:
             yield from _walks(game, fog, steps, way)
         game.restore(before)
 
 
-def _from_landing(events: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    return [event for event in events if event["kind"] not in ("step", "dead_end")]
-
-
 def _single_action(view: View, action: int) -> Way:
-    state, name, options = view.state(), view.action_name(action), view._setting.options
+    """Describe a choice that is no walk: of a spirit, a tunnel, a line's cell or the portrait."""
+    state, name, options = view.state(), view.action_name(action), game_config_of(view).options
     here = state["pawns"][view.player]["cell"]
     cell = state["targets"].get(name, here) if state["targets"] else None
-    game = view.imagine(0)
-    game.play(action)
-    way = {"actions": [action], "name": name, "cell": cell, "outcome": _outcome(game, 0)}
+    outcome = _effects(play_for_outcome(view.imagine(0), action))
+    way = {"actions": [action], "name": name, "cell": cell, "outcome": outcome}
     if name.startswith("spirit "):
-        tolls = {
-            each.words[1]
-            for each in options.board.cells.values()
-            if each.text.startswith(f"{name} ")
-        }
-        ahead = (
-            steps for steps, each in _cells_ahead(here, options) if each.text.startswith(f"{name} ")
-        )
-        way["domain"] = {"steps": next(ahead, None), "tolls": sorted(tolls)}
-    if cell and state["decision"] in ("tunnel", "escape"):
-        arrows = (
-            {"steps": steps, "track": each.words[0]}
-            for steps, each in _cells_ahead(cell, options)
-            if each.text.startswith("arrow ")
-        )
-        way["arrow"] = next(arrows, None)
+        way["domain"] = domain_of(name.removeprefix("spirit "), here, options)._asdict()
+    elif cell and state["decision"] != "line" and (arrow := next_arrow(cell, options)):
+        way["arrow"] = arrow._asdict()
     return way
 
 

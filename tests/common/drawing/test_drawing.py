@@ -60,7 +60,7 @@ def test_the_labyrinths_text_shows_each_kind_of_edge_without_colour():
 
 def test_a_users_board_is_drawn_with_its_own_signs():
     game = corridor(["gain 42", "spirit witch 11"], rolls=[4])
-    assert "  0 +42  Wi11 @Kn  <◆>  (T)" in plain(game.render())
+    assert "  0 ▲42 Wi■11 @Kn <◆> (∩)" in plain(game.render())
     other = corridor(["gain 41", "spirit witch 11"], rolls=[4])
     assert not np.array_equal(game.render("rgb_array"), other.render("rgb_array"))
 

@@ -59,13 +59,13 @@ def test_a_bump_is_narrated_and_the_wall_is_then_named_in_the_choices():
 @pytest.mark.parametrize(
     ("sign", "narrated"),
     [
-        ("gain 3", "(gain 3), takes 3 triangles."),
-        ("lose_all", "(lose all triangles), loses 2 triangles."),
+        ("gain 3", "(triangle 3), takes 3 triangles."),
+        ("lose_all", "(crossed-out triangle), loses 2 triangles."),
         ("envelope 1", "(envelope: pay 1 or skip 1), pays 1 triangle."),
         ("envelope 3", "cannot pay, must skip 3 turns. Knight skips a turn (2 more to skip)."),
-        ("spirit night_demon 2", "(the night demon, toll 2), pays 2 triangles."),
+        ("spirit night_demon 2", "(the night demon's domain, toll 2), pays 2 triangles."),
         ("portrait knight", "(the knight's portrait), earns another roll. Knight rolls 1"),
-        ("power lamp", "(power of the lamp), takes that power."),
+        ("power lamp", "(lamp power talisman), takes it."),
     ],
 )
 def test_each_sign_is_narrated_with_what_it_did(sign, narrated):
@@ -74,7 +74,10 @@ def test_each_sign_is_narrated_with_what_it_did(sign, narrated):
 
 def test_a_trip_to_the_black_square_is_offered_and_narrated():
     game = corridor(["black 8"], rolls=[2, 1])
-    assert meanings(game)["decline"] == "keep the portrait, and go to the Black Square"
+    assert (
+        meanings(game)["decline"]
+        == "keep the portrait, and walk the Black Square until you stop on a tunnel"
+    )
     game.play(5)
     assert "is sent to the Black Square. Knight rolls 1, stops on Black Square 1" in story(game)
 
@@ -84,14 +87,14 @@ def test_an_arrow_tells_where_each_way_ends():
     game = corridor(["arrow side", "blank", "envelope 2"], rolls=[2, 2], tracks=side)
     assert meanings(game) == {
         "straight": "ends on cell 2 (envelope: pay 2 or skip 2), cannot pay, must skip 2 turns",
-        "turn": "ends on side 1 (gain 4), takes 4 triangles",
+        "turn": "ends on side 1 (triangle 4), takes 4 triangles",
     }
 
 
 def test_an_arrow_that_leads_to_another_says_so():
     side = {"side": {"then": "main.2", "cells": ["blank"]}}
     game = corridor(["arrow side", "arrow side", "blank"], rolls=[4], tracks=side, arrows="pass")
-    assert meanings(game)["straight"] == "on to cell 1 (arrow to the side), with 1 step left"
+    assert meanings(game)["straight"] == "on to cell 1 (green arrow to the side), with 1 step left"
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -119,7 +122,8 @@ def test_a_described_ending_is_where_the_pawn_then_stops():
                 start = game.snapshot()
                 narrated = len(game.events())
                 game.play(action)
-                assert meaning.replace("ends", "stops", 1) in narrator.narrate(narrated)[0][0].text
+                promised = meaning.partition(";")[0].replace("ends", "stops", 1)
+                assert promised in narrator.story(told)[0][0].text
                 game.restore(start)
                 checked += 1
     assert checked > 50

@@ -282,6 +282,13 @@ def hidden_offers(page):
     }).map((way) => way.dataset.cell)""")
 
 
+def covered_numbers(page):
+    return page.locator(".sheets .number").evaluate_all("""(numbers) => numbers.filter((number) => {
+        const { x, y, width, height } = number.getBoundingClientRect();
+        return !number.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    }).map((number) => number.textContent)""")
+
+
 @pytest.mark.parametrize("screen", [PHONE, LAPTOP], ids=["phone", "laptop"])
 def test_a_whole_game_keeps_every_offered_cell_and_the_movers_card_in_view(
     chromium, client, screen
@@ -293,7 +300,7 @@ def test_a_whole_game_keeps_every_offered_cell_and_the_movers_card_in_view(
         while not game.over:
             page.wait_for_selector(".panel[data-phase=choose]")
             decisions.add(game.state()["decision"])
-            assert hidden_offers(page) == []
+            assert hidden_offers(page) == covered_numbers(page) == []
             expect(page.locator(".player[aria-current=true]")).to_be_in_viewport(ratio=0.95)
             ways, action = client.frame(id)["ways"], bot.choose(game)
             way = next(way for way in ways if way["actions"][0] == action)

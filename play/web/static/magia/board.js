@@ -151,25 +151,19 @@ export class Board {
     });
   }
 
-  /** Ring a cell, with the list's number for each way that ends on it. */
+  /** Ring a cell on which some ways end. A click on it plays the first of them. */
   #offeredCell(name, ways) {
-    const choices = [...ways.keys()].filter((index) => ways[index].cell === name);
-    const number = (index, place) =>
-      at(
-        NUMBER_PLACES[place % NUMBER_PLACES.length],
-        s(
-          "g",
-          { class: "number", "data-choice": index },
-          s("circle", { r: 22 }),
-          s("text", null, index + 1),
-        ),
-      );
-    return this.#ring(
-      name,
-      { class: "way", "data-cell": name, "data-choice": choices[0] },
-      ways[choices[0]].steps_beyond > 0 && s("text", { class: "beyond" }, "?"),
-      choices.map(number),
-    );
+    const index = ways.findIndex((way) => way.cell === name);
+    const beyond = ways[index].steps_beyond > 0 && s("text", { class: "beyond" }, "?");
+    return this.#ring(name, { class: "way", "data-cell": name, "data-choice": index }, beyond);
+  }
+
+  /** A way's number in the list, on the edge of its last cell. */
+  #number({ cell }, index, ways) {
+    const earlier = ways.slice(0, index).filter((way) => way.cell === cell).length;
+    const attributes = { class: "number", "data-cell": cell, "data-choice": index };
+    const number = s("g", attributes, s("circle", { r: 22 }), s("text", null, index + 1));
+    return at(this.#point(cell), at(NUMBER_PLACES[earlier % NUMBER_PLACES.length], number));
   }
 
   offer(ways, pick) {
@@ -182,10 +176,13 @@ export class Board {
     fill(
       this.#layers.ways,
       ends.map((name) => this.#offeredCell(name, ways)),
+      ways.map((way, index) => way.cell && this.#number(way, index, ways)),
     );
     this.tip.hide();
-    const cells = [...ends, ...ways.flatMap((way) => way.path ?? [])];
-    this.viewport.keepInView(cells.map((name) => this.cells.get(name).at));
+    const walked = ways.flatMap(({ path }) =>
+      path ? [this.shown.pawns[this.shown.player].cell, ...path] : [],
+    );
+    this.viewport.keepInView([...ends, ...walked].map((name) => this.cells.get(name).at));
   }
 
   advise(advice) {

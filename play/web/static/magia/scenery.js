@@ -114,33 +114,13 @@ function blueLines(scene) {
     });
 }
 
-/** Group the spirits' cells into runs that lie side by side and belong to one spirit. */
-function domainsOf(scene) {
-  const domains = [];
-  for (const cell of scene.cells.filter(({ sign }) => sign === "spirit")) {
-    const last = domains.at(-1)?.at(-1);
-    const adjoins =
-      last?.words[0] === cell.words[0] &&
-      last.at[1] === cell.at[1] &&
-      Math.abs(last.at[0] - cell.at[0]) < 1.1;
-    if (adjoins) domains.at(-1).push(cell);
-    else domains.push([cell]);
-  }
-  return domains;
-}
-
-function domainBackground(cells) {
-  const [xs, y] = [cells.map((cell) => cell.at[0]), cells[0].at[1]];
-  const bounds = [Math.min(...xs), y, Math.max(...xs), y];
-  return box(bounds, 0.5, { class: `domain ${cells[0].words[0]}`, rx: 20 });
-}
+const domainBackground = ([spirit, bounds]) =>
+  box(bounds, 0, { class: `domain ${spirit}`, rx: 20 });
 
 /** The spirit's picture, above the middle of its domain. */
-function domainOwner(cells) {
-  const [spirit] = cells[0].words;
-  const [x, y] = scaled([(cells[0].at[0] + cells.at(-1).at[0]) / 2, cells[0].at[1]]);
+function domainOwner([spirit, [left, top, right]]) {
   return at(
-    [x, y - 69],
+    scaled([(left + right) / 2, top - 0.19]),
     s("g", { class: `owner ${spirit}` }, s("circle", { r: 34 }), sprite(SPIRITS[spirit], 54)),
   );
 }
@@ -176,7 +156,6 @@ function stars(width, height) {
 }
 
 export function scenery(scene, options) {
-  const domains = domainsOf(scene);
   const [width, height] = scaled([scene.width, scene.height]);
   const onMain = (name) => name.startsWith("main.");
   const kindOf = ({ kind, start, end }) => {
@@ -194,12 +173,12 @@ export function scenery(scene, options) {
     box(scene.areas.labyrinth, 0.08, { class: "maze-floor", rx: 16 }),
     trackBackgrounds(scene),
     blueLines(scene),
-    domains.map(domainBackground),
+    scene.domains.map(domainBackground),
     ["side", "turn", "pyramid", "main"].map((kind) =>
       s("path", { class: `road ${kind}-road`, d: roads(kind).join("") }),
     ),
     scene.cells.map((cell) => at(scaled(cell.at), cellArt(cell))),
-    domains.map(domainOwner),
+    scene.domains.map(domainOwner),
     scene.links
       .filter((link) => !link.start.startsWith("labyrinth."))
       .map((link) => chevron(link.points.map(scaled))),
