@@ -31,11 +31,21 @@ def server_arguments(
     return {"port": port, "open_browser": not no_open} | ({} if host is None else {"host": host})
 
 
+def _first_preset(game: str) -> dict[str, Any]:
+    """Give the `preset` option with which the page starts this game, if the game has one."""
+    from mazemage.play.web.games import presented_games, presenter
+
+    presets = presenter(game).presets.values() if game in presented_games() else ()
+    return next(({"preset": each["preset"]} for each in presets if "preset" in each), {})
+
+
 def _new_game_config(
-    game: str, assignments: list[str] | None, opponents: list["Seat"]
+    game: str, assignments: list[str] | None, opponents: list["Seat"], *, web: bool
 ) -> "GameConfig":
     """Start from a trained bot's own options, with a seat for each of several opponents."""
     own = next((seat.agent.options for seat in opponents if seat.agent and seat.agent.options), {})
+    if web and not own:
+        own = _first_preset(game)
     game_config = game_config_from(game, assignments, own)
     if len(opponents) > 1 and len(opponents) + 1 != game_config.players:
         return game_config_from(game, [f"players={len(opponents) + 1}", *(assignments or [])], own)
@@ -110,7 +120,7 @@ def command(
     game_config = (
         GameConfig(game, resumed.options)
         if resumed
-        else _new_game_config(game, assignments, opponents)
+        else _new_game_config(game, assignments, opponents, web=web)
     )
     seats = fill_seats(game_config, opponents, seed, noted_seats(notes, game_config.players))
     if web:

@@ -123,7 +123,7 @@ def test_a_described_ending_is_where_the_pawn_then_stops():
                 narrated = len(game.events())
                 game.play(action)
                 promised = meaning.partition(";")[0].replace("ends", "stops", 1)
-                assert promised in narrator.story(told)[0][0].text
+                assert promised in narrator.narrate(narrated)[0][0].text
                 game.restore(start)
                 checked += 1
     assert checked > 50

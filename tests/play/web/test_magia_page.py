@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 from browser import watched_page
@@ -135,6 +137,13 @@ def test_each_sign_has_its_printed_colours_and_number(page, client):
     assert len({each.inner_html() for each in page.locator(".owner").all()}) == 8
 
 
+def test_the_black_square_runs_anticlockwise(page, client):
+    visit(page, client, standard())
+    boxes = [cell(page, f"black_square.{at}").bounding_box() for at in (0, 3, 6)]
+    top_left, bottom_left, bottom_right = ((box["x"], box["y"]) for box in boxes)
+    assert top_left[1] < bottom_left[1] and bottom_left[0] < bottom_right[0]
+
+
 def test_each_sign_has_its_printed_russian_name(chromium, client):
     with watched_page(chromium, locale="ru") as page:
         visit(page, client, standard())
@@ -183,6 +192,23 @@ def test_as_printed_shows_the_walls_and_fog_is_a_choice_in_plain_view(page, clie
     assert bool(page.locator(".fog").get_attribute("d")) == fog
     options = client.record(page.url.rpartition("/")[2])["options"]
     assert (options["preset"], options["walls"]) == ("rules", "hidden" if fog else "visible")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "preset"), [([], "short"), (["--set", "preset=normal"], "normal")]
+)
+def test_the_command_opens_the_form_on_short_unless_told_otherwise(page, arguments, preset):
+    command = [sys.executable, "-m", "mazemage", "play", "magia", "--web", "--no-open", "--port=0"]
+    with subprocess.Popen([*command, *arguments], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = next(filter(None, (re.search(r"http://\S+", line) for line in server.stdout)))
+            page.goto(address[0])
+            page.wait_for_selector("#start", timeout=120_000)
+            expect(page.locator("[name=preset]:checked")).to_have_value(preset)
+            expect(page.locator("[name=walls]")).to_be_visible()
+        finally:
+            page.goto("about:blank")
+            server.kill()
 
 
 def test_a_request_that_names_no_walls_still_gets_fog(client):
