@@ -169,7 +169,7 @@ class _LayoutBuilder:
         self.places["start"] = first - 1.35, self.board.labyrinth.entry_row - rows + 1
         self.maze = _bounds([(first, 1 - rows), (first + columns - 1, 0)])
         x, y = (self.left + right - side) / 2, self.maze.top - 1.4 - side
-        # Anticlockwise from the top left corner: down, then right, then the mirror image of both.
+        # Anticlockwise from the top left corner: down, then right, then both turned half round.
         self.ring = [(x, y + at) for at in range(side)] + [(x + at, y + side) for at in range(side)]
         self.ring += [(2 * x + side - a, 2 * y + side - b) for a, b in self.ring]
         self.places.update(zip(ring, self.ring, strict=False))

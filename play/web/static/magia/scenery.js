@@ -82,7 +82,7 @@ function trackBackgrounds(scene) {
     const middle = scaled([(bounds[0] + bounds[2]) / 2, (bounds[1] + bounds[3]) / 2]);
     const words = t("magia.track.black_square").split(" ");
     const title = words.map((word, line) =>
-      s("text", { class: "caption", y: 38 * (line - (words.length - 1) / 2) }, word),
+      s("text", { class: "subtitle", y: 38 * (line - (words.length - 1) / 2) }, word),
     );
     const anticlockwise = s("path", {
       class: "direction",
@@ -134,7 +134,7 @@ function titlePanel(scene, options) {
     [(left + right) / 2, (top + bottom) / 2],
     s("path", { class: "moon", d: "M10-265a78 78 0 1 0 66 104 64 64 0 0 1-66-104z" }),
     s("text", { class: "title", y: -25 }, t("magia.title")),
-    s("text", { class: "caption", y: 85 }, t("magia.needs")),
+    s("text", { class: "subtitle", y: 85 }, t("magia.needs")),
     need(-220, SIGNS.protect, options.protections),
     need(0, SIGNS.power, options.powers),
     s("text", { class: "need", x: 135, y: 165 }, "→"),
