@@ -17,7 +17,7 @@ from mazemage.bench.subjects import Subject
 from mazemage.bench.timing import Timing
 from mazemage.envs.ids import game_ids
 
-TO_MATCH = ["Pgx `connect_four`"]
+COMPARED_PEERS = ["Pgx `connect_four`"]
 
 
 def answer_of(worker):
@@ -59,7 +59,7 @@ def main():
         ]
         found = measure(list(game_ids()), arguments.seconds, notify, peers)
     found.machine |= listed["versions"]
-    results = figures(found, TO_MATCH)
+    results = figures(found, COMPARED_PEERS)
     print(json.dumps(results, indent=2) if arguments.json else markdown(results))
 
 

@@ -72,7 +72,7 @@ def regret_table(rows):
         for row in rows
     ]
     games, optimum = first["games"], first["optimum"]
-    intro = f"Over {games:,} solitaire games each, where the best play takes {optimum:.1f} turns:"
+    intro = f"Over {games:,} solitaire games each, where optimal play takes {optimum:.1f} turns:"
     heads = ["agent", "turns", "turns lost", *first["by_decision"], "unfinished"]
     return f"{intro}\n\n{table(heads, cells)}"
 

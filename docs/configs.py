@@ -14,8 +14,8 @@ OPENING = """\
 
 <!-- Written by `python docs/configs.py`. Edit the keys in train/config.py, not this page. -->
 
-A config is a YAML file. Only `game` must be given. `mazemage list` names the shipped ones, and each
-run's `config.yaml` shows every key in force.
+A config is a YAML file in which only `game` is required. `mazemage list` names the shipped
+configs, and each run's `config.yaml` contains the values of all keys.
 
 ```yaml
 # my-run.yaml
@@ -33,9 +33,9 @@ ppo: {learning_rate: 1e-3}
 mazemage train my-run.yaml --out runs/mine --set seed=3 --set ppo.gamma=0.99 --set players=3
 ```
 
-`--set` takes a dotted key, or a [game option](rules.md) by its own name. An opponent is a
-[built-in agent](agents.md) or the path of a run or a bot. A config never imports code. Steps always
-count the learner's decisions over all envs.
+`--set` takes a dotted key, or the name of a [game option](rules.md). An opponent is a
+[built-in agent](agents.md), or the path of a run or a bot. A config never imports code.
+Steps count the learner's decisions, summed over all envs.
 """
 SECTIONS = {
     "Top level": Config,

@@ -14,20 +14,20 @@ OPENING = """\
 
 <!-- Written by `python docs/observations.py`. Edit the fields in the game's folder, not this page. -->
 
-Every env takes `observation=`, and so does `view.observe(seat, observation)`. An observation is a
-float32 `Box` within [-1, 1], seen from one seat and made from public facts alone. Its shape is the
-same for any number of players.
+Select an observation with an env's `observation=`, or with `view.observe(seat, observation)`. Each is a
+float32 `Box` within [-1, 1], computed from the public state and relative to one seat. Its shape does not
+depend on the number of players.
 
-| name | holds | suits |
+| name | contains | use it for |
 |---|---|---|
-| `features` (default) | the map, and hand-made features of each action | a small MLP that learns in minutes |
-| `forecast` | the Labyrinth's odds of walls and of winning the race, for each action | the strongest play, at a higher cost a step |
-| `map` | the public facts, with nothing derived | networks that find their own features |
-| `map_centred` | the Labyrinth's `map`, with the pawn in the middle | the same, without learning each place apart |
-| `local` | where things are and what just happened, with no remembered walls | agents with a memory |
+| `features` (default) | the map, and engineered features for each action | a small MLP that trains in minutes |
+| `forecast` | in the Labyrinth, each action's probabilities of hitting a wall and of winning the race | the strongest play, at a higher cost for each step |
+| `map` | the public state, with no derived features | networks that learn their own features |
+| `map_centred` | the Labyrinth's `map`, centred on the pawn | the same, with weights shared between positions |
+| `local` | current positions and the latest events, without previously found walls | recurrent agents |
 
-In the tables, *at* gives a field's indices along the first axis: values of a vector, or planes of a
-stack. A field with several axes is stored row by row.
+In the tables, *at* is a field's index range on the first axis: elements of a vector, or planes of a
+stack. Fields with several axes are stored in row-major order.
 """
 
 

@@ -30,7 +30,7 @@ model = MaskablePPO(
 )
 model.learn(steps)
 
-# Judge by the outcome (+1 for a win), on seeds that training did not use, from each seat in turn.
+# Evaluate with the outcome reward (+1 for a win), from each seat, on seeds not used in training.
 outcomes = []
 for seat in (0, 1):
     seed = 10**6 * (seat + 1)

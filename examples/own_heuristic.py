@@ -1,4 +1,4 @@
-"""A Labyrinth agent of your own, which spreads out when known walls are in its way.
+"""A custom Labyrinth agent that explores when known walls block its way.
 
 Run this file, or: mazemage eval own_heuristic:Wanderer --game labyrinth
 """
@@ -11,14 +11,14 @@ MOVES = {0: -6, 1: 1, 2: 6, 3: -1}  # up, right, down, left, as a change of cell
 
 
 class Wanderer:
-    """Heads for the target, but shuns known walls and the cells that it has tried for it."""
+    """Moves towards the target, avoiding known walls and cells already visited for this target."""
 
     def begin(self, view, seed):
         """Start with no memory. Each game and seat has its own instance."""
         self.visits = Counter()
 
     def choose(self, view):
-        """Give a legal action id, from what all players know."""
+        """Return a legal action id, using only the public state."""
         state = view.state()
         here, target = state["positions"][view.player], state["target"]
         self.visits[target, here] += 1

@@ -1,4 +1,4 @@
-"""Play one game of Magia for three through PettingZoo, at random."""
+"""Play one three-player game of Magia with random actions, through PettingZoo."""
 
 import mazemage
 
@@ -8,9 +8,9 @@ for number, agent in enumerate(env.agents):
     env.action_space(agent).seed(number)
 
 for agent in env.agent_iter():
-    seen, reward, terminated, truncated, info = env.last()
+    obs, reward, terminated, truncated, info = env.last()
     if terminated or truncated:
         print(f"{agent}: {reward:+.1f}")
         env.step(None)
     else:
-        env.step(env.action_space(agent).sample(seen["action_mask"]))
+        env.step(env.action_space(agent).sample(obs["action_mask"]))

@@ -11,11 +11,11 @@ from mazemage.bench.subjects import BATCH, CARTPOLE, LARGE_BATCH, name_of
 Figures = dict[str, Any]
 
 _METHOD = (
-    "Random legal play with default options and observations, against `random`; one core unless "
-    "two are named. Medians of {rounds} interleaved round(s), after a warm-up; a ratio is taken "
-    "within each round. *Steps a second* counts the time inside the environment, with "
-    "observations, masks and resets, and so do the ratios. *With picking* adds the time to draw a "
-    "random legal action. The games differ, and so does a step."
+    "Each env plays random legal actions against `random`, with default options and observations, "
+    "on one core unless stated. Figures are medians of {rounds} interleaved round(s) after a "
+    "warm-up, and each ratio is computed within a round. *Steps a second* and the ratios count "
+    "only the time inside the env, including observations, masks and resets. *With picking* adds "
+    "the time to sample a legal action. A step means different things in different games."
 )
 
 
@@ -39,12 +39,13 @@ def _ratio(found: Measurements, name: str, other: str) -> float:
 def _check(
     measure: str, value: float, unit: str, least: float | None = None, most: float | None = None
 ) -> Figures:
+    """Give one measure. Its bounds are not printed, but are public keys of `--json`."""
     met = (least is None or value >= least) and (most is None or value <= most)
     bounds = {"least": least, "most": most, "met": None if least is most is None else met}
     return {"measure": measure, "value": value, "unit": unit} | bounds
 
 
-def _checks(found: Measurements, game: str, to_match: Sequence[str]) -> Iterator[Figures]:
+def _checks(found: Measurements, game: str, peers: Sequence[str]) -> Iterator[Figures]:
     def against(way: str, other: str) -> float:
         return _ratio(
             found, name_of(game, way), other if other in found.steps else name_of(game, other)
@@ -53,7 +54,7 @@ def _checks(found: Measurements, game: str, to_match: Sequence[str]) -> Iterator
     vector = f"vector env of {BATCH:,}"
     yield _check("single env against CartPole", against(subjects.SINGLE, CARTPOLE), "x", least=1)
     yield _check(f"{vector} against CartPole", against(subjects.VECTOR, CARTPOLE), "x", least=15)
-    for peer in to_match:
+    for peer in peers:
         yield _check(f"{vector} against {peer}", against(subjects.VECTOR, peer), "x", least=1)
     if game in found.same_on_two_cores:
         gain, same = against(subjects.TWO_CORES, subjects.LARGE), found.same_on_two_cores[game]
@@ -72,13 +73,13 @@ def _checks(found: Measurements, game: str, to_match: Sequence[str]) -> Iterator
     yield _check("`mazemage --help`", found.help_seconds, " s", most=0.5)
 
 
-def figures(found: Measurements, to_match: Sequence[str] = ()) -> Figures:
-    """Give the results, JSON-ready. `to_match` names peers that the vector env should equal."""
+def figures(found: Measurements, peers: Sequence[str] = ()) -> Figures:
+    """Give the results, JSON-ready. The vector env is compared with each of `peers`."""
     return {
         "machine": found.machine,
         "rounds": len(found.rounds),
         "speeds": [_speed(found, name) for name in found.steps],
-        "targets": {game: list(_checks(found, game, to_match)) for game in found.games},
+        "targets": {game: list(_checks(found, game, peers)) for game in found.games},
     }
 
 
@@ -106,14 +107,11 @@ def _value(check: Figures) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     number = f"{value:,.0f}" if value >= 100 else f"{value:.2f}"
-    return f"{number}{check['unit']}{' (missed)' if check['met'] is False else ''}"
+    return f"{number}{check['unit']}"
 
 
-def _target_row(checks: Sequence[Figures]) -> list[str]:
-    first = checks[0]
-    bounds = [side for side in ("least", "most") if first[side] is not None]
-    target = ", ".join(f"at {side} {first[side]:,g}{first['unit']}" for side in bounds)
-    return [first["measure"], target, *map(_value, checks)]
+def _measure_row(checks: Sequence[Figures]) -> list[str]:
+    return [checks[0]["measure"], *map(_value, checks)]
 
 
 def markdown(results: Figures) -> str:
@@ -125,6 +123,6 @@ def markdown(results: Figures) -> str:
         f"{results['machine']['hardware']}; {', '.join(versions)}.",
         _METHOD.format(rounds=results["rounds"]),
         _table(heads, map(_speed_row, results["speeds"])),
-        _table(["measure", "target", *results["targets"]], map(_target_row, by_measure)),
+        _table(["measure", *results["targets"]], map(_measure_row, by_measure)),
     )
     return "\n\n".join(parts)

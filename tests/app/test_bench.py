@@ -29,7 +29,7 @@ def test_bench_refuses_bad_input(cli, arguments):
     assert (finished.code, finished.out) == (2, "")
 
 
-def test_ratios_are_taken_within_each_round_and_a_miss_is_marked():
+def test_ratios_are_taken_within_each_round():
     ways = ("SINGLE", "VECTOR", "REUSED", "LARGE", "WRITING", "WRITING_LARGE")
     steps = {subjects.CARTPOLE: 100, "peer": 4000}
     steps |= {subjects.name_of("magia", getattr(subjects, way)): 2000 for way in ways}
@@ -41,8 +41,8 @@ def test_ratios_are_taken_within_each_round_and_a_miss_is_marked():
     found.bytes_a_game["magia"], found.first_step_seconds["magia"] = 500, 1
     lines = [" ".join(line.split()) for line in markdown(figures(found, ["peer"])).splitlines()]
     assert "| peer | 2k | 0.4k to 4k | 1k | a step |" in lines
-    assert "| vector env of 1,024 against CartPole | at least 15x | 20.00x |" in lines
-    assert "| vector env of 1,024 against peer | at least 1x | 0.50x (missed) |" in lines
+    assert "| vector env of 1,024 against CartPole | 20.00x |" in lines
+    assert "| vector env of 1,024 against peer | 0.50x |" in lines
 
 
 def test_the_players_pick_only_legal_actions_and_play_on_past_each_ending():

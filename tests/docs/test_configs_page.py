@@ -2,6 +2,7 @@ import re
 import runpy
 from pathlib import Path
 
+import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from tiny_runs import tiny
 
@@ -17,6 +18,7 @@ def test_the_configs_page_is_current():
     )
 
 
+@pytest.mark.slow
 def test_the_manual_explains_every_logged_metric(tmp_path):
     train(tiny(league={}, curriculum=[{"opponents": "random", "until": 1}]), tmp_path)
     events = EventAccumulator(str(tmp_path / "tensorboard"))

@@ -47,8 +47,8 @@ LARGE_BY_DEFAULT = {
 }
 MOST_STEPS, MOST_ENVS, MOST_EVALUATION_GAMES = 1024, 16, 4
 TYPED = "1\n" * 5 + "quit\n"
-Public = {"mazemage.train.train", "mazemage.__version__"}
-Public |= {f"mazemage.{name}" for name in mazemage.__all__}
+PUBLIC = {"mazemage.__version__"} | {f"mazemage.{name}" for name in mazemage.__all__}
+PUBLIC |= {f"mazemage.train.{name}" for name in mazemage.train.__all__}
 OTHER_PROGRAMS = {".", "cd", "echo", "git", "printf", "ray", "source", "tensorboard"}
 
 
@@ -161,6 +161,7 @@ def run_script(script, cli):
                 Path(command.output).write_text(finished.out, encoding="utf-8")
 
 
+@pytest.mark.slow
 @every_page
 @pytest.mark.usefixtures("empty_folder", "short_runs", "no_server")
 def test_the_examples_run(page, cli):
@@ -232,7 +233,7 @@ def names_used(code):
 def test_the_examples_use_public_names_only(page):
     used = {name for block in blocks(page, "python") for name in names_used(block.text)}
     ours = {name for name in used if re.fullmatch(r"mazemage\.[\w.]+", name)}
-    assert ours <= Public | {"mazemage.train"}
+    assert ours <= PUBLIC | {"mazemage.train"}
     assert not [name for name in used if re.search(r"\._[a-z]", name)]
 
 
