@@ -38,6 +38,11 @@ AGENTS = {
         scripted(planner, state=Plan),
         level="Hard",
     ),
+    "forecaster": AgentEntry(
+        "The best action by one hand-made measure of the `forecast` observation, with no learning.",
+        deferred("mazemage.agents.labyrinth.forecaster", "forecaster"),
+        baseline=False,
+    ),
     "memory": AgentEntry(
         "A recurrent network that is shown no remembered wall, and keeps its own map.",
         _shipped,
@@ -45,7 +50,7 @@ AGENTS = {
     ),
     "ppo": AgentEntry("A network trained by PPO.", _shipped, baseline=False, level="Expert"),
     "search": AgentEntry(
-        "Looks ahead over walls, dice and rivals, within a budget.",
+        "Looks ahead over walls, dice and opponents, within a budget.",
         deferred("mazemage.agents.labyrinth.search.searcher", "Searcher"),
         settings=("budget",),
         baseline=False,

@@ -2,7 +2,7 @@
 
 Walls run between posts, and the board's rim counts as one post. A wall cuts the maze in two just
 when other walls already join its two posts. So the generator picks each wall evenly among the edges
-that join two separate groups of posts, and the chance of any order of walls is easy to compute.
+that join two separate groups of posts, and the probability of any order of walls follows.
 """
 
 import numpy as np
@@ -167,13 +167,15 @@ def _fill_chances(
 
 
 def wall_probabilities(seen: View | Views, seed: int | None = 0, mazes: int = 8192) -> Array:
-    """Give the chance of a wall on each edge, in the order of `grid.EDGE_CELLS`.
+    """Give the probability of a wall on each edge, in the order of `grid.EDGE_CELLS`.
 
     One game gives 60 numbers, and `Views` a row of them for each game.
     """
     views = views_of(seen) if isinstance(seen, View) else seen
     if views.game_config.spec.name != "labyrinth":
-        raise InputError(f"wall chances are for labyrinth, not {views.game_config.spec.name}.")
+        raise InputError(
+            f"wall probabilities are for labyrinth, not {views.game_config.spec.name}."
+        )
     count = whole_number(mazes, "mazes", 1, MAX_MAZES)
     out = np.empty((len(views), EDGES))
     _fill_chances(views.public.copy(), views.game_config.rules, checked_seed(seed), count, out)

@@ -22,20 +22,20 @@ class _Settings(Row):
     half_life: float
 
 
-_GRAIN = 1 << 30
+_RESOLUTION = 1 << 30
 
 
 def fading_explorer(game: Public, rules: Rules, state: _State, settings: _Settings) -> int:
     """Take a shortest path round the walls that are still remembered."""
     if state.seed == 0:
-        state.seed = 1 + random_below(state.rng, _GRAIN)
+        state.seed = 1 + random_below(state.rng, _RESOLUTION)
     remembered, walls = 0, game.known_walls
     while walls:
         edge = lowest_bit(walls)
         walls &= walls - 1
         # One draw for each bump, so a wall that is forgotten stays so until it is hit again.
         bump = game.seen_at[edge]
-        draw = derive_seed(state.seed, Purpose.AGENT.value, bump) % _GRAIN / _GRAIN
+        draw = derive_seed(state.seed, Purpose.AGENT.value, bump) % _RESOLUTION / _RESOLUTION
         age = (game.clock - bump) / rules.players
         remembered |= (draw < 0.5 ** (age / settings.half_life)) << edge
     return head_for_target(game, state.rng, remembered, 0, EVEN_COSTS)

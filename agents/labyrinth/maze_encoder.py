@@ -56,7 +56,7 @@ class MazeEncoder(Encoder):
         return by_direction.transpose(1, 2).reshape(-1, _SIDES, 2)
 
     def _places(self, observations: Tensor) -> tuple[Tensor, ...]:
-        """Give the pawn, its home, the rivals and the target over the cells, then the numbers."""
+        """Give the pawn, its home, the opponents and the target by cell, then the numbers."""
         field = {name: observations[:, span] for name, span in self.spans.items()}
         if "news" in field:
             return tuple(field[name] for name in ("pawn", "home", "opponents", "target", "numbers"))

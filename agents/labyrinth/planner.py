@@ -42,7 +42,7 @@ def uniform_wall_probability(game: Public, rules: Rules) -> np.float32:
 
 @compiled
 def count_turns(iteration: ValueIteration, game: Public, rules: Rules) -> None:
-    """Find the player's expected turns from each cell, for the risks that a sweep holds."""
+    """Find the player's expected turns from each cell, under `iteration`'s bump probabilities."""
     set_target(iteration, game.target, np.float32(0))
     for _ in range(HORIZON):
         if not back_up_turn(iteration, rules, game.player, np.float32(1)):
@@ -54,11 +54,11 @@ def make_plan(game: Public, rules: Rules, plan: Plan) -> None:
     """Count the turns to the target, with each unknown edge as risky as any other."""
     plan.known_walls, plan.known_open, plan.target = game.known_walls, game.known_open, game.target
     walls, unknown = game.known_walls, ~(game.known_walls | game.known_open)
-    chance = uniform_wall_probability(game, rules)
+    probability = uniform_wall_probability(game, rules)
     for direction in range(DIRECTIONS):
         for cell in range(LANES):
             edge = int(LANE_EDGE[direction, cell])
-            bump_probability = chance if has(unknown, edge) else np.float32(0)
+            bump_probability = probability if has(unknown, edge) else np.float32(0)
             plan.iteration.bump_probability[direction, cell] = (
                 np.float32(1) if has(walls, edge) else bump_probability
             )
@@ -90,5 +90,5 @@ def planned_step(game: Public, rules: Rules, plan: Plan) -> int:
 
 
 def planner(game: Public, rules: Rules, plan: Plan, settings: NoSettings) -> int:
-    """Be `planned_step`, as a policy."""
+    """Call `planned_step`. A policy is a plain function, which the engine compiles."""
     return planned_step(game, rules, plan)

@@ -9,7 +9,7 @@ _optimal = deferred("mazemage.agents.magia.optimal", "Optimal")
 AGENTS = {
     "random": AgentEntry("Any legal action.", scripted(random_policy), level="Beginner"),
     "greedy": AgentEntry(
-        "Takes what pays best on this roll.", scripted(scripts.greedy), level="Easy"
+        "Takes what gains most on this roll.", scripted(scripts.greedy), level="Easy"
     ),
     "strategist": AgentEntry(
         "Heads for the talismans that it lacks.", scripted(scripts.strategist), level="Hard"

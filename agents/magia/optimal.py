@@ -11,7 +11,7 @@ from mazemage.envs.magia.reward import TURNS_A_POINT
 
 
 class Optimal(Agent):
-    """Takes the action that leaves its hero the fewest expected turns, whatever the rivals do."""
+    """Takes the action that leaves its hero the fewest expected turns, ignoring the opponents."""
 
     def check(self, game_config: GameConfig) -> None:
         """Also refuse a board whose solution would not fit in memory."""
@@ -24,6 +24,6 @@ class Optimal(Agent):
         return actions
 
     def policy_and_value(self, inputs: AgentInput) -> tuple[Array, Array]:
-        """Be certain of the best action. The value is the turns to go, as a shaped reward."""
+        """Give the best action probability 1. The value is the turns to go, as a shaped reward."""
         turns = turns_after(inputs)
         return np.eye(turns.shape[1])[turns.argmin(axis=1)], -turns.min(axis=1) / TURNS_A_POINT

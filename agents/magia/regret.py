@@ -24,7 +24,7 @@ _PLACES = np.array([KINDS.index(_KIND_OF.get(decision, "route")) for decision in
 
 
 class MagiaRegretOracle:
-    """Magia's `Judge`. Its solitaire is the first seat's, with the board's own walls if any."""
+    """Magia's `RegretOracle`. Its solitaire is the first seat's, with the board's walls if any."""
 
     kinds: tuple[str, ...] = KINDS
 
@@ -50,7 +50,7 @@ class MagiaRegretOracle:
         turns, actions = turns_after(views), np.asarray(actions)
         chosen = np.where(actions[:, None] == np.arange(turns.shape[1]), turns, np.inf).min(axis=1)
         if np.isinf(chosen).any():
-            raise InputError("only a legal action can be judged.")
+            raise InputError("only a legal action has a regret.")
         # At a skull the fault is the portrait's if it was spent, or should have been.
         portrait = (actions == Action.PORTRAIT) | (turns.argmin(axis=1) == Action.PORTRAIT)
         kinds = np.where(portrait, KINDS.index("portrait"), _PLACES[views.public["decision"]])

@@ -29,7 +29,7 @@ _PORTRAIT = 5.0
 
 
 @compiled
-def _pay(game: Public, rules: Rules, action: int) -> float:
+def _immediate_gain(game: Public, rules: Rules, action: int) -> float:
     if action == Action.PORTRAIT:
         return _TRIP
     ahead = look_ahead(game, rules, action)
@@ -47,12 +47,12 @@ def _pay(game: Public, rules: Rules, action: int) -> float:
 
 
 def greedy(game: Public, rules: Rules, state: AgentState, settings: NoSettings) -> int:
-    """Take what pays best on this roll, and spend the portrait at the first chance."""
+    """Take what gains most on this roll, and spend the portrait at the first chance."""
     best, legal = NO_CHOICE_YET, game.legal
     while legal:
         action = lowest_bit(legal)
         legal &= legal - 1
-        best = consider(best, action, -_pay(game, rules, action))
+        best = consider(best, action, -_immediate_gain(game, rules, action))
     return random_member(state.rng, best[1])
 
 

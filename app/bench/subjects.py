@@ -67,7 +67,12 @@ def _filled_from(small: Any, env: Any) -> Player:
     saved = small.snapshot()
     slots = np.arange(env.num_envs) % small.num_envs
     arrays = {name: array.take(slots, axis=0) for name, array in saved.arrays.items()}
-    return vector_player(env, env.restore(replace(saved, arrays=arrays))[1])
+    return vector_player(
+        env,
+        env.restore(
+            replace(saved, arguments=saved.arguments | {"num_envs": env.num_envs}, arrays=arrays)
+        )[1],
+    )
 
 
 def _writer(env: Any) -> Player:

@@ -43,7 +43,7 @@ class Options(Schema):
 
 
 class Setup(Schema):
-    """A staged start. Whatever is left out is drawn from the seed."""
+    """The parts of a set-up that are given. Whatever is left out is drawn from the seed."""
 
     first: Annotated[int, Field(ge=0)] | None = None
     """The seat that moves first."""

@@ -30,7 +30,7 @@ class Record(Schema):
     setup: dict[str, Any] = Field(default_factory=dict)
     rolls: Numbers = Field(default_factory=list)
     staged_rolls: Numbers = Field(default_factory=list)
-    """Rolls that were staged and are still to come."""
+    """Rolls that were fixed in advance and are still to come."""
     actions: Numbers = Field(default_factory=list)
     notes: dict[str, Any] = Field(default_factory=dict)
     """Anything else, such as who played. The engine does not read it."""

@@ -36,7 +36,7 @@ def shuffle_bag(hidden: Hidden, rng: Rng, tokens: int) -> None:
 
 
 def reset(game: Public, hidden: Hidden, rules: Rules, fixed: Fixed) -> None:
-    """Set a game up. A staged part still uses up its draws, so it changes no other part."""
+    """Set a game up. A fixed part still uses up its draws, so it changes no other part."""
     rng = hidden.setup_rng
     first = random_below(rng, rules.players)
     game.player = game.first = first if fixed.first == NOTHING else fixed.first

@@ -1,4 +1,4 @@
-"""The Labyrinth's options, its maze files and its staged set-ups."""
+"""The Labyrinth's options, its maze files and its fixed set-ups."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Self
@@ -122,7 +122,7 @@ class LabyrinthOptions(Options):
 
 
 class LabyrinthSetup(Setup):
-    """A staged start of the Labyrinth."""
+    """The parts of a set-up that can be given, for the Labyrinth."""
 
     walls: Walls | None = None
     """Each wall as the two cells that it parts. This sets the wall count."""

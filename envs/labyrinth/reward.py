@@ -4,7 +4,7 @@ from mazemage.envs.labyrinth.state import Public, Rules
 
 
 def score(game: Public, rules: Rules, seat: int) -> float:
-    """Give this seat's tokens less the rivals' mean, as a share of the tokens needed to win."""
+    """Give this seat's tokens less the opponents' mean, as a share of the tokens needed to win."""
     players = rules.players
     total = 0
     for other in range(players):

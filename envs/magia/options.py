@@ -1,4 +1,4 @@
-"""Magia's options and its staged set-ups."""
+"""Magia's options and its fixed set-ups."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, Self
@@ -117,7 +117,7 @@ class MagiaOptions(Options):
 
 
 class MagiaSetup(Setup):
-    """A staged start of Magia."""
+    """The parts of a set-up that can be given, for Magia."""
 
     columns: list[Column] | None = Field(None, max_length=MAX_SIDE)
     """The labyrinth's walls, as a board file gives them."""

@@ -1,6 +1,6 @@
 """The course of a turn in Magia: roll, walk, obey the sign.
 
-Each part returns the `Next` part, and `advance` runs them until somebody has a real choice.
+Each phase returns the next `Phase`, and `advance` runs them until somebody has a real choice.
 """
 
 from enum import IntEnum
@@ -21,8 +21,8 @@ _DECLINE, _PORTRAIT = 1 << Action.DECLINE, 1 << Action.PORTRAIT
 _BOTH_WAYS = 1 << Action.STRAIGHT | 1 << Action.TURN
 
 
-class Next(IntEnum):
-    """The part of the turn that comes next."""
+class Phase(IntEnum):
+    """A part of a turn."""
 
     ROLL = 0
     WALK = 1
@@ -32,22 +32,22 @@ class Next(IntEnum):
 
 
 @compiled
-def _offer(game: Public, decision: Decision, legal: int) -> Next:
+def _offer(game: Public, decision: Decision, legal: int) -> Phase:
     game.decision = decision.value
     game.legal = legal
-    return Next.CHOOSE
+    return Phase.CHOOSE
 
 
 @compiled
-def _roll(game: Public, hidden: Hidden, log: EventLog) -> Next:
+def _roll(game: Public, hidden: Hidden, log: EventLog) -> Phase:
     seat = game.player
     if game.skip[seat]:
         game.skip[seat] -= 1
         game.counters[seat, CounterId.TURNS_SKIPPED.value] += 1
         log_event(log, Event.SKIP.value, seat, game.cell[seat], game.skip[seat])
-        return Next.END_TURN
+        return Phase.END_TURN
     game.roll = game.steps_left = roll_die(game, hidden, log, _FACES)
-    return Next.WALK
+    return Phase.WALK
 
 
 @compiled
@@ -58,15 +58,15 @@ def halts_at(game: Public, rules: Rules, seat: int, cell: int) -> bool:
 
 
 @compiled
-def _count_step(game: Public, rules: Rules, log: EventLog) -> Next:
+def _count_step(game: Public, rules: Rules, log: EventLog) -> Phase:
     seat = game.player
     log_event(log, Event.STEP.value, seat, game.cell[seat], 0)
     game.steps_left = 0 if halts_at(game, rules, seat, game.cell[seat]) else game.steps_left - 1
-    return Next.WALK if game.steps_left else Next.OBEY
+    return Phase.WALK if game.steps_left else Phase.OBEY
 
 
 @compiled
-def _walk(game: Public, rules: Rules, log: EventLog) -> Next:
+def _walk(game: Public, rules: Rules, log: EventLog) -> Phase:
     seat, board = game.player, rules.board
     cell = game.cell[seat]
     if cell <= START:
@@ -76,13 +76,13 @@ def _walk(game: Public, rules: Rules, log: EventLog) -> Next:
     end = board.leap[cell, game.steps_left]
     if end != NOTHING and not log.enabled:
         game.cell[seat], game.steps_left = end, 0
-        return Next.OBEY
+        return Phase.OBEY
     game.cell[seat] = board.next[cell]
     return _count_step(game, rules, log)
 
 
 @compiled
-def _obey(game: Public, rules: Rules, log: EventLog) -> Next:
+def _obey(game: Public, rules: Rules, log: EventLog) -> Phase:
     seat = game.player
     cell = game.cell[seat]
     log_event(log, Event.LAND.value, seat, cell, 0)
@@ -91,7 +91,7 @@ def _obey(game: Public, rules: Rules, log: EventLog) -> Next:
         game.triangles[seat] += number
         if log.enabled and number:
             log_event(log, Event.TRIANGLES.value, seat, cell, number)
-        return Next.END_TURN
+        return Phase.END_TURN
     portrait = _PORTRAIT if game.portrait[seat] else 0
     tunnels = (1 << rules.board.tunnel_count) - 1
     if effect == Effect.SKIP:
@@ -105,7 +105,7 @@ def _obey(game: Public, rules: Rules, log: EventLog) -> Next:
         log_event(log, Event.MAGE.value, seat, cell, game.finished)
     elif effect == Effect.ROLL_AGAIN:
         log_event(log, Event.ROLL_AGAIN.value, seat, cell, 0)
-        return Next.ROLL
+        return Phase.ROLL
     elif effect == Effect.EXILE:
         return _offer(game, Decision.EXILE, _DECLINE | portrait)
     elif effect == Effect.PROTECT:
@@ -122,7 +122,7 @@ def _obey(game: Public, rules: Rules, log: EventLog) -> Next:
         return _offer(game, Decision.ESCAPE, tunnels << Action.TARGET.value)
     elif effect == Effect.LINE:
         return _offer(game, Decision.LINE, _DECLINE | ((1 << number) - 1) << Action.TARGET.value)
-    return Next.END_TURN
+    return Phase.END_TURN
 
 
 @compiled
@@ -142,7 +142,7 @@ def target_cell(game: Public, rules: Rules, action: int) -> int:
 
 
 @compiled
-def _carry_out(game: Public, hidden: Hidden, rules: Rules, log: EventLog, action: int) -> Next:
+def _carry_out(game: Public, hidden: Hidden, rules: Rules, log: EventLog, action: int) -> Phase:
     seat, decision = game.player, game.decision
     cell = game.cell[seat]
     game.legal = 0
@@ -155,7 +155,7 @@ def _carry_out(game: Public, hidden: Hidden, rules: Rules, log: EventLog, action
     if action >= Action.TARGET:
         game.cell[seat] = target_cell(game, rules, action)
         log_event(log, Event.JUMP.value, seat, game.cell[seat], cell)
-        return Next.OBEY if decision == Decision.LINE else Next.END_TURN
+        return Phase.OBEY if decision == Decision.LINE else Phase.END_TURN
     if action >= Action.SPIRIT:
         spirit = action - Action.SPIRIT.value
         game.protections[seat] ^= 1 << spirit
@@ -170,11 +170,11 @@ def _carry_out(game: Public, hidden: Hidden, rules: Rules, log: EventLog, action
         log_event(log, Event.EXILE.value, seat, game.cell[seat], cell)
     else:
         log_event(log, Event.STAY.value, seat, cell, 0)
-    return Next.END_TURN
+    return Phase.END_TURN
 
 
 @compiled
-def _play_quiet_turns(game: Public, hidden: Hidden, rules: Rules, log: EventLog) -> Next:
+def _play_simple_turns(game: Public, hidden: Hidden, rules: Rules, log: EventLog) -> Phase:
     """Play turns that change a cell and triangles at most, and hand on the first that does more.
 
     Most turns are such. The general path would give the same game, more slowly.
@@ -189,49 +189,49 @@ def _play_quiet_turns(game: Public, hidden: Hidden, rules: Rules, log: EventLog)
         end = board.leap[cell, roll & 7]
         if end < 0:
             game.steps_left = roll
-            return Next.WALK
+            return Phase.WALK
         game.cell[seat] = end
         effect, change = effect_of(game, rules, seat, game.cell[seat])
         if effect != Effect.TRIANGLES:
-            return Next.OBEY
+            return Phase.OBEY
         game.triangles[seat] += change
         if flow.turn + 1 >= rules.max_turns:
-            return Next.END_TURN
+            return Phase.END_TURN
         end_turn(flow, rules)
 
 
 @compiled
 def advance(game: Public, hidden: Hidden, rules: Rules, log: EventLog, action: int) -> None:
     """Play a legal action, if one is given, then all that is forced up to the next choice."""
-    coming = Next.ROLL
+    phase = Phase.ROLL
     if action != NOTHING:
         count_decision(game)
         game.lately_visited[game.player] = 0
-        coming = Next.CHOOSE
+        phase = Phase.CHOOSE
     while True:
-        if coming == Next.CHOOSE:
-            coming = _carry_out(game, hidden, rules, log, action)
-        elif coming == Next.ROLL:
-            coming = (
+        if phase == Phase.CHOOSE:
+            phase = _carry_out(game, hidden, rules, log, action)
+        elif phase == Phase.ROLL:
+            phase = (
                 _roll(game, hidden, log)
                 if log.enabled
-                else _play_quiet_turns(game, hidden, rules, log)
+                else _play_simple_turns(game, hidden, rules, log)
             )
-        if coming == Next.WALK:
-            coming = _walk(game, rules, log)
-        if coming == Next.OBEY:
-            coming = _obey(game, rules, log)
-        if coming == Next.CHOOSE:
+        if phase == Phase.WALK:
+            phase = _walk(game, rules, log)
+        if phase == Phase.OBEY:
+            phase = _obey(game, rules, log)
+        if phase == Phase.CHOOSE:
             if count_bits(game.legal) > 1:
                 return
             action = lowest_bit(game.legal)
-        elif coming != Next.WALK:
+        elif phase != Phase.WALK:
             game.decision = Decision.NONE.value
-            if coming == Next.END_TURN:
+            if phase == Phase.END_TURN:
                 end_turn(game, rules)
             if log.enabled or game.status != Status.RUNNING:
                 return
-            coming = Next.ROLL
+            phase = Phase.ROLL
 
 
 def play(game: Public, hidden: Hidden, rules: Rules, log: EventLog, action: int) -> None:

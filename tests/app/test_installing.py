@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-FOLDERS = ("app", "agents", "configs", "envs", "eval", "play", "train")
+FOLDERS = ("app", "agents", "common", "configs", "envs", "eval", "play", "train")
 
 
 @pytest.fixture(scope="module")

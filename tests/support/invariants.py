@@ -33,18 +33,28 @@ def within(part, whole):
 
 
 def turn_invariants(game_config, before, game):
-    flow, terms = game, game_config.rules[0]
-    status, turn, places = flow["status"], flow["turn"], by_seat(flow["place"], game_config)
+    turn_state, rules = game, game_config.rules[0]
+    status, turn, places = (
+        turn_state["status"],
+        turn_state["turn"],
+        by_seat(turn_state["place"], game_config),
+    )
     running, placed = status == Status.RUNNING.value, (places > 0).sum(0)
-    yield "there is a legal action exactly while the game goes on", (flow["legal"] != 0) == running
-    yield "the seats' turns add up", by_seat(flow["turns"], game_config).sum(0) == turn
-    yield "time runs forward", (before["turn"] <= turn) & (turn <= terms["max_turns"])
+    yield (
+        "there is a legal action exactly while the game goes on",
+        (turn_state["legal"] != 0) == running,
+    )
+    yield "the seats' turns add up", by_seat(turn_state["turns"], game_config).sum(0) == turn
+    yield "time runs forward", (before["turn"] <= turn) & (turn <= rules["max_turns"])
     yield "places are 1, 2, 3...", (1 << places & ~1).sum(0) == (2 << placed) - 2
-    finished = placed == terms["places"]
+    finished = placed == rules["places"]
     yield "the last place ends the game", finished == (status == Status.FINISHED.value)
-    out_of_time = ~finished & (turn == terms["max_turns"])
+    out_of_time = ~finished & (turn == rules["max_turns"])
     yield "only max_turns cuts a game off", out_of_time == (status == Status.CUT_OFF.value)
-    yield "the player has a seat", (flow["player"] >= 0) & (flow["player"] < game_config.players)
+    yield (
+        "the player has a seat",
+        (turn_state["player"] >= 0) & (turn_state["player"] < game_config.players),
+    )
     yield "who has finished does not move", ~running | (of_player(places, game) == 0)
 
 
@@ -52,7 +62,7 @@ def of_player(seats, game):
     return seats[game["player"], np.arange(len(game))]
 
 
-def labyrinth_invariants(game_config, before, game, secret):
+def labyrinth_invariants(game_config, before, game, hidden):
     cells, tokens = by_seat(game["positions"], game_config), by_seat(game["tokens"], game_config)
     yield "pawns are on the board", (cells >= 0) & (cells < 36)
     pawns, homes = 1 << cells, 1 << np.array(HOMES[game_config.players])[:, None]
@@ -67,17 +77,17 @@ def labyrinth_invariants(game_config, before, game, secret):
     yield "one pawn a cell between turns", moving | (count(taken) == game_config.players)
     yield "nobody rests in a rival's home", moving | (pawns & homes.sum() & ~homes == 0)
     yield "nobody stands on the target", taken & shown == 0
-    yield "known walls are walls", within(game["known_walls"], secret["walls"])
-    yield "known passages are open", game["known_open"] & secret["walls"] == 0
+    yield "known walls are walls", within(game["known_walls"], hidden["walls"])
+    yield "known passages are open", game["known_open"] & hidden["walls"] == 0
     for known in ("known_walls", "known_open"):
         yield "nothing is forgotten", within(before[known], game[known])
 
 
-def labyrinth_deal_invariants(game_config, secret):
-    yield "the maze has its number of walls", count(secret["walls"]) == game_config.options.walls
-    yield "the bag holds each token once", np.sort(secret["bag"]) == SYMBOL_CELLS
-    passable = secret["walls"] >> np.arange(len(EDGE_CELLS))[:, None] & 1 == 0
-    reached, known = np.zeros((36, len(secret)), bool), 0
+def labyrinth_deal_invariants(game_config, hidden):
+    yield "the maze has its number of walls", count(hidden["walls"]) == game_config.options.walls
+    yield "the bag holds each token once", np.sort(hidden["bag"]) == SYMBOL_CELLS
+    passable = hidden["walls"] >> np.arange(len(EDGE_CELLS))[:, None] & 1 == 0
+    reached, known = np.zeros((36, len(hidden)), bool), 0
     reached[0] = True
     while known < (known := reached.sum()):
         for (near, far), is_open in zip(EDGE_CELLS, passable, strict=True):
@@ -87,7 +97,7 @@ def labyrinth_deal_invariants(game_config, secret):
     yield "the maze is connected", reached
 
 
-def magia_invariants(game_config, before, game, secret):
+def magia_invariants(game_config, before, game, hidden):
     options, signs = game_config.options, game_config.rules["board"]["sign"][0]
     names = ("cell", "triangles", "protections", "powers", "portrait", "skip", "heading")
     cells, triangles, protections, powers, portrait, skip, heading = (
@@ -119,14 +129,14 @@ def magia_invariants(game_config, before, game, secret):
     yield "actions fit the decision", within(legal, _ACTIONS_OF_DECISION[game["decision"]])
     yield "who owes a turn does not move", (legal == 0) | (of_player(skip, game) == 0)
     for seen, side in (("seen_right", "open_right"), ("seen_below", "wall_below")):
-        yield "what is seen is true", game[side] == secret[side] & game[seen]
+        yield "what is seen is true", game[side] == hidden[side] & game[seen]
         yield "nothing is forgotten", within(before[seen], game[seen])
 
 
-def magia_deal_invariants(game_config, secret):
+def magia_deal_invariants(game_config, hidden):
     board = game_config.options.board
     for column in range(board.columns * (game_config.options.walls == "hidden")):
-        opened, wall = (secret[name] >> 8 * column & 0xFF for name in ("open_right", "wall_below"))
+        opened, wall = (hidden[name] >> 8 * column & 0xFF for name in ("open_right", "wall_below"))
         yield "a column has two openings", (count(opened) == 2) & (opened < 1 << board.rows)
         between = (count(wall) == 1) & (count(opened & 2 * wall - 1) == 1)
         yield "a wall stands between the openings", (wall == 0) | between
@@ -143,9 +153,9 @@ def require(invariants, game_config):
         assert holds.all(), f"broken: {name}, with options {game_config.options.in_brief()}"
 
 
-def check_rows(game_config, before, game, secret):
+def check_rows(game_config, before, game, hidden):
     require(turn_invariants(game_config, before, game), game_config)
-    require(_OF_GAME[game_config.spec.name][1](game_config, before, game, secret), game_config)
+    require(_OF_GAME[game_config.spec.name][1](game_config, before, game, hidden), game_config)
 
 
 def random_actions(legal, chance):

@@ -1,4 +1,4 @@
-"""The searchers: they weigh each path of a turn, what it would reveal, and the rivals' replies."""
+"""The searchers: they value each path of a turn, with what it reveals and the replies to it."""
 
 import math
 
@@ -10,9 +10,9 @@ from mazemage.agents.labyrinth.planner import Plan, count_turns, planned_step
 from mazemage.agents.labyrinth.search.turn_search import (
     Ending,
     TurnSearch,
-    begin,
     list_endings,
     shortlist,
+    start_search,
     value_before_roll,
     write_path,
 )
@@ -35,10 +35,10 @@ _PRIOR_WEIGHT = 400
 """So many sampled mazes are about as accurate as the quick estimate."""
 _CLOSE = 0.12
 """A path further than this behind the best, in log odds of winning, is not followed further."""
-_HASTE = 0.35
-"""Log odds for each unit of log turns to the target. The turns are exact, and steady the critic."""
-_PATIENCE = 4
-"""After so many turns with no news, the rivals are taken to be stuck, and the searcher races."""
+_DELAY_COST = 0.35
+"""Log odds charged per unit of log(1 + turns to the target), which damps the network's noise."""
+_STALLED_TURNS = 4
+"""After so many turns that reveal nothing, the game has stalled, and it plays as `planner`."""
 
 
 class _State(AgentState):
@@ -50,7 +50,7 @@ class _State(AgentState):
     value: float  # the probabilities of beating each opponent, multiplied
     known: int  # the edges known then
     target: int
-    waited: int
+    stalled_turns: int
     plan: Plan
 
 
@@ -65,27 +65,27 @@ _new_searches = row_allocator(TurnSearch)
 
 
 @compiled
-def _take_stock(
+def _estimate_wall_probabilities(
     turn: TurnSearch, game: Public, rules: Rules, state: _State, settings: _Settings
 ) -> None:
     """Begin with the quick estimate of the walls, then correct it by sampled mazes."""
     now, seat = turn.distance_maps[0], int(game.player)
     clear_circuit(now.circuit)
-    begin(turn, game, rules, now.circuit, seat)
+    start_search(turn, game, rules, now.circuit, seat)
     mazes, weights = sample_mazes(game, rules, state.rng, settings.mazes)
     sampled = np.empty(EDGES)
     weigh_walls(mazes, weights, 0, 0, sampled)
-    trust = settings.mazes / (settings.mazes + _PRIOR_WEIGHT)
+    weight = settings.mazes / (settings.mazes + _PRIOR_WEIGHT)
     for edge in range(EDGES):
-        now.circuit.corrections[edge] = trust * (sampled[edge] - now.wall_probabilities[edge])
-    begin(turn, game, rules, now.circuit, seat)
+        now.circuit.corrections[edge] = weight * (sampled[edge] - now.wall_probabilities[edge])
+    start_search(turn, game, rules, now.circuit, seat)
 
 
 @compiled
 def _after_replies(
     turn: TurnSearch, reply: TurnSearch, ending: Ending, rules: Rules, weights: Weights
 ) -> float:
-    """Value one ending of a path by each rival's every roll."""
+    """Value one ending of a path by each opponent's every roll."""
     distance_map, seat = turn.distance_maps[ending.distance_map], int(turn.game.player)
     value: float = distance_map.values[ending.cell]
     if ending.cell == turn.game.target:
@@ -93,7 +93,7 @@ def _after_replies(
     value = 1.0
     for opponent in range(rules.players):
         if opponent != seat:
-            begin(reply, turn.game, rules, distance_map.circuit, seat)
+            start_search(reply, turn.game, rules, distance_map.circuit, seat)
             reply.game.positions[seat], reply.game.player = ending.cell, opponent
             reply.opponents = 1 << seat
             value *= 1 - value_before_roll(reply, rules, weights, 1)
@@ -108,7 +108,7 @@ def _time_paths(turn: TurnSearch, rules: Rules, count: int) -> Array:
     for place in range(count):
         for at in range(list_endings(turn, rules, turn.shortlist[place])):
             ending = turn.endings[at]
-            turns[place] += ending.chance * iteration.cost[0, MARGIN + ending.cell]
+            turns[place] += ending.probability * iteration.cost[0, MARGIN + ending.cell]
     return turns
 
 
@@ -117,36 +117,40 @@ def _choose_path(
     turns: Rows[TurnSearch], game: Public, rules: Rules, state: _State, settings: _Settings
 ) -> None:
     turn, reply, weights = turns[0], turns[1], settings.weights
-    _take_stock(turn, game, rules, state, settings)
+    _estimate_wall_probabilities(turn, game, rules, state, settings)
     count = shortlist(turn, game, rules, weights, settings.width)
     delays = _time_paths(turn, rules, count)
-    worth, odds = turn.worth, turn.worth[0] * (1 - turn.worth[0])
+    path_values, odds = turn.path_values, turn.path_values[0] * (1 - turn.path_values[0])
     close = 0
     for place in range(min(count, settings.deep)):
-        close += worth[place] >= worth[0] - _CLOSE * odds
+        close += path_values[place] >= path_values[0] - _CLOSE * odds
     if close > 1:
         count = close
         for place in range(count):
-            worth[place] = 0.0
+            path_values[place] = 0.0
             for at in range(list_endings(turn, rules, turn.shortlist[place])):
                 ending = turn.endings[at]
-                worth[place] += ending.chance * _after_replies(turn, reply, ending, rules, weights)
+                path_values[place] += ending.probability * _after_replies(
+                    turn, reply, ending, rules, weights
+                )
     best, most = 0, -np.inf
     for place in range(count):
-        score = worth[place] - _HASTE * odds * math.log1p(delays[place])
+        score = path_values[place] - _DELAY_COST * odds * math.log1p(delays[place])
         if score > most:
             best, most = place, score
-    state.value = worth[best]
+    state.value = path_values[best]
     state.length = write_path(turn.steps, turn.shortlist[best], state.cells, state.actions)
 
 
 @compiled
-def _note_turn(game: Public, state: _State) -> None:
+def _track_stalling(game: Public, state: _State) -> None:
     known = game.known_walls | game.known_open
-    if state.target != game.target or (state.known != known and state.waited < _PATIENCE):
-        state.waited = 0
+    if state.target != game.target or (
+        state.known != known and state.stalled_turns < _STALLED_TURNS
+    ):
+        state.stalled_turns = 0
     elif state.turn != game.turn:
-        state.waited += 1
+        state.stalled_turns += 1
     state.turn, state.clock = game.turn, game.clock
     state.known, state.target = known, game.target
 
@@ -154,17 +158,17 @@ def _note_turn(game: Public, state: _State) -> None:
 def _searcher(game: Public, rules: Rules, state: _State, settings: _Settings) -> int:
     taken, here = game.clock - state.clock, game.positions[game.player]
     if not (state.turn == game.turn and 0 <= taken < state.length and state.cells[taken] == here):
-        _note_turn(game, state)
+        _track_stalling(game, state)
         _choose_path(_new_searches(2), game, rules, state, settings)
         taken = 0
-    if state.waited >= _PATIENCE:
+    if state.stalled_turns >= _STALLED_TURNS:
         return planned_step(game, rules, state.plan)
     action: int = state.actions[taken]
     return action
 
 
 class Searcher(CompiledAgent):
-    """Chooses a whole turn at its first step. Its work is counted, not timed, so it repeats."""
+    """Chooses a whole turn at its first step. Its budget is not a time, so it is repeatable."""
 
     def __init__(self, name: str, game: str, budget: int = BUDGET) -> None:
         settings = _Settings.zeros()
@@ -176,7 +180,7 @@ class Searcher(CompiledAgent):
         super().__init__(name, game, _searcher, state=_State, settings=settings, slow=True)
 
     def policy_and_value(self, inputs: AgentInput) -> tuple[Array, Array]:
-        """Be certain of the action chosen. The value is the expected outcome, +1 for a win."""
+        """Give the chosen action probability 1. The value is the expected outcome, +1 for a win."""
         trial = AgentInput(
             inputs.game_config, inputs.public, inputs.agent_states.copy(), inputs.slots
         )

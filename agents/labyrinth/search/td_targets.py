@@ -1,20 +1,20 @@
-"""Games against a rival that races, and what each position should have been worth.
+"""TD(lambda) targets for the value network, from games against an opponent that races.
 
-A position's error is the gap between its value and the average over the next roll, bump or token.
-Its lesson adds up its own error and, fading, those after it: TD(lambda) with the luck taken out.
+A position's TD error is taken against the expectation over the next roll, bump or token, which
+removes that sampling noise. Its target adds the later errors, discounted by lambda.
 """
 
 import numpy as np
 
 from mazemage.agents.labyrinth.search.turn_search import (
     TurnSearch,
-    assess,
-    begin,
     shortlist,
+    start_search,
     value_before_roll,
+    value_of,
     write_path,
 )
-from mazemage.agents.labyrinth.search.value_features import FEATURE_COUNT, standing
+from mazemage.agents.labyrinth.search.value_features import FEATURE_COUNT, score_odds
 from mazemage.agents.labyrinth.search.value_net import Weights
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.bits import count_bits, has
@@ -28,7 +28,7 @@ from mazemage.envs.labyrinth.rules import advance
 from mazemage.envs.labyrinth.state import Hidden, Public, Rules
 
 _WIDTH = 6
-_WHIM = 0.12
+_EPSILON = 0.12
 """How often any path of the shortlist is played, so that second-best positions are learnt too."""
 
 
@@ -36,29 +36,29 @@ class TdTarget(Row):
     """One position to fit the value network to."""
 
     features: Array = array_of(np.float32, FEATURE_COUNT)
-    edge: Float32  # what the network should give
-    error: Float32  # in win probability, for the waiter
-    stake: Float32
-    waiter: Int32
+    lead: Float32  # the target: the last mover's lead, in tokens
+    error: Float32  # in win probability, for the last mover
+    token_value: Float32
+    last_mover: Int32
 
 
 @compiled
 def _value_before_draw(
-    turn: TurnSearch, rules: Rules, weights: Weights, waiter: int, mover: int
+    turn: TurnSearch, rules: Rules, weights: Weights, last_mover: int, next_mover: int
 ) -> float:
     game, bag, total = turn.game, turn.game.in_bag, 0.0
     for cell in range(CELLS):
         if has(bag, cell):
-            lucky = cell == game.positions[mover]
-            game.in_bag, game.target = bag & ~(1 << cell), NOTHING if lucky else cell
-            game.tokens[mover] += lucky
-            total += assess(turn, turn.distance_maps[0], rules, weights, waiter, mover)
-            game.tokens[mover] -= lucky
+            on_token = cell == game.positions[next_mover]
+            game.in_bag, game.target = bag & ~(1 << cell), NOTHING if on_token else cell
+            game.tokens[next_mover] += on_token
+            total += value_of(turn, turn.distance_maps[0], rules, weights, last_mover, next_mover)
+            game.tokens[next_mover] -= on_token
     return total / count_bits(bag)
 
 
 @compiled
-def _study(
+def _write_td_error(
     td_target: TdTarget,
     turn: TurnSearch,
     game: Public,
@@ -67,22 +67,26 @@ def _study(
     seat: int,
     drawn: bool,
 ) -> None:
-    """Note a position's traits and error, as it is or as it was before the target was drawn."""
+    """Write a position's features and error, as it is or as it was before the target was drawn."""
     clear_circuit(turn.distance_maps[0].circuit)
-    begin(turn, game, rules, turn.distance_maps[0].circuit, seat)
-    mover = int(game.player)
-    waiter = 1 - mover
+    start_search(turn, game, rules, turn.distance_maps[0].circuit, seat)
+    next_mover = int(game.player)
+    last_mover = 1 - next_mover
     if not drawn:
         turn.game.target, turn.game.in_bag = NOTHING, game.in_bag | 1 << game.target
-    value = assess(turn, turn.distance_maps[0], rules, weights, waiter, mover)
+    value = value_of(turn, turn.distance_maps[0], rules, weights, last_mover, next_mover)
     for feature in range(FEATURE_COUNT):
         td_target.features[feature] = turn.scratch.buffer.features[feature]
-    level, stake = standing(game, rules, waiter, mover)
+    even_odds, token_value = score_odds(game, rules, last_mover, next_mover)
     if drawn:
         td_target.error = 1 - value_before_roll(turn, rules, weights, _WIDTH) - value
     else:
-        td_target.error = _value_before_draw(turn, rules, weights, waiter, mover) - value
-    td_target.edge, td_target.stake, td_target.waiter = (value - level) / stake, stake, waiter
+        td_target.error = _value_before_draw(turn, rules, weights, last_mover, next_mover) - value
+    td_target.lead, td_target.token_value, td_target.last_mover = (
+        (value - even_odds) / token_value,
+        token_value,
+        last_mover,
+    )
 
 
 @compiled
@@ -91,7 +95,7 @@ def _play_turn(
 ) -> None:
     rng, due = hidden.setup_rng, game.turn
     count = shortlist(turn, game, rules, weights, _WIDTH)
-    place = random_below(rng, count) if uniform(rng) < _WHIM else 0
+    place = random_below(rng, count) if uniform(rng) < _EPSILON else 0
     cells, actions = np.empty(LONGEST_ROLL, np.int8), np.empty(LONGEST_ROLL, np.int8)
     for step in range(write_path(turn.steps, turn.shortlist[place], cells, actions)):
         if game.turn == due:
@@ -106,23 +110,25 @@ def collect_td_targets(
     rules: Rows[Rules],
     log: Rows[EventLog],
     weights: Rows[Weights],
-    fade: float,
+    td_lambda: float,
     td_targets: Rows[TdTarget],
 ) -> int:
-    """Play out two-player games, and count the lessons written. A turn gives at most two."""
+    """Play out two-player games, and count the targets written. A turn gives at most two."""
     turn, count = turns[0], 0
     for at in range(len(games)):
         game, first, target = games[at], count, NOTHING
         while game.status == Status.RUNNING:
             for drawn in range(game.target == target, 2):
-                _study(td_targets[count], turn, game, rules[0], weights[0], at % 2, drawn == 1)
+                _write_td_error(
+                    td_targets[count], turn, game, rules[0], weights[0], at % 2, drawn == 1
+                )
                 count += 1
             target = game.target
             _play_turn(turn, game, hidden_rows[at], rules[0], log[0], weights[0])
         later = 0.0  # for seat 0
         for back in range(count - 1, first - 1, -1):
             td_target = td_targets[back]
-            side = 1 - 2 * td_target.waiter
-            later = side * td_target.error + fade * later
-            td_target.edge += side * later / td_target.stake
+            side = 1 - 2 * td_target.last_mover
+            later = side * td_target.error + td_lambda * later
+            td_target.lead += side * later / td_target.token_value
     return count

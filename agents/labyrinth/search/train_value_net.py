@@ -34,7 +34,7 @@ _GAMES = (
     (30, {"walls": 24, "stop_early": True}),
 )
 """Each round's games, and their options."""
-_FADE = 0.75
+_TD_LAMBDA = 0.75
 _ROUNDS_KEPT = 5
 _MINIBATCH = 512
 _LEARNING_RATE = 2e-3
@@ -49,7 +49,7 @@ def _play_round(weights: Array, first_game: int) -> Array:
         td_targets = np.empty(2 * _MAX_TURNS * games, TdTarget.dtype)
         rows = batch.public, batch.hidden, batch.game_config.rules, batch.log
         parts.append(
-            td_targets[: collect_td_targets(turns, *rows, weights, _FADE, td_targets)].copy()
+            td_targets[: collect_td_targets(turns, *rows, weights, _TD_LAMBDA, td_targets)].copy()
         )
     return np.concatenate(parts)
 
@@ -66,7 +66,7 @@ def _as_weights(layers: list[torch.nn.Linear], mean: Array, spread: Array) -> Ar
 
 
 def train_value_net(rounds: int = ROUNDS) -> Array:
-    """Learn a critic from nothing, by playing with it and fitting it in turn."""
+    """Learn a value network from nothing, by playing with it and fitting it in turn."""
     torch.manual_seed(SEED)
     layers = [
         torch.nn.Linear(*ends) for ends in ((FEATURE_COUNT, WIDE), (WIDE, NARROW), (NARROW, 1))
@@ -81,15 +81,15 @@ def train_value_net(rounds: int = ROUNDS) -> Array:
             mean, spread = kept[0]["features"].mean(axis=0), kept[0]["features"].std(axis=0) + 0.03
         td_targets = np.concatenate(list(kept)[-1 - done // 4 :])
         features = torch.from_numpy((td_targets["features"] - mean) / spread)
-        edges = torch.from_numpy(td_targets["edge"].copy())
-        care = torch.from_numpy(np.minimum(td_targets["stake"] * 4, 1))
-        order = torch.cat([torch.randperm(len(edges)) for _ in range(3)]).split(_MINIBATCH)
+        leads = torch.from_numpy(td_targets["lead"].copy())
+        loss_weights = torch.from_numpy(np.minimum(td_targets["token_value"] * 4, 1))
+        order = torch.cat([torch.randperm(len(leads)) for _ in range(3)]).split(_MINIBATCH)
         for step, chosen in enumerate(order):
             rate = _LEARNING_RATE * (1 - 0.8 * done / rounds) * (1 - step / len(order))
             optimiser.param_groups[0]["lr"] = rate
-            misses = (network(features[chosen])[:, 0] - edges[chosen]) * care[chosen]
+            errors = (network(features[chosen])[:, 0] - leads[chosen]) * loss_weights[chosen]
             optimiser.zero_grad()
-            misses.square().mean().backward()
+            errors.square().mean().backward()
             optimiser.step()
         weights = _as_weights(layers, mean, spread)
         error = np.sqrt(np.mean(kept[-1]["error"] ** 2))
@@ -99,7 +99,7 @@ def train_value_net(rounds: int = ROUNDS) -> Array:
 
 def main() -> None:
     """Train, and write the weights."""
-    parser = argparse.ArgumentParser(description="Train the critic of the Labyrinth's searchers.")
+    parser = argparse.ArgumentParser(description="Train the searchers' value network.")
     parser.add_argument("out", type=Path, help="the safetensors file to write")
     parser.add_argument("--rounds", type=int, default=ROUNDS, choices=range(1, 1001), metavar="N")
     given = parser.parse_args()

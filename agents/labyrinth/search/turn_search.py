@@ -1,9 +1,9 @@
 """The best way to play one roll.
 
 All that a step can reveal is a bump, which ends the turn. So a whole turn can be chosen at once,
-as a path. Every path is valued roughly, by what is known now; the best few are valued again, with
-what each of their endings would teach both players. A rival is expected to race, as the planner
-does, so only that one path of its is valued.
+as a path. Every path is first scored by what is known now. The best few are then rescored as an
+expectation over where they could hit a wall, with what that would reveal to both players. An
+opponent is assumed to take the fastest path, as `planner` does, so only that path is valued.
 """
 
 import numpy as np
@@ -43,8 +43,8 @@ class Step(Row):
     last_free: int
     left: int
     crossed: int  # the unknown edges of the path so far
-    gamble: int  # this step's edge if it is one more of those, or else NOTHING
-    unhurt: float  # the probability of getting this far, by what is known now
+    unknown_edge: int  # this step's edge if it is one more of those, or else NOTHING
+    no_bump: float  # the probability of getting this far, by what is known now
     value: float  # of a whole path, roughly; below 0 for any other
 
 
@@ -53,7 +53,7 @@ class Ending(Row):
 
     distance_map: int
     cell: int
-    chance: float
+    probability: float
 
 
 class TurnSearch(Row):
@@ -64,50 +64,56 @@ class TurnSearch(Row):
     scratch: Activations
     plan: Plan  # how an opponent sees the race
     shortlist: Ints = array_of(np.int64, MAX_WIDTH)  # the last steps of the best paths
-    worth: Array = array_of(np.float64, MAX_WIDTH)
+    path_values: Array = array_of(np.float64, MAX_WIDTH)
     endings: Rows[Ending] = array_of(Ending, LONGEST_ROLL + 1)
     steps: Rows[Step] = array_of(Step, _MAX_STEPS)  # all paths, as a tree
     map_count: int
-    learnt: Ints = array_of(np.int64, _MAX_MAPS, 2)  # by map: the edges crossed, and the one bumped
+    revealed: Ints = array_of(
+        np.int64, _MAX_MAPS, 2
+    )  # by map: the edges crossed, and the one bumped
     distance_maps: Rows[DistanceMap] = array_of(DistanceMap, _MAX_MAPS)  # the first is of the start
 
 
 @compiled
-def begin(turn: TurnSearch, game: Public, rules: Rules, basis: Circuit, searcher: int) -> None:
-    """Think about a game's turn, with what a circuit knows. Change `turn.game` for another."""
+def start_search(
+    turn: TurnSearch, game: Public, rules: Rules, basis: Circuit, searcher: int
+) -> None:
+    """Start searching a game's turn, from a circuit of known edges. `turn.game` is a copy."""
     own = turn.game
     for seat in range(MAX_PLAYERS):
         own.positions[seat], own.tokens[seat] = game.positions[seat], game.tokens[seat]
     own.target, own.in_bag, own.player = game.target, game.in_bag, game.player
     turn.opponents = (1 << rules.players) - 1 & ~(1 << game.player)
     turn.scratch.buffer.searcher, turn.plan.target = searcher, NOTHING
-    turn.map_count, turn.learnt[0, 0], turn.learnt[0, 1] = 1, 0, 0
+    turn.map_count, turn.revealed[0, 0], turn.revealed[0, 1] = 1, 0, 0
     walls, crossed = game.known_walls | basis.walls, game.known_open | basis.open
     own.known_walls, own.known_open = walls, crossed
     start_distance_map(turn.distance_maps[0], basis, rules, walls, crossed)
 
 
 @compiled
-def assess(
+def value_of(
     turn: TurnSearch,
     distance_map: DistanceMap,
     rules: Rules,
     weights: Weights,
-    waiter: int,
-    mover: int,
+    last_mover: int,
+    next_mover: int,
 ) -> float:
-    """Ask the critic about `turn.game`."""
-    return win_probability(turn.scratch, weights, distance_map, turn.game, rules, waiter, mover)
+    """Give the value network's win probability in `turn.game`."""
+    return win_probability(
+        turn.scratch, weights, distance_map, turn.game, rules, last_mover, next_mover
+    )
 
 
 @compiled
 def _map_after(turn: TurnSearch, rules: Rules, crossed: int, bumped: int) -> int:
     for at in range(turn.map_count):
-        if turn.learnt[at, 0] == crossed and turn.learnt[at, 1] == bumped:
+        if turn.revealed[at, 0] == crossed and turn.revealed[at, 1] == bumped:
             return at
     new: int = turn.map_count
     now = turn.distance_maps[0].circuit
-    turn.map_count, turn.learnt[new, 0], turn.learnt[new, 1] = new + 1, crossed, bumped
+    turn.map_count, turn.revealed[new, 0], turn.revealed[new, 1] = new + 1, crossed, bumped
     start_distance_map(turn.distance_maps[new], now, rules, now.walls | bumped, now.open | crossed)
     return new
 
@@ -116,8 +122,8 @@ def _map_after(turn: TurnSearch, rules: Rules, crossed: int, bumped: int) -> int
 def _ending_value(
     turn: TurnSearch, distance_map: DistanceMap, rules: Rules, weights: Weights, cell: int
 ) -> float:
-    """Value a turn that ends on `cell`, as the chance to beat each rival, multiplied."""
-    if not has(distance_map.valued, cell):
+    """Value a turn that ends on `cell`, as the product of the odds against each opponent."""
+    if not has(distance_map.values_made, cell):
         game, seat = turn.game, int(turn.game.player)
         start, target = game.positions[seat], game.target
         game.positions[seat] = cell
@@ -126,10 +132,10 @@ def _ending_value(
         value = 1.0
         for opponent in range(rules.players):
             if has(turn.opponents, opponent):
-                value *= assess(turn, distance_map, rules, weights, seat, opponent)
+                value *= value_of(turn, distance_map, rules, weights, seat, opponent)
         game.positions[seat], game.target = start, target
         game.tokens[seat] -= cell == target
-        distance_map.valued |= 1 << cell
+        distance_map.values_made |= 1 << cell
         distance_map.values[cell] = value
     known: float = distance_map.values[cell]
     return known
@@ -139,8 +145,8 @@ def _ending_value(
 def _extend(
     step: Step, parent: Step, distance_map: DistanceMap, game: Public, rules: Rules, action: int
 ) -> None:
-    step.action, step.gamble, step.left, step.value = action, NOTHING, 0, -1
-    step.last_free, step.crossed, step.unhurt = parent.last_free, parent.crossed, parent.unhurt
+    step.action, step.unknown_edge, step.left, step.value = action, NOTHING, 0, -1
+    step.last_free, step.crossed, step.no_bump = parent.last_free, parent.crossed, parent.no_bump
     if action == Action.STOP:
         step.cell = parent.last_free
         return
@@ -149,8 +155,8 @@ def _extend(
         step.cell = rules.homes[game.player]
         return
     if not has(distance_map.circuit.open | parent.crossed, edge):
-        step.gamble, step.crossed = edge, parent.crossed | 1 << edge
-        step.unhurt *= 1 - distance_map.wall_probabilities[edge]
+        step.unknown_edge, step.crossed = edge, parent.crossed | 1 << edge
+        step.no_bump *= 1 - distance_map.wall_probabilities[edge]
     step.cell = NEIGHBOUR[parent.cell, action]
     step.left = 0 if step.cell == game.target else parent.left - 1
     if has(free_cells(game, rules, game.player), step.cell):
@@ -162,7 +168,7 @@ def _list_paths(turn: TurnSearch, rules: Rules) -> int:
     game, steps, root = turn.game, turn.steps, turn.steps[0]
     seat = game.player
     root.cell, root.last_free, root.left = game.positions[seat], game.last_free, game.steps_left
-    root.crossed, root.unhurt = 0, 1.0
+    root.crossed, root.no_bump = 0, 1.0
     at, count = 0, 1
     while at < count:
         if steps[at].left:
@@ -183,18 +189,18 @@ def list_endings(turn: TurnSearch, rules: Rules, last: int) -> int:
     """Fill `endings` with the ways that a path can end, and count them."""
     endings, step = turn.endings, turn.steps[last]
     endings[0].distance_map = _map_after(turn, rules, step.crossed, 0)
-    endings[0].cell, endings[0].chance, count = step.cell, 1.0, 1
+    endings[0].cell, endings[0].probability, count = step.cell, 1.0, 1
     while last:
         step = turn.steps[last]
         last = step.parent
-        if step.gamble != NOTHING:
+        if step.unknown_edge != NOTHING:
             crossed = turn.steps[last].crossed
             before = turn.distance_maps[_map_after(turn, rules, crossed, 0)]
-            bump_probability = before.wall_probabilities[step.gamble]
+            bump_probability = before.wall_probabilities[step.unknown_edge]
             for later in range(count):
-                endings[later].chance *= 1 - bump_probability
-            endings[count].distance_map = _map_after(turn, rules, crossed, 1 << step.gamble)
-            endings[count].cell, endings[count].chance = (
+                endings[later].probability *= 1 - bump_probability
+            endings[count].distance_map = _map_after(turn, rules, crossed, 1 << step.unknown_edge)
+            endings[count].cell, endings[count].probability = (
                 rules.homes[turn.game.player],
                 bump_probability,
             )
@@ -223,13 +229,13 @@ def _rank_by_value_net(turn: TurnSearch, rules: Rules, weights: Weights, steps: 
         step = turn.steps[at]
         if step.left == 0:
             arrived = _ending_value(turn, now, rules, weights, step.cell)
-            step.value = bumped + step.unhurt * (arrived - bumped)
+            step.value = bumped + step.no_bump * (arrived - bumped)
 
 
 @compiled
-def _rank_by_speed(turn: TurnSearch, rules: Rules, steps: int) -> None:
+def _rank_by_expected_turns(turn: TurnSearch, rules: Rules, steps: int) -> None:
     if turn.plan.target == NOTHING:
-        # Sweeps read the rows' margins and never write them, and this room is not cleared.
+        # Backups read the rows' margins and never write them, and this memory is not cleared.
         for row in range(LONGEST_ROLL + 1):
             for at in range(turn.plan.iteration.cost.shape[1]):
                 turn.plan.iteration.cost[row, at] = 0
@@ -239,8 +245,8 @@ def _rank_by_speed(turn: TurnSearch, rules: Rules, steps: int) -> None:
     for at in range(1, steps):
         step = turn.steps[at]
         if step.left == 0:
-            unhurt = passes ** count_bits(step.crossed)
-            step.value = 1 / (1 + bumped + unhurt * (turns[MARGIN + step.cell] - bumped))
+            no_bump = passes ** count_bits(step.crossed)
+            step.value = 1 / (1 + bumped + no_bump * (turns[MARGIN + step.cell] - bumped))
 
 
 @compiled_separately
@@ -249,29 +255,31 @@ def _shortlist(turn: TurnSearch, rules: Rules, weights: Weights, width: int) -> 
     if turn.game.player == turn.scratch.buffer.searcher:
         _rank_by_value_net(turn, rules, weights, steps)
     else:
-        _rank_by_speed(turn, rules, steps)
+        _rank_by_expected_turns(turn, rules, steps)
         width = 1
     for count in range(width):
         last = _take_best(turn.steps, steps)
         if last == 0:
             return count
-        worth = 0.0
+        path_values = 0.0
         for at in range(list_endings(turn, rules, last)):
             ending = turn.endings[at]
             distance_map = turn.distance_maps[ending.distance_map]
-            worth += ending.chance * _ending_value(turn, distance_map, rules, weights, ending.cell)
+            path_values += ending.probability * _ending_value(
+                turn, distance_map, rules, weights, ending.cell
+            )
         place = count
-        while place and turn.worth[place - 1] < worth:
+        while place and turn.path_values[place - 1] < path_values:
             turn.shortlist[place] = turn.shortlist[place - 1]
-            turn.worth[place] = turn.worth[place - 1]
+            turn.path_values[place] = turn.path_values[place - 1]
             place -= 1
-        turn.shortlist[place], turn.worth[place] = last, worth
+        turn.shortlist[place], turn.path_values[place] = last, path_values
     return width
 
 
 @compiled
 def shortlist(turn: TurnSearch, game: Public, rules: Rules, weights: Weights, width: int) -> int:
-    """Fill `shortlist` and `worth` with up to `width` paths for a game's roll, and count them."""
+    """Fill `shortlist` and `path_values` with up to `width` paths, and count them."""
     own = turn.game
     own.roll, own.steps_left, own.last_free = game.roll, game.steps_left, game.last_free
     return _shortlist(turn, rules, weights, width)
@@ -279,12 +287,12 @@ def shortlist(turn: TurnSearch, game: Public, rules: Rules, weights: Weights, wi
 
 @compiled
 def value_before_roll(turn: TurnSearch, rules: Rules, weights: Weights, width: int) -> float:
-    """Give the mover's chance if it plays each roll as well as it can."""
+    """Give the player's win probability if it plays each roll as well as it can."""
     game, value = turn.game, 0.0
     for roll in range(1, LONGEST_ROLL + 1):
         game.roll, game.steps_left, game.last_free = roll, roll, game.positions[game.player]
         shortlist(turn, game, rules, weights, width)
-        value += ROLL_PROBABILITY[roll] * turn.worth[0]
+        value += ROLL_PROBABILITY[roll] * turn.path_values[0]
     return value
 
 

@@ -1,6 +1,6 @@
-"""A position between two turns, as the numbers that the critic reads.
+"""A position between two turns, as the numbers that the value network reads.
 
-It is seen as a duel between the `waiter`, who has just moved, and the `mover`, who rolls next.
+It is seen as a duel between the `last_mover` and the `next_mover`.
 A game with no target stands for the moment before the next token is drawn.
 """
 
@@ -26,7 +26,7 @@ from mazemage.envs.labyrinth.state import Public, Rules
 
 FEATURE_COUNT = 88
 _FARTHEST = 16
-_GRAIN = np.float32(1 << 20)
+_RESOLUTION = np.float32(1 << 20)
 _TINY = np.float32(1e-6)
 
 
@@ -45,27 +45,29 @@ _CONTESTS = np.array([(0, 1), (2, 3), (0, 3), (2, 1), (0, 4), (4, 1), (2, 4), (4
 _WAYS = np.array([(0, 1), (0, 2), (1, 3), (0, 3), (1, 2), (0, 4), (1, 4), (2, 4), (3, 4)])
 
 
-def _even_races() -> Array:
+def _coin_flip_odds() -> Array:
     most = TOKENS // 2 + 1
-    chance = np.zeros((most, most))
-    chance[0] = 1
+    probability = np.zeros((most, most))
+    probability[0] = 1
     for own in range(1, most):
         for opponents in range(1, most):
-            chance[own, opponents] = (chance[own - 1, opponents] + chance[own, opponents - 1]) / 2
-    return chance
+            probability[own, opponents] = (
+                probability[own - 1, opponents] + probability[own, opponents - 1]
+            ) / 2
+    return probability
 
 
-_EVEN_RACE = _even_races()
+_COIN_FLIP_ODDS = _coin_flip_odds()
 
 
 @compiled
-def standing(game: Public, rules: Rules, waiter: int, mover: int) -> tuple[float, float]:
-    """Give the waiter's chance if a coin gave out the tokens, and how far one token moves it."""
-    own = rules.tokens_to_win - game.tokens[waiter]
-    opponents = rules.tokens_to_win - game.tokens[mover]
+def score_odds(game: Public, rules: Rules, last_mover: int, next_mover: int) -> tuple[float, float]:
+    """Give the last mover's win probability if coins decided the tokens, and one token's effect."""
+    own = rules.tokens_to_win - game.tokens[last_mover]
+    opponents = rules.tokens_to_win - game.tokens[next_mover]
     if own == 0 or opponents == 0:
-        return _EVEN_RACE[own, opponents], 0.0
-    return _EVEN_RACE[own, opponents], _EVEN_RACE[own - 1, opponents] - _EVEN_RACE[
+        return _COIN_FLIP_ODDS[own, opponents], 0.0
+    return _COIN_FLIP_ODDS[own, opponents], _COIN_FLIP_ODDS[own - 1, opponents] - _COIN_FLIP_ODDS[
         own, opponents - 1
     ]
 
@@ -79,19 +81,19 @@ def _put(buffer: FeatureBuffer, feature: float) -> None:
 @compiled
 def _fixed(number: np.float32) -> np.int32:
     # Sums of whole numbers can be vectorised, and are the same on every processor.
-    return np.int32(number * _GRAIN)
+    return np.int32(number * _RESOLUTION)
 
 
 @compiled
 def _steps_between(cell: int, target: int, ways: Passages) -> int:
-    wet = 1 << cell
+    reached = 1 << cell
     for steps in range(_FARTHEST):
-        more = wet | one_step(wet, ways)
-        if has(wet, target):
+        more = reached | one_step(reached, ways)
+        if has(reached, target):
             return steps
-        if more == wet:
+        if more == reached:
             break
-        wet = more
+        reached = more
     return _FARTHEST
 
 
@@ -101,19 +103,19 @@ def _put_game(
     distance_map: DistanceMap,
     game: Public,
     rules: Rules,
-    waiter: int,
-    mover: int,
+    last_mover: int,
+    next_mover: int,
 ) -> None:
     unseen = EDGES - count_bits(distance_map.circuit.walls | distance_map.circuit.open)
     _put(buffer, (rules.walls - count_bits(distance_map.circuit.walls)) / max(unseen, 1))
     _put(buffer, unseen / EDGES)
     _put(buffer, 1 / math.sqrt(1 + MAX_WALLS - rules.walls))
     _put(buffer, 1.0 * rules.stop_early)
-    _put(buffer, 1.0 * (waiter == buffer.searcher))
+    _put(buffer, 1.0 * (last_mover == buffer.searcher))
     _put(buffer, 1.0 * (game.target == NOTHING))
     _put(buffer, 1 / max(count_bits(game.in_bag), 8))
-    _put(buffer, standing(game, rules, waiter, mover)[0])
-    for seat in (waiter, mover):
+    _put(buffer, score_odds(game, rules, last_mover, next_mover)[0])
+    for seat in (last_mover, next_mover):
         need = rules.tokens_to_win - game.tokens[seat]
         _put(buffer, 1 / need)
         _put(buffer, 1.0 * (need == 1))
@@ -122,24 +124,24 @@ def _put_game(
 
 @compiled
 def _put_place(buffer: FeatureBuffer, distance_map: DistanceMap, game: Public, cell: int) -> None:
-    """Tell how well a cell lies for the tokens to come, and how much is known round it."""
-    near = close = doubt = np.int32(0)
+    """Add how well a cell lies for the tokens to come, and how much is known round it."""
+    near = close = uncertainty = np.int32(0)
     for lane in range(LANES):
         nearness = distance_map.nearness[cell, lane]
         share = nearness * buffer.bag[lane]
         near = np.int32(near + _fixed(share))
         close = np.int32(close + _fixed(share * nearness * nearness))
-        doubt = np.int32(doubt + _fixed(nearness * distance_map.doubt[lane]))
-    _put(buffer, float(near / _GRAIN))
-    _put(buffer, float(close / _GRAIN))
-    _put(buffer, float(doubt / _GRAIN) / 10)
-    _put(buffer, distance_map.doubt[cell])
+        uncertainty = np.int32(uncertainty + _fixed(nearness * distance_map.uncertainty[lane]))
+    _put(buffer, float(near / _RESOLUTION))
+    _put(buffer, float(close / _RESOLUTION))
+    _put(buffer, float(uncertainty / _RESOLUTION) / 10)
+    _put(buffer, distance_map.uncertainty[cell])
     _put(buffer, math.sqrt(count_bits(flood(1 << cell, passages(distance_map.circuit.open)))) / 6)
 
 
 @compiled
 def _put_contest(buffer: FeatureBuffer, distance_map: DistanceMap, one: int, other: int) -> None:
-    """Tell what share of the tokens to come lies nearer to one cell than to another."""
+    """Add what share of the tokens to come lies nearer to one cell than to another."""
     total = np.int32(0)
     for lane in range(LANES):
         own, opponents = (
@@ -147,7 +149,7 @@ def _put_contest(buffer: FeatureBuffer, distance_map: DistanceMap, one: int, oth
             distance_map.nearness[other, lane] + _TINY,
         )
         total = np.int32(total + _fixed(buffer.bag[lane] * own / (own + opponents)))
-    _put(buffer, float(total / _GRAIN))
+    _put(buffer, float(total / _RESOLUTION))
 
 
 @compiled
@@ -156,33 +158,36 @@ def _put_race(
     distance_map: DistanceMap,
     game: Public,
     rules: Rules,
-    waiter: int,
-    mover: int,
+    last_mover: int,
+    next_mover: int,
 ) -> None:
     sure, possible = (
         passages(distance_map.circuit.open),
         passages(ALL_EDGES & ~distance_map.circuit.walls),
     )
-    for seat in (waiter, mover):
+    for seat in (last_mover, next_mover):
         time_arrival(distance_map, rules, seat, game.target)
         cell, home = game.positions[seat], rules.homes[seat]
         for turn in range(TURNS):
-            _put(buffer, 1 - distance_map.late[seat, turn, cell])
+            _put(buffer, 1 - distance_map.not_arrived[seat, turn, cell])
         for turn in (1, 2, 3, TURNS - 1):
-            _put(buffer, 1 - distance_map.late[seat, turn, home])
+            _put(buffer, 1 - distance_map.not_arrived[seat, turn, home])
         for start in (cell, home):
             _put(buffer, _steps_between(start, game.target, sure) / _FARTHEST)
             _put(buffer, _steps_between(start, game.target, possible) / _FARTHEST)
     # Who gets there first: as the pawns stand, and if either were sent home.
     places = buffer.places
     for own, opponents in ((places[0], places[1]), (places[2], places[1]), (places[0], places[3])):
-        first, late = 0.0, 1.0
+        first, not_arrived = 0.0, 1.0
         for turn in range(TURNS):
-            first += (late - distance_map.late[waiter, turn, own]) * distance_map.late[
-                mover, turn, opponents
-            ]
-            late = distance_map.late[waiter, turn, own]
-        _put(buffer, first + late * distance_map.late[mover, TURNS - 1, opponents] / 2)
+            first += (
+                not_arrived - distance_map.not_arrived[last_mover, turn, own]
+            ) * distance_map.not_arrived[next_mover, turn, opponents]
+            not_arrived = distance_map.not_arrived[last_mover, turn, own]
+        _put(
+            buffer,
+            first + not_arrived * distance_map.not_arrived[next_mover, TURNS - 1, opponents] / 2,
+        )
 
 
 @compiled
@@ -191,13 +196,13 @@ def describe(
     distance_map: DistanceMap,
     game: Public,
     rules: Rules,
-    waiter: int,
-    mover: int,
+    last_mover: int,
+    next_mover: int,
 ) -> None:
-    """Fill in the traits of a game that nobody has won."""
+    """Fill in the features of a game that nobody has won."""
     racing, places = game.target != NOTHING, buffer.places
-    places[0], places[1] = game.positions[waiter], game.positions[mover]
-    places[2], places[3] = rules.homes[waiter], rules.homes[mover]
+    places[0], places[1] = game.positions[last_mover], game.positions[next_mover]
+    places[2], places[3] = rules.homes[last_mover], rules.homes[next_mover]
     places[_TARGET] = game.target if racing else places[0]
     share = np.float32(1 / max(count_bits(game.in_bag), 1))
     for lane in range(LANES):
@@ -205,7 +210,7 @@ def describe(
     for feature in range(FEATURE_COUNT):
         buffer.features[feature] = 0
     buffer.count = 0
-    _put_game(buffer, distance_map, game, rules, waiter, mover)
+    _put_game(buffer, distance_map, game, rules, last_mover, next_mover)
     for cell in places:
         spread_from(distance_map, cell)
         _put_place(buffer, distance_map, game, cell)
@@ -215,4 +220,4 @@ def describe(
         nearness = distance_map.nearness[places[_WAYS[pair, 0]], places[_WAYS[pair, 1]]]
         _put(buffer, math.sqrt(math.sqrt(nearness)))
     if racing:
-        _put_race(buffer, distance_map, game, rules, waiter, mover)
+        _put_race(buffer, distance_map, game, rules, last_mover, next_mover)

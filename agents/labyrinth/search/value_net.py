@@ -1,4 +1,4 @@
-"""A small network that turns a position's traits into a chance to win."""
+"""A small network that turns a position's features into a win probability."""
 
 from pathlib import Path
 
@@ -9,12 +9,12 @@ from mazemage.agents.labyrinth.search.value_features import (
     FEATURE_COUNT,
     FeatureBuffer,
     describe,
-    standing,
+    score_odds,
 )
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.compiler import compiled, compiled_separately
 from mazemage.envs.engine.rows import Row, array_of
-from mazemage.envs.labyrinth.analysis.value_iteration import lesser
+from mazemage.envs.labyrinth.analysis.value_iteration import fast_min
 from mazemage.envs.labyrinth.state import Public, Rules
 
 WEIGHTS_FILE = Path(__file__).with_name("value_net.safetensors")
@@ -52,7 +52,7 @@ def _layer(inputs: Array, weights: Array, bias: Array, out: Array) -> None:
             pair = a * weights[at, unit] + b * weights[at + 1, unit]
             out[unit] += pair + (c * weights[at + 2, unit] + d * weights[at + 3, unit])
     for unit in range(len(out)):
-        out[unit] -= lesser(out[unit], np.float32(0))
+        out[unit] -= fast_min(out[unit], np.float32(0))
 
 
 @compiled_separately
@@ -62,20 +62,20 @@ def win_probability(
     distance_map: DistanceMap,
     game: Public,
     rules: Rules,
-    waiter: int,
-    mover: int,
+    last_mover: int,
+    next_mover: int,
 ) -> float:
-    """Give the chance that the waiter, who has just moved, beats the mover.
+    """Give the probability that the last mover beats the next mover.
 
-    The network gives the waiter's edge in tokens, so one network serves any score.
+    The network gives the last mover's lead in tokens, so one network serves any score.
     """
-    level, stake = standing(game, rules, waiter, mover)
-    if stake == 0:
-        return level
-    describe(scratch.buffer, distance_map, game, rules, waiter, mover)
+    even_odds, token_value = score_odds(game, rules, last_mover, next_mover)
+    if token_value == 0:
+        return even_odds
+    describe(scratch.buffer, distance_map, game, rules, last_mover, next_mover)
     _layer(scratch.buffer.features, weights.first, weights.first_bias, scratch.wide)
     _layer(scratch.wide, weights.second, weights.second_bias, scratch.narrow)
-    edge: float = weights.last_bias[0]
+    lead: float = weights.last_bias[0]
     for unit in range(NARROW):
-        edge += scratch.narrow[unit] * weights.last[unit, 0]
-    return min(max(level + stake * edge, 1e-9), 1 - 1e-9)
+        lead += scratch.narrow[unit] * weights.last[unit, 0]
+    return min(max(even_odds + token_value * lead, 1e-9), 1 - 1e-9)

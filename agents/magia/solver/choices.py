@@ -1,11 +1,11 @@
-"""What each action on a track is worth: the engine plays the turn out, and the table goes on."""
+"""Action values on the tracks: the rules play the turn out, and the table gives the rest."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from mazemage.agents.magia.solver.probe import Probe, try_out, turns_spent
-from mazemage.agents.magia.solver.table import Table, turns_from
+from mazemage.agents.magia.solver.value_table import ValueTable, turns_from
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.bits import lowest_bit
 from mazemage.envs.engine.compiler import kernel
@@ -31,7 +31,9 @@ class _Search(NamedTuple):
 
 
 @kernel
-def _weigh(probe: Probe, table: Table, search: _Search, games: Rows[Public], turns: Array) -> None:
+def _action_values(
+    probe: Probe, table: ValueTable, search: _Search, games: Rows[Public], turns: Array
+) -> None:
     waiting, lines, number = search.waiting, search.lines, 0
     for at in range(len(games)):
         game, actions = games[at], games[at].legal
@@ -58,9 +60,9 @@ def _weigh(probe: Probe, table: Table, search: _Search, games: Rows[Public], tur
                         lines[after.cell[seat]], top = number, top + 1
 
 
-def turns_on_tracks(probe: Probe, table: Table, games: Array) -> Array:
+def turns_on_tracks(probe: Probe, table: ValueTable, games: Array) -> Array:
     """Give the expected turns after each action, this turn included; infinity if it is illegal."""
     turns = np.full((len(games), len(ACTION_NAMES)), np.inf)
     search = _Search(np.empty(_MOST_WAITING, Public.dtype), np.zeros(MAX_CELLS, np.int64))
-    _weigh(probe, table, search, games, turns)
+    _action_values(probe, table, search, games, turns)
     return turns

@@ -2,7 +2,7 @@
 
 Columns are drawn independently and no pawn steps left, so they are solved one at a time, from
 the last. Within one, every walk is tried against every set of walls that agrees with what is
-known. A *step's worth* is the expected turns after it, by the steps then left and by triangles.
+known. A step's *value* is the expected turns after it, by the steps then left and by triangles.
 """
 
 from itertools import combinations
@@ -12,7 +12,7 @@ import numpy as np
 
 from mazemage.agents.magia.solver.choices import turns_on_tracks
 from mazemage.agents.magia.solver.probe import Probe, probe_of
-from mazemage.agents.magia.solver.table import Table
+from mazemage.agents.magia.solver.value_table import ValueTable
 from mazemage.common.arrays import Array
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.engine.bits import has
@@ -43,7 +43,7 @@ class _Link(Row):
     parent: int
     step: int
     depth: int
-    chance: float
+    probability: float
 
 
 _NO_WAY_OUT = 1e9
@@ -54,7 +54,7 @@ class _Tree(NamedTuple):
 
     games: Rows[Public]
     links: Rows[_Link]
-    worth: Array
+    action_values: Array
     drawn: Rows[_Walls]
     """Every way in which a column's walls are drawn."""
     likely: Rows[_Walls]
@@ -92,7 +92,7 @@ def _list_likely(tree: _Tree, column: int, rows: int) -> int:
             tree.likely[count] = walls
             count += 1
     if not count:
-        # A board's own walls, or staged ones, may be such as are never drawn.
+        # A board's own walls, or fixed ones, may be such as are never drawn.
         right, _, opened, walled = _seen(tree.games[0], column)
         only = tree.likely[0]
         only.open, only.wall, only.weight = opened | ~right & (1 << rows) - 1, walled, 1.0
@@ -123,7 +123,7 @@ def _grow(probe: Probe, tree: _Tree, column: int) -> int:
                 games[count] = games[node]
                 take_step(games[count], hidden, rules, step)
                 twin, link = first, links[count]
-                link.parent, link.step, link.depth, link.chance = (
+                link.parent, link.step, link.depth, link.probability = (
                     node,
                     step,
                     links[node].depth + 1,
@@ -131,10 +131,10 @@ def _grow(probe: Probe, tree: _Tree, column: int) -> int:
                 )
                 while _seen(games[twin], column) != _seen(games[count], column):
                     twin += 1
-                links[twin].chance += walls.weight
+                links[twin].probability += walls.weight
                 total, count = total + walls.weight, count + (twin == count)
             for child in range(first, count):
-                links[child].chance /= total
+                links[child].probability /= total
                 probe.log[0].length = 0
                 steps = steps_on_offer(games[child], rules, probe.log[0])
                 # Only a pawn that is shut in walks further, where no real game leads.
@@ -145,44 +145,48 @@ def _grow(probe: Probe, tree: _Tree, column: int) -> int:
 
 @compiled
 def _cross(probe: Probe, tree: _Tree, column: int, beyond: Array) -> None:
-    """Work out the worth of the root's steps, from that of leaving the column by each row."""
-    count, worth, purses = _grow(probe, tree, column), tree.worth, beyond.shape[2]
-    worth[:count] = 0.0
-    best = np.empty((LONGEST_ROLL, purses))
+    """Work out the value of the root's steps, from that of leaving the column by each row."""
+    count, action_values, triangle_counts = (
+        _grow(probe, tree, column),
+        tree.action_values,
+        beyond.shape[2],
+    )
+    action_values[:count] = 0.0
+    best = np.empty((LONGEST_ROLL, triangle_counts))
     for node in range(count - 1, -1, -1):
         game, link = tree.games[node], tree.links[node]
         cell = game.cell[game.player]
         best[:] = _NO_WAY_OUT
         for step in range(_STEPS):
             if has(game.legal, step):
-                own = worth[node, step]
+                own = action_values[node, step]
                 source = beyond[cell % MAX_SIDE] if _leaves(game, column, step) else own
                 for left in range(LONGEST_ROLL):
-                    for triangles in range(purses):
+                    for triangles in range(triangle_counts):
                         own[left, triangles] = source[left, triangles]
                         best[left, triangles] = min(best[left, triangles], source[left, triangles])
         if node:
             gain = effect_of(game, probe.rules[0], game.player, cell)[1]
-            _pass_up(worth[link.parent, link.step], best, link.chance, gain)
+            _pass_up(action_values[link.parent, link.step], best, link.probability, gain)
 
 
 @compiled
-def _pass_up(step: Array, best: Array, chance: float, gain: int) -> None:
-    """Add to a step's worth one place that it may lead to, where `best` is the next step's."""
-    purses = best.shape[1]
+def _pass_up(step: Array, best: Array, probability: float, gain: int) -> None:
+    """Add to a step's value one place that it may lead to, where `best` is the next step's."""
+    triangle_counts = best.shape[1]
     for left in range(1, LONGEST_ROLL):
-        for triangles in range(purses):
-            step[left, triangles] += chance * best[left - 1, triangles]
-    for triangles in range(purses):
+        for triangles in range(triangle_counts):
+            step[left, triangles] += probability * best[left - 1, triangles]
+    for triangles in range(triangle_counts):
         total = 0.0
         for left in range(LONGEST_ROLL):
-            total += best[left, min(triangles + gain, purses - 1)]
-        step[0, triangles] += chance * (1 + total / LONGEST_ROLL)
+            total += best[left, min(triangles + gain, triangle_counts - 1)]
+        step[0, triangles] += probability * (1 + total / LONGEST_ROLL)
 
 
 @compiled
 def _enter(probe: Probe, tree: _Tree, games: Rows[Public], column: int, beyond: Array) -> Array:
-    """Give the worth of the step into a column by each row, for the player of `games[0]`."""
+    """Give the value of the step into a column by each row, for the player of `games[0]`."""
     entering = np.empty_like(beyond)
     for row in range(len(beyond)):
         tree.games[0] = games[0]
@@ -192,7 +196,7 @@ def _enter(probe: Probe, tree: _Tree, games: Rows[Public], column: int, beyond: 
         _cross(probe, tree, column, beyond)
         for left in range(LONGEST_ROLL):
             for triangles in range(beyond.shape[2]):
-                entering[row, left, triangles] = tree.worth[0, _RIGHT, left, triangles]
+                entering[row, left, triangles] = tree.action_values[0, _RIGHT, left, triangles]
     return entering
 
 
@@ -204,7 +208,7 @@ def _enter_from_python(
 
 
 @kernel
-def _weigh(
+def _action_values(
     probe: Probe,
     tree: _Tree,
     known: Rows[Public],
@@ -225,13 +229,13 @@ def _weigh(
         triangles = min(game.triangles[seat], beyond.shape[2] - 1)
         for step in range(_STEPS):
             if has(game.legal, step):
-                turns[at, step] = tree.worth[0, step, game.steps_left - 1, triangles]
+                turns[at, step] = tree.action_values[0, step, game.steps_left - 1, triangles]
 
 
 class Opening:
     """The plan for one solitaire's labyrinth. It serves that hero in any seat of any game."""
 
-    def __init__(self, solitaire: GameConfig, table: Table) -> None:
+    def __init__(self, solitaire: GameConfig, table: ValueTable) -> None:
         board, probe = solitaire.options.board, probe_of(solitaire)
         self._drawn = _ways_to_draw(board.rows)
         self._known = np.zeros(1, Public.dtype)
@@ -242,14 +246,14 @@ class Opening:
                 self._known[side] = solitaire.fixed[side]
         shape = board.columns + 1, board.rows, LONGEST_ROLL, table.codes.shape[2]
         self._entering = np.empty(shape)
-        """The worth of stepping into each column, and last onto the tracks, knowing just that."""
-        self._entering[-1] = self._worth_of_leaving(probe, table)
+        """The value of stepping into each column, and last onto the tracks, knowing just that."""
+        self._entering[-1] = self._values_of_leaving(probe, table)
         tree = self._new_tree()
         for column in reversed(range(board.columns)):
             beyond = self._entering[column + 1]
             self._entering[column] = _enter_from_python(probe, tree, self._known, column, beyond)
 
-    def _worth_of_leaving(self, probe: Probe, table: Table) -> Array:
+    def _values_of_leaving(self, probe: Probe, table: ValueTable) -> Array:
         games = np.zeros(self._entering.shape[2:], Public.dtype)
         steps_left, triangles = np.indices(games.shape)
         games["steps_left"] = games["roll"] = steps_left + 1
@@ -259,13 +263,13 @@ class Opening:
         return turns_on_tracks(probe, table, games.reshape(-1))[:, _RIGHT].reshape(games.shape)
 
     def _new_tree(self) -> _Tree:
-        _, rows, *worth = self._entering.shape
+        _, rows, *action_values = self._entering.shape
         ways = len(self._drawn) + 1
         # Against one set of walls there are two walks, each there and back at most.
         nodes = ways * (4 * rows + 2) + 2
         links, likely = np.empty(nodes, _Link.dtype), np.empty(ways, _Walls.dtype)
-        worths = np.empty((nodes, _STEPS, *worth))
-        return _Tree(np.empty(nodes, Public.dtype), links, worths, self._drawn, likely)
+        all_values = np.empty((nodes, _STEPS, *action_values))
+        return _Tree(np.empty(nodes, Public.dtype), links, all_values, self._drawn, likely)
 
     def turns_from_start(self, triangles: int) -> float:
         """Give the least expected turns of the whole game."""
@@ -275,5 +279,5 @@ class Opening:
     def turns_after(self, probe: Probe, games: Array) -> Array:
         """Give the expected turns after each step, as `turns_on_tracks` does."""
         turns = np.full((len(games), len(ACTION_NAMES)), np.inf)
-        _weigh(probe, self._new_tree(), self._known, self._entering, games, turns)
+        _action_values(probe, self._new_tree(), self._known, self._entering, games, turns)
         return turns

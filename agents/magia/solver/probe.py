@@ -1,4 +1,4 @@
-"""Asking the engine what would happen. The solver holds no rule of its own."""
+"""Trying actions out with the real rules. The solver holds no rule of its own."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ _play = compiled_separately(play)
 
 
 class Probe(NamedTuple):
-    """The engine with a journal kept, so that it stops at each choice and before each roll."""
+    """The rules with the event log on, so that they stop at each choice and before each roll."""
 
     rules: Rows[Rules]
     hidden: Rows[Hidden]
@@ -29,7 +29,7 @@ def probe_of(game_config: GameConfig, fixed_roll: int = 0) -> Probe:
 
 @compiled
 def try_out(probe: Probe, game: Public, action: int) -> None:
-    """Play an action, or the staged roll for NOTHING, on a game that may be spoilt."""
+    """Play an action, or the fixed roll for NOTHING, on a copy of a game."""
     probe.log[0].length = 0
     _play(game, probe.hidden[0], probe.rules[0], probe.log[0], action)
 

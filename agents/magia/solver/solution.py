@@ -1,4 +1,4 @@
-"""One hero's solution, and the worth of every action in any game of Magia."""
+"""One hero's solution, and the value of every action in any game of Magia."""
 
 import json
 import math
@@ -14,8 +14,8 @@ from mazemage.agents.magia.solver.iteration import TOLERANCE
 from mazemage.agents.magia.solver.opening import Opening
 from mazemage.agents.magia.solver.probe import probe_of
 from mazemage.agents.magia.solver.space import Space
-from mazemage.agents.magia.solver.store import Progress, Store
-from mazemage.agents.magia.solver.table import Table
+from mazemage.agents.magia.solver.table_cache import Progress, TableCache
+from mazemage.agents.magia.solver.value_table import ValueTable
 from mazemage.common.arrays import Array
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.views import Views
@@ -24,7 +24,7 @@ from mazemage.envs.magia.constants import ACTION_NAMES, HEROES, Decision
 GIVE_UP = 10_000.0
 """The most turns that a position may cost, and so the cost of one that cannot be won."""
 _SAME_OPTIMUM = 0.01
-_WORTH_A_WORD = 5_000_000
+_POSITIONS_WORTH_A_NOTICE = 5_000_000
 
 
 def solitaire_options(game_config: GameConfig, seat: int) -> dict[str, Any]:
@@ -47,26 +47,26 @@ class Solution:
     ) -> None:
         self.solitaire = solitaire
         self.space = Space(solitaire, cap)
-        self.store = Store(self.space, give_up)
+        self.table_cache = TableCache(self.space, give_up)
         self._progress = progress
 
     def _explain_the_wait(self, solved: int, layers: int) -> None:
-        if not solved and self.space.positions > _WORTH_A_WORD:
+        if not solved and self.space.positions > _POSITIONS_WORTH_A_NOTICE:
             hero = self.solitaire.options.heroes[0]
             print(f"mazemage: solving Magia for the {hero}; later runs reuse it.", file=sys.stderr)
 
     def is_ready(self) -> bool:
         """Tell whether the table is in memory or on disk."""
-        return self.store.key in _OWNERS or self.store.is_filled()
+        return self.table_cache.key in _OWNERS or self.table_cache.is_filled()
 
     @cached_property
-    def table(self) -> Table:
+    def table(self) -> ValueTable:
         """The values of the tracks, shared with solutions that differ only in their opening."""
-        if owner := _OWNERS.get(self.store.key):
+        if owner := _OWNERS.get(self.table_cache.key):
             return owner.table
         self.space.check_memory()
-        table = self.store.table(self._progress or self._explain_the_wait)
-        _OWNERS[self.store.key] = self
+        table = self.table_cache.table(self._progress or self._explain_the_wait)
+        _OWNERS[self.table_cache.key] = self
         return table
 
     @cached_property
@@ -80,12 +80,12 @@ class Solution:
     @cached_property
     def expected_turns(self) -> float:
         """The optimum; infinity if even the best play may reach a position that cannot be won."""
-        turns, give_up = self._turns_from_start(), self.store.give_up
+        turns, give_up = self._turns_from_start(), self.table_cache.give_up
         if self.table.bounds.max() < give_up:
             return turns
         # The best play steers clear of lost positions just when their cost makes no difference.
-        dearer = Solution(self.solitaire, self.space.cap, self._progress, 2 * give_up)
-        return turns if dearer._turns_from_start() - turns < _SAME_OPTIMUM else math.inf
+        costlier = Solution(self.solitaire, self.space.cap, self._progress, 2 * give_up)
+        return turns if costlier._turns_from_start() - turns < _SAME_OPTIMUM else math.inf
 
     @property
     def stopping_error(self) -> float:
@@ -104,7 +104,7 @@ class Solution:
 
 
 _OWNERS: WeakValueDictionary[str, Solution] = WeakValueDictionary()
-_SEATED: WeakKeyDictionary[GameConfig, dict[int, Solution]] = WeakKeyDictionary()
+_BY_SEAT: WeakKeyDictionary[GameConfig, dict[int, Solution]] = WeakKeyDictionary()
 
 
 @lru_cache(maxsize=len(HEROES))
@@ -114,7 +114,7 @@ def _recent_solution(options: str) -> Solution:
 
 def solution_of(game_config: GameConfig, seat: int) -> Solution:
     """Give the solution for the hero in one seat."""
-    seats = _SEATED.setdefault(game_config, {})
+    seats = _BY_SEAT.setdefault(game_config, {})
     if seat not in seats:
         seats[seat] = _recent_solution(json.dumps(solitaire_options(game_config, seat)))
     return seats[seat]

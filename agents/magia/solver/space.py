@@ -60,10 +60,10 @@ class Space:
         self._spirits = sum(1 << each for each in self._on_board("subject", Sign.SPIRIT))
         self._powers = sum(1 << each for each in self._on_board("subject", Sign.POWER))
         self._can_protect = bool(self._on_board("sign", Sign.PROTECT))
-        self._has_peril = bool(self._on_board("sign", Sign.BLACK, Sign.SPIRIT, Sign.SKULL))
+        self._can_exile = bool(self._on_board("sign", Sign.BLACK, Sign.SPIRIT, Sign.SKULL))
         self.protections = _fullest_first(list(map(self._like_protections, range(ALL_SPIRITS + 1))))
         powers = _fullest_first(list(map(self._like_powers, range(ALL_POWERS + 1))))
-        self.layers = list(product(powers, (0, 1) if self._has_peril else (1,)))
+        self.layers = list(product(powers, (0, 1) if self._can_exile else (1,)))
         """Pairs of powers and portrait. Play never comes back to a layer that it has left."""
 
     def _on_board(self, field: str, *signs: Sign) -> set[int]:
@@ -89,7 +89,7 @@ class Space:
         ]
         numbers = np.empty((ALL_POWERS + 1, 2, ALL_SPIRITS + 1), np.int64)
         for powers, portrait in np.ndindex(*numbers.shape[:2]):
-            layer = self._like_powers(powers), portrait if self._has_peril else 1
+            layer = self._like_powers(powers), portrait if self._can_exile else 1
             numbers[powers, portrait] = np.add(
                 within, self.layers.index(layer) * len(self.protections)
             )

@@ -19,7 +19,7 @@ Ends = dict[int, list[frozenset[int]]]
 
 
 class Task(IntEnum):
-    """What one line of a schedule works out. Each fills a row, one number for each purse."""
+    """What one line of a schedule computes. Each fills a row, with a value by triangle count."""
 
     LAND = 0
     """The turns to go when a cell's sign is about to act."""

@@ -72,8 +72,8 @@ def _beside(cell: int, direction: int) -> int:
 
 
 @compiled
-def _length(count: int, cell: int, wet: int) -> int:
-    return count >> lowest_bit(cell) if wet & cell else FAR
+def _length(count: int, cell: int, reached: int) -> int:
+    return count >> lowest_bit(cell) if reached & cell else FAR
 
 
 @compiled
@@ -88,42 +88,42 @@ def path_lengths(
     """Measure the cheapest paths from `source`.
 
     A `sure` edge costs `costs[0]` (1 or 2) and a `risky` one `costs[1]` (1 to 5). The flood grows
-    by one unit of cost a round, and a cell's length is the number of rounds it stays dry. Off the
-    board, a neighbour is the cell itself.
+    by one unit of cost a round, and a cell's length is the number of rounds before it is reached.
+    Off the board, a neighbour is the cell itself.
     """
     up, right, down, left = _beside(cell, 0), _beside(cell, 1), _beside(cell, 2), _beside(cell, 3)
     pawn, (first, second, third) = 1 << cell, others
     wanted = pawn | up | right | down | left | first | second | third
     # A single cell's count is kept in place, at that cell's bit: an `and` and an `add` a round.
     here = by_up = by_right = by_down = by_left = to_first = to_second = to_third = 0
-    wet, ago_2, ago_3, ago_4, ago_5 = 1 << source, 0, 0, 0, 0
+    reached, ago_2, ago_3, ago_4, ago_5 = 1 << source, 0, 0, 0, 0
     sure_cost, risky_cost = costs
-    while wanted & ~wet:
-        earlier = (wet, ago_2, ago_3, ago_4, ago_5)
+    while wanted & ~reached:
+        earlier = (reached, ago_2, ago_3, ago_4, ago_5)
         more = one_step(earlier[sure_cost - 1], sure) | one_step(earlier[risky_cost - 1], risky)
-        if more | wet == earlier[max(costs) - 1]:
+        if more | reached == earlier[max(costs) - 1]:
             break
-        dry = ~wet
-        here += dry & pawn
-        by_up += dry & up
-        by_right += dry & right
-        by_down += dry & down
-        by_left += dry & left
-        to_first += wet & first == 0
-        to_second += wet & second == 0
-        to_third += wet & third == 0
-        wet, ago_2, ago_3, ago_4, ago_5 = more | wet, wet, ago_2, ago_3, ago_4
+        unreached = ~reached
+        here += unreached & pawn
+        by_up += unreached & up
+        by_right += unreached & right
+        by_down += unreached & down
+        by_left += unreached & left
+        to_first += reached & first == 0
+        to_second += reached & second == 0
+        to_third += reached & third == 0
+        reached, ago_2, ago_3, ago_4, ago_5 = more | reached, reached, ago_2, ago_3, ago_4
     return Lengths(
-        _length(here, pawn, wet),
+        _length(here, pawn, reached),
         (
-            _length(by_up, up, wet),
-            _length(by_right, right, wet),
-            _length(by_down, down, wet),
-            _length(by_left, left, wet),
+            _length(by_up, up, reached),
+            _length(by_right, right, reached),
+            _length(by_down, down, reached),
+            _length(by_left, left, reached),
         ),
         (
-            to_first if wet & first else FAR,
-            to_second if wet & second else FAR,
-            to_third if wet & third else FAR,
+            to_first if reached & first else FAR,
+            to_second if reached & second else FAR,
+            to_third if reached & third else FAR,
         ),
     )

@@ -1,4 +1,4 @@
-"""One turn of dynamic programming over a pawn's cell and steps left."""
+"""Value iteration, one turn at a time, over a pawn's cell and steps left."""
 
 import numpy as np
 
@@ -18,10 +18,10 @@ from mazemage.envs.labyrinth.grid import (
 from mazemage.envs.labyrinth.state import Rules
 
 ROLL_PROBABILITY = (np.bincount(DIE) / len(DIE)).astype(np.float32)
-_SETTLED = np.float32(1e-3)
-_NEVER = np.float32(1e6)
+_TOLERANCE = np.float32(1e-3)
+_INFINITE_COST = np.float32(1e6)
 
-# Rows are whole vectors long, with margins, so that a sweep has no branch and no remainder.
+# Rows are whole vectors long, with margins, so that a backup has no branch and no remainder.
 LANES = 40
 MARGIN = 8
 
@@ -38,18 +38,18 @@ LANE_EDGE = np.zeros((DIRECTIONS, LANES), np.uint8)
 LANE_EDGE[:, :CELLS] = np.maximum(EDGE_TOWARD.T, 0)
 ON_BOARD = np.zeros((DIRECTIONS, LANES), np.float32)
 ON_BOARD[:, :CELLS] = NEIGHBOUR.T != OFF_BOARD
-_BARRED = _NEVER * (1 - ON_BOARD) * (np.arange(LANES) < CELLS)
+_OFF_BOARD_COST = _INFINITE_COST * (1 - ON_BOARD) * (np.arange(LANES) < CELLS)
 
 
 @compiled
-def lesser(one: np.float32, other: np.float32) -> np.float32:
-    """Be `min`, without the care for NaNs that keeps a loop from being vectorised."""
+def fast_min(one: np.float32, other: np.float32) -> np.float32:
+    """Give the minimum, without the NaN handling that keeps a loop from being vectorised."""
     return one if one < other else other
 
 
 @compiled
 def set_target(iteration: ValueIteration, target: int, cost: np.float32) -> None:
-    """Start afresh, from a last turn after which it costs so much not to be on the target."""
+    """Start from terminal costs: 0 on the target, and `cost` on every other cell."""
     for cell in range(LANES):
         iteration.off_target[cell] = (cell != target) & (cell < CELLS)
         iteration.cost[0, MARGIN + cell] = cost * iteration.off_target[cell]
@@ -64,7 +64,7 @@ def step_cost(
     cost: np.float32 = (
         onward
         + iteration.bump_probability[direction, cell] * (home - onward)
-        + _BARRED[direction, cell]
+        + _OFF_BOARD_COST[direction, cell]
     )
     return cost
 
@@ -76,15 +76,15 @@ def _fill_row(iteration: ValueIteration, left: int, home: float, stop_cost: np.f
         right = step_cost(iteration, left, cell, 1, 1, home)
         down = step_cost(iteration, left, cell, 2, SIDE, home)
         back = step_cost(iteration, left, cell, 3, -1, home)
-        best = lesser(lesser(up, right), lesser(down, back))
+        best = fast_min(fast_min(up, right), fast_min(down, back))
         stop = iteration.cost[0, MARGIN + cell] + stop_cost
-        iteration.cost[left, MARGIN + cell] = lesser(best, stop) * iteration.off_target[cell]
+        iteration.cost[left, MARGIN + cell] = fast_min(best, stop) * iteration.off_target[cell]
 
 
 @compiled
 def fill_rows(iteration: ValueIteration, rules: Rules, home: float) -> None:
     """Work out each cell's cost with 1 to 4 steps left, from the costs of ending a turn."""
-    stop_cost = np.float32(0) if rules.stop_early else _NEVER
+    stop_cost = np.float32(0) if rules.stop_early else _INFINITE_COST
     _fill_row(iteration, 1, home, stop_cost)
     _fill_row(iteration, 2, home, stop_cost)
     _fill_row(iteration, 3, home, stop_cost)
@@ -93,13 +93,13 @@ def fill_rows(iteration: ValueIteration, rules: Rules, home: float) -> None:
 
 @compiled
 def back_up_turn(iteration: ValueIteration, rules: Rules, seat: int, turn_cost: np.float32) -> bool:
-    """Look one turn further, and tell whether that raised any cost."""
+    """Back up one more turn, and tell whether that raised any cost."""
     fill_rows(iteration, rules, iteration.cost[0, MARGIN + rules.homes[seat]])
     raised = False
     for cell in range(LANES):
         cost = turn_cost * iteration.off_target[cell]
         for roll in range(1, LONGEST_ROLL + 1):
             cost += ROLL_PROBABILITY[roll] * iteration.cost[roll, MARGIN + cell]
-        raised |= cost - iteration.cost[0, MARGIN + cell] > _SETTLED
+        raised |= cost - iteration.cost[0, MARGIN + cell] > _TOLERANCE
         iteration.cost[0, MARGIN + cell] = cost
     return raised

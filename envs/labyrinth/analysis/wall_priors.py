@@ -1,8 +1,8 @@
-"""A quick estimate of each wall's chance, with no sampling.
+"""A quick estimate of each wall's probability, with no sampling.
 
 Take the edges as equal resistors between their posts, a known wall as a short circuit and a known
-passage as cut. The resistance across an edge is then its chance to be a wall in a maze with no
-loop (Kirchhoff). The more loops the wall count leaves, the less that says.
+passage as cut. The resistance across an edge is then its probability of being a wall in a maze
+with no loop (Kirchhoff). The more loops the wall count leaves, the less that says.
 """
 
 import numpy as np
@@ -32,9 +32,9 @@ def _ends(near: int, far: int) -> tuple[int, int]:
 POSTS_OF = np.array([_ends(*cells) for cells in EDGE_CELLS], np.uint8)
 _LEAK = 0.05
 """From each post to the rim, so that one with passages all round it has a voltage."""
-_TRUST = 0.92 * 0.8 ** (MAX_WALLS - np.arange(MAX_WALLS + 1))
-"""By wall count: how far the chance follows the resistance. Fitted to sampled mazes."""
-_DOUBT = 0.01
+_RESISTANCE_WEIGHT = 0.92 * 0.8 ** (MAX_WALLS - np.arange(MAX_WALLS + 1))
+"""By wall count: how far the probability follows the resistance. Fitted to sampled mazes."""
+_MIN_PROBABILITY = 0.01
 
 
 class Circuit(Row):
@@ -49,14 +49,14 @@ class Circuit(Row):
     corrections: Array = array_of(np.float32, EDGES)  # added to the estimates, from sampled mazes
 
 
-def _bare_voltages() -> Array:
+def _empty_voltages() -> Array:
     links = np.eye(RIM + 1)[POSTS_OF[:, 0], :RIM] - np.eye(RIM + 1)[POSTS_OF[:, 1], :RIM]
     voltages = np.zeros((RIM + 1, POSTS), np.float32)
     voltages[:RIM, :RIM] = np.linalg.inv(links.T @ links + _LEAK * np.eye(RIM)).round(6)
     return voltages
 
 
-_BARE = _bare_voltages()
+_EMPTY_VOLTAGES = _empty_voltages()
 
 
 @compiled
@@ -65,7 +65,7 @@ def clear_circuit(circuit: Circuit) -> None:
     circuit.walls = circuit.open = 0
     for post in range(RIM + 1):
         for other in range(POSTS):
-            circuit.voltage[post, other] = _BARE[post, other]
+            circuit.voltage[post, other] = _EMPTY_VOLTAGES[post, other]
     for edge in range(EDGES):
         circuit.corrections[edge] = 0
 
@@ -91,11 +91,11 @@ def _resistance(circuit: Circuit, edge: int) -> float:
 @compiled
 def add_known_edges(circuit: Circuit, walls: int, crossed: int) -> None:
     """Add known edges, each as a change of rank one."""
-    news = walls & ~circuit.walls | crossed & ~circuit.open
+    added = walls & ~circuit.walls | crossed & ~circuit.open
     circuit.walls, circuit.open = walls, crossed
-    while news:
-        edge = lowest_bit(news)
-        news &= news - 1
+    while added:
+        edge = lowest_bit(added)
+        added &= added - 1
         ohms = _resistance(circuit, edge)
         gain = np.float32(-1 / max(ohms, 1e-3) if has(walls, edge) else 1 / max(1 - ohms, 1e-3))
         one, other = POSTS_OF[edge, 0], POSTS_OF[edge, 1]
@@ -109,17 +109,17 @@ def add_known_edges(circuit: Circuit, walls: int, crossed: int) -> None:
 
 @compiled
 def estimate_walls(circuit: Circuit, rules: Rules, out: Array) -> None:
-    """Give each edge's chance of a wall."""
+    """Give each edge's probability of a wall."""
     unknown = ALL_EDGES & ~(circuit.walls | circuit.open)
     hidden, unseen = rules.walls - count_bits(circuit.walls), count_bits(unknown)
     total = 0.0
     for edge in range(EDGES):
         out[edge] = _resistance(circuit, edge)
         total += out[edge] * has(unknown, edge)
-    trust = _TRUST[rules.walls]
-    level = (hidden - trust * total) / max(unseen, 1)
-    least = 1.0 if hidden >= unseen else 0.0 if hidden <= 0 else _DOUBT
-    most = 0.0 if hidden <= 0 else 1.0 if hidden >= unseen else 1 - _DOUBT
+    weight = _RESISTANCE_WEIGHT[rules.walls]
+    level = (hidden - weight * total) / max(unseen, 1)
+    least = 1.0 if hidden >= unseen else 0.0 if hidden <= 0 else _MIN_PROBABILITY
+    most = 0.0 if hidden <= 0 else 1.0 if hidden >= unseen else 1 - _MIN_PROBABILITY
     for edge in range(EDGES):
-        chance = min(max(level + trust * out[edge] + circuit.corrections[edge], least), most)
-        out[edge] = chance if has(unknown, edge) else 1.0 * has(circuit.walls, edge)
+        probability = min(max(level + weight * out[edge] + circuit.corrections[edge], least), most)
+        out[edge] = probability if has(unknown, edge) else 1.0 * has(circuit.walls, edge)

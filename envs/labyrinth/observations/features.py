@@ -37,12 +37,12 @@ from mazemage.envs.labyrinth.grid import (
 from mazemage.envs.labyrinth.observations.raw import NUMBERS, NUMBERS_MEANING, write_numbers
 from mazemage.envs.labyrinth.state import Public, Rules
 
-_SURE, _HOPEFUL, _WARY = range(3)
+_SURE, _OPTIMISTIC, _CAUTIOUS = range(3)
 _MEASURES = 3
 _RISK_COST = 3
 _HALF_AT = 6
 # Looking a value up is quicker than dividing.
-_SHRUNK = np.array([n / (n + _HALF_AT) for n in range(FAR)] + [1], np.float32)
+_SQUASHED = np.array([n / (n + _HALF_AT) for n in range(FAR)] + [1], np.float32)
 _ACROSS = np.linspace(-1, 1, SIDE, dtype=np.float32)
 _AROUND = (MANHATTAN <= 2) @ (1 << np.arange(CELLS))
 _TOKEN_NUMBERS = SYMBOL_CELLS.astype(np.int64)
@@ -63,10 +63,12 @@ class Features(Row):
     numbers: Array = values(NUMBERS, NUMBERS_MEANING)
     lengths: Array = values(
         (_MEASURES, 4),
-        "path length n, as n / (n + 6), from the pawn, its home, the nearest rival and the "
-        "nearest rival's home; 1 for no path",
+        "path length n, as n / (n + 6), from the pawn, its home, the nearest opponent and the "
+        "nearest opponent's home; 1 for no path",
     )
-    ahead: Array = values(_MEASURES, "the lead on that rival after this roll, in steps / 8", low=-1)
+    ahead: Array = values(
+        _MEASURES, "the lead on that opponent after this roll, in steps / 8", low=-1
+    )
     in_reach: Array = values(_MEASURES, "whether the steps left cover the path")
     step_merit: Array = values(
         (_MEASURES, DIRECTIONS),
@@ -82,7 +84,7 @@ class Features(Row):
     step_near_tokens: Array = values(DIRECTIONS, "the share of the bag within 2 steps, walls apart")
     outlook: Array = values(
         3,
-        "the chance that an unknown edge is a wall; the share of edges unknown; the share of "
+        "the probability that an unknown edge is a wall; the share of edges unknown; the share of "
         "symbols on a sure path from the pawn",
     )
 
@@ -97,16 +99,16 @@ def _without_loops(unknown: Passages, first: int, second: int) -> Passages:
 
 @compiled
 def _write_lengths(out: Features, measure: int, lengths: Lengths, game: Public, here: int) -> None:
-    out.lengths[measure, 0] = _SHRUNK[lengths.here]
+    out.lengths[measure, 0] = _SQUASHED[lengths.here]
     for other in range(3):
-        out.lengths[measure, 1 + other] = _SHRUNK[lengths.others[other]]
+        out.lengths[measure, 1 + other] = _SQUASHED[lengths.others[other]]
     ahead = min(max(lengths.others[1] - lengths.here + game.steps_left, -8), 8)
     out.ahead[measure] = ahead * np.float32(1 / 8)
     out.in_reach[measure] = lengths.here <= game.steps_left
     for direction in range(DIRECTIONS):
         edge = EDGE_TOWARD[here, direction] & 63
         sure, shut = has(game.known_open, edge), not has(ALL_EDGES & ~game.known_walls, edge)
-        cost = 1 if sure or measure == _HOPEFUL else (FAR if measure == _SURE else _RISK_COST)
+        cost = 1 if sure or measure == _OPTIMISTIC else (FAR if measure == _SURE else _RISK_COST)
         by_here = lengths.toward[direction] + cost
         detour = min(max(by_here - lengths.here, 0), 4)
         worst = shut | (by_here >= FAR)
@@ -144,14 +146,14 @@ def _write(game: Public, rules: Rules, seat: int, out: Features) -> None:
 
     unknown_edges = ALL_EDGES & ~(game.known_open | game.known_walls)
     sure, unknown, none = passages(game.known_open), passages(unknown_edges), Passages(0, 0)
-    hopeful = Passages(sure.right | unknown.right, sure.down | unknown.down)
+    optimistic = Passages(sure.right | unknown.right, sure.down | unknown.down)
     joined = flood(1 << here, sure)
     risky = _without_loops(unknown, joined, flood(1 << target, sure))
     _write_lengths(out, _SURE, path_lengths(target, sure, none, (1, 1), here, others), game, here)
-    lengths = path_lengths(target, hopeful, none, (1, 1), here, others)
-    _write_lengths(out, _HOPEFUL, lengths, game, here)
+    lengths = path_lengths(target, optimistic, none, (1, 1), here, others)
+    _write_lengths(out, _OPTIMISTIC, lengths, game, here)
     lengths = path_lengths(target, sure, risky, (1, _RISK_COST), here, others)
-    _write_lengths(out, _WARY, lengths, game, here)
+    _write_lengths(out, _CAUTIOUS, lengths, game, here)
 
     per_token = np.float32(1) / np.float32(max(count_bits(game.in_bag), 1))
     for direction in range(DIRECTIONS):
@@ -171,8 +173,8 @@ def _write(game: Public, rules: Rules, seat: int, out: Features) -> None:
 
 FEATURES = Observation(
     "The map, and hand-made features of each step. Paths to the target are measured three ways: "
-    "*sure* (edges known to be open), *hopeful* (unknown edges taken as open) and *wary* (an "
-    "unknown edge costs 3, and is left out if it would close a loop through the pawn's or the "
+    "*sure* (edges known to be open), *optimistic* (unknown edges taken as open) and *cautious* "
+    "(an unknown edge costs 3, and is left out if it would close a loop through the pawn's or the "
     "target's known region). Fields named `step_` run up, right, down, left.",
     Features,
     _write,

@@ -16,8 +16,8 @@ from mazemage.envs.labyrinth.analysis.value_iteration import (
     ON_BOARD,
     ValueIteration,
     back_up_turn,
+    fast_min,
     fill_rows,
-    lesser,
     set_target,
     step_cost,
 )
@@ -35,13 +35,13 @@ from mazemage.envs.labyrinth.state import Public, Rules
 _TURNS = 6
 _MAX_ITERATIONS = 16
 _SPREADS = 4
-_STEP_WORTH = np.float32(0.8)
+_STEP_DISCOUNT = np.float32(0.8)
 _ZERO, _ONE = np.float32(0), np.float32(1)
 _TINY = np.float32(1e-7)
-_HASTE = np.float32(0.01)
+_DELAY_COST = np.float32(0.01)
 _SHIFTS = (-SIDE, 1, SIDE, -1)
 _ACTIONS = len(Action)
-_TIME, _RACE, _STANDING, _MILD, _STRONG, _DOUBT = range(6)
+_TIME, _RACE, _STANDING, RACE_AND_STANDING, _RACE_AND_MORE_STANDING, _UNCERTAINTY = range(6)
 _MEASURES = 6
 _HALF_AT = np.array([0.3, 0.05, 0.04, 0.05, 0.05, 0.3], np.float32)
 
@@ -50,9 +50,11 @@ class _Scratch(Row):
     iteration: ValueIteration
     circuit: Circuit
     wall_probabilities: Array = array_of(np.float32, EDGES)
-    carry: Array = array_of(np.float32, DIRECTIONS, LANES)  # what a step leaves of nearness
-    opponents_late: Array = array_of(np.float32, _TURNS)  # none has arrived after so many turns
-    late: Array = array_of(np.float32, LANES)
+    decay: Array = array_of(np.float32, DIRECTIONS, LANES)  # the factor on nearness for each step
+    no_opponent_arrived: Array = array_of(
+        np.float32, _TURNS
+    )  # none has arrived after so many turns
+    not_arrived: Array = array_of(np.float32, LANES)
     contest: Array = array_of(np.float32, LANES)  # the share of the bag nearer than to the target
     ends: Array = array_of(np.float32, _MEASURES, LANES)  # the cost of ending the turn on each cell
     costs: Array = array_of(np.float32, _ACTIONS)
@@ -67,13 +69,15 @@ class Forecast(Row):
     numbers: Array = values(NUMBERS, NUMBERS_MEANING)
     arrivals: Array = values(
         (4, _TURNS),
-        "the chance not to have arrived after 1 to 6 turns: from the pawn, from its home, for "
-        "all the rivals, and for them from their homes",
+        "the probability of not having arrived after 1 to 6 turns: from the pawn, from its home, "
+        "for all the opponents, and for them from their homes",
     )
     standings: Array = values(
-        5, "of the pawn, its home, the target, the best rival, the best rival home"
+        5, "of the pawn, its home, the target, the best opponent, the best opponent home"
     )
-    risks: Array = values((2, DIRECTIONS), "each step's chance of a bump; whether that is in doubt")
+    risks: Array = values(
+        (2, DIRECTIONS), "each step's probability of a bump; whether that is in doubt"
+    )
     merits: Array = values(
         (_MEASURES, _ACTIONS), "1 for the best action by each measure, less for worse"
     )
@@ -96,18 +100,18 @@ def _weigh_walls(scratch: _Scratch, game: Public, rules: Rules) -> None:
         for cell in range(LANES):
             bump_probability = scratch.iteration.bump_probability[direction, cell]
             passes = (_ONE - bump_probability) * ON_BOARD[direction, cell]
-            scratch.carry[direction, cell] = _STEP_WORTH * passes
-            scratch.ends[_DOUBT, cell] += bump_probability * passes
+            scratch.decay[direction, cell] = _STEP_DISCOUNT * passes
+            scratch.ends[_UNCERTAINTY, cell] += bump_probability * passes
 
 
 @compiled
 def _spread(scratch: _Scratch, old: int, new: int) -> None:
-    rows, carry = scratch.iteration.cost, scratch.carry
+    rows, decay = scratch.iteration.cost, scratch.decay
     for cell in range(LANES):
         at = MARGIN + cell
-        up, down = carry[0, cell] * rows[old, at - SIDE], carry[2, cell] * rows[old, at + SIDE]
-        right, left = carry[1, cell] * rows[old, at + 1], carry[3, cell] * rows[old, at - 1]
-        rows[new, at] = lesser(lesser(lesser(up, down), lesser(right, left)), rows[old, at])
+        up, down = decay[0, cell] * rows[old, at - SIDE], decay[2, cell] * rows[old, at + SIDE]
+        right, left = decay[1, cell] * rows[old, at + 1], decay[3, cell] * rows[old, at - 1]
+        rows[new, at] = fast_min(fast_min(fast_min(up, down), fast_min(right, left)), rows[old, at])
 
 
 @compiled
@@ -135,14 +139,14 @@ def _time_opponents(
     scratch: _Scratch, game: Public, rules: Rules, seat: int, out: Forecast
 ) -> None:
     for turn in range(_TURNS):
-        scratch.opponents_late[turn] = out.arrivals[3, turn] = 1
+        scratch.no_opponent_arrived[turn] = out.arrivals[3, turn] = 1
     for place in range(1, rules.players):
         opponent = seat_after(rules, seat, place)
         cell, home = game.positions[opponent], rules.homes[opponent]
         set_target(scratch.iteration, game.target, _ONE)
         for turn in range(_TURNS):
             back_up_turn(scratch.iteration, rules, opponent, _ZERO)
-            scratch.opponents_late[turn] *= scratch.iteration.cost[0, MARGIN + cell]
+            scratch.no_opponent_arrived[turn] *= scratch.iteration.cost[0, MARGIN + cell]
             out.arrivals[3, turn] *= _share(scratch.iteration.cost[0, MARGIN + home])
         out.standings[3] = max(out.standings[3], _share(-2 * scratch.ends[_STANDING, cell]))
         out.standings[4] = max(out.standings[4], _share(-2 * scratch.ends[_STANDING, home]))
@@ -155,22 +159,26 @@ def _share(value: float) -> float:
 
 @compiled
 def _rate_race(scratch: _Scratch, game: Public, rules: Rules, seat: int, out: Forecast) -> None:
-    """Give each cell the chance to lose the race from there, and the turns to the target."""
+    """Give each cell the probability of losing the race from there, and the turns to the target."""
     iteration, lost = scratch.iteration, scratch.ends[_RACE]
     set_target(iteration, game.target, _ONE)
     for cell in range(LANES):
-        scratch.late[cell] = lost[cell] = iteration.off_target[cell]
+        scratch.not_arrived[cell] = lost[cell] = iteration.off_target[cell]
     for turn in range(_TURNS):
         back_up_turn(iteration, rules, seat, _ZERO)
         for cell in range(LANES):
-            late = iteration.cost[0, MARGIN + cell]
-            lost[cell] -= (scratch.late[cell] - late) * scratch.opponents_late[turn]
-            scratch.late[cell] = late
-        out.arrivals[0, turn] = _share(scratch.late[game.positions[seat]])
-        out.arrivals[1, turn] = _share(scratch.late[rules.homes[seat]])
-        out.arrivals[2, turn] = _share(scratch.opponents_late[turn])
+            not_arrived = iteration.cost[0, MARGIN + cell]
+            lost[cell] -= (scratch.not_arrived[cell] - not_arrived) * scratch.no_opponent_arrived[
+                turn
+            ]
+            scratch.not_arrived[cell] = not_arrived
+        out.arrivals[0, turn] = _share(scratch.not_arrived[game.positions[seat]])
+        out.arrivals[1, turn] = _share(scratch.not_arrived[rules.homes[seat]])
+        out.arrivals[2, turn] = _share(scratch.no_opponent_arrived[turn])
     for cell in range(LANES):
-        lost[cell] -= scratch.late[cell] * scratch.opponents_late[_TURNS - 1] * np.float32(0.5)
+        lost[cell] -= (
+            scratch.not_arrived[cell] * scratch.no_opponent_arrived[_TURNS - 1] * np.float32(0.5)
+        )
     set_target(iteration, game.target, _ZERO)
     for _ in range(_MAX_ITERATIONS):
         if not back_up_turn(iteration, rules, seat, _ONE):
@@ -183,16 +191,16 @@ def _rate_race(scratch: _Scratch, game: Public, rules: Rules, seat: int, out: Fo
 def _plan_race(
     scratch: _Scratch, game: Public, rules: Rules, seat: int, measure: int, weight: np.float32
 ) -> None:
-    """Cost each cell by the chance to lose the race, and by where the pawn would then stand."""
+    """Cost each cell by the probability of losing the race, and where the pawn would then be."""
     iteration, ends = scratch.iteration, scratch.ends[measure]
     for turn in range(_TURNS - 1, -1, -1):
-        racing = scratch.opponents_late[turn - 1] if turn else _ONE
-        beaten = _ONE - scratch.opponents_late[turn] / (racing + _TINY)
+        racing = scratch.no_opponent_arrived[turn - 1] if turn else _ONE
+        beaten = _ONE - scratch.no_opponent_arrived[turn] / (racing + _TINY)
         for cell in range(LANES):
             losing = _ONE + weight * (np.float32(0.5) - scratch.contest[cell])
             turns = scratch.ends[_TIME, cell]
             later = turns / (turns + np.float32(3)) if turn == _TURNS - 1 else ends[cell]
-            cost = later + beaten * (losing - later) + _HASTE * turns
+            cost = later + beaten * (losing - later) + _DELAY_COST * turns
             iteration.cost[0, MARGIN + cell] = cost * iteration.off_target[cell]
         if turn:
             back_up_turn(iteration, rules, seat, _ZERO)
@@ -228,7 +236,9 @@ def _write_measure(
     out.best[measure] = min(max(least / (20 * _HALF_AT[measure]), -1), 1)
 
 
-def _write(game: Public, rules: Rules, seat: int, out: Forecast) -> None:
+@compiled
+def write_forecast(game: Public, rules: Rules, seat: int, out: Forecast) -> None:
+    """Fill in a zeroed row."""
     write_numbers(game, rules, seat, out.numbers)
     if game.target == NOTHING:
         return
@@ -237,8 +247,8 @@ def _write(game: Public, rules: Rules, seat: int, out: Forecast) -> None:
     _rate_standings(scratch, game)
     _time_opponents(scratch, game, rules, seat, out)
     _rate_race(scratch, game, rules, seat, out)
-    _plan_race(scratch, game, rules, seat, _MILD, np.float32(1))
-    _plan_race(scratch, game, rules, seat, _STRONG, np.float32(1.8))
+    _plan_race(scratch, game, rules, seat, RACE_AND_STANDING, np.float32(1))
+    _plan_race(scratch, game, rules, seat, _RACE_AND_MORE_STANDING, np.float32(1.8))
     for at, cell in enumerate((here, rules.homes[seat], game.target)):
         out.standings[at] = _share(-2 * scratch.ends[_STANDING, cell])
     for direction in range(DIRECTIONS):
@@ -257,13 +267,18 @@ def _write(game: Public, rules: Rules, seat: int, out: Forecast) -> None:
             _write_measure(scratch, game, rules, seat, measure, out)
 
 
+def _write(game: Public, rules: Rules, seat: int, out: Forecast) -> None:
+    write_forecast(game, rules, seat, out)
+
+
 FORECAST = Observation(
     "Derived facts alone, for strong play at many times the cost of `features`. Each "
     "unknown edge gets odds of being a wall, from what is known. Each pawn is then timed to the "
     "target as if alone, over the rolls of the die. A cell's *standing* is its mean nearness to "
-    "the tokens in the bag. The six measures of a turn's end are: turns to the target; the chance "
-    "to lose the race; standing; the race, counting also how near the pawn would stand to the "
-    "next token if it lost; the same with more weight on that; how much is unknown round the cell.",
+    "the tokens in the bag. The six measures of a turn's end are: turns to the target; the "
+    "probability of losing the race; standing; the race, counting also how near the pawn would "
+    "stand to the next token if it lost; the same with more weight on that; "
+    "how much is unknown round the cell.",
     Forecast,
     _write,
 )

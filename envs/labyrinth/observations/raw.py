@@ -28,7 +28,7 @@ _CENTRED_SIDE = 2 * SIDE - 1
 NUMBERS = 16
 NUMBERS_MEANING = (
     "steps left (4, one-hot); the roll / 4; whether this seat is to move; each seat's tokens as a "
-    "share of those needed (4, this seat first); tokens needed / 12; walls / 25; rivals / 3; "
+    "share of those needed (4, this seat first); tokens needed / 12; walls / 25; opponents / 3; "
     "`stop_early`; the share of `max_turns` used; whether `stop` would move the pawn back"
 )
 
@@ -59,7 +59,7 @@ class Planes(Row):
     walls: Array = values(DIRECTIONS, "a known wall or the rim: up, right, down, left")
     open: Array = values(DIRECTIONS, "an edge known to be open: up, right, down, left")
     pawns: Array = values(MAX_PLAYERS, "each seat's pawn, this seat first")
-    homes: Array = values(2, "this seat's home; the rivals' homes")
+    homes: Array = values(2, "this seat's home; the opponents' homes")
     target: Array = values((), "the target")
     in_bag: Array = values((), "the tokens not yet drawn")
     board: Array = values((), "1 on every cell of the board")
@@ -113,7 +113,7 @@ class Local(Row):
     )
     pawn: Array = values(CELLS, "this seat's pawn")
     home: Array = values(CELLS, "this seat's home")
-    opponents: Array = values(CELLS, "the rivals' pawns: 1, 1/2 and 1/3 in turn order")
+    opponents: Array = values(CELLS, "the opponents' pawns: 1, 1/2 and 1/3 in turn order")
     target: Array = values(CELLS, "the target")
     to_target: Array = values(2, "rows down and columns right to the target / 5", low=-1)
     numbers: Array = values(NUMBERS, NUMBERS_MEANING)

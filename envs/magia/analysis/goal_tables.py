@@ -32,7 +32,7 @@ _SOON = 0.8
 
 
 @kernel
-def _settle(
+def _iterate(
     turns: Array, goals: Array, landings: Array, jumps: Array, signs: Array, apex: bool
 ) -> None:
     """Iterate expected turns until they hold still. Lists of cells are padded by repeating."""
@@ -74,7 +74,7 @@ def _turns(routes: Routes, board: BoardTables, *, stop_at_apex: bool) -> Array:
         landings[each] = [_padded(sorted(ends), widest) for ends in routes.landings[each]]
         jumps[each] = _padded(routes.jumps(each) or [each], MAX_TARGETS)
     turns = np.zeros((MAX_CELLS, 2, GOALS))
-    _settle(turns, goals, landings, jumps, np.array(signs), stop_at_apex)
+    _iterate(turns, goals, landings, jumps, np.array(signs), stop_at_apex)
     columns_left = np.append(board.columns - np.arange(START) // MAX_SIDE, board.columns + 0.5)
     crossing = np.maximum(columns_left, 0) * STEPS_A_COLUMN / MEAN_ROLL
     turns[:FIRST_TRACK_CELL] = turns[routes.exit, 0] + crossing[:, None, None]

@@ -31,7 +31,7 @@ from mazemage.envs.magia.constants import (
     SPIRIT_COUNT,
     Action,
 )
-from mazemage.envs.magia.observations.raw import Situation, shrunk, write_situation
+from mazemage.envs.magia.observations.raw import Situation, squashed, write_situation
 from mazemage.envs.magia.signs import Effect
 from mazemage.envs.magia.state import ONE_COLUMN, Public, Rules
 
@@ -78,7 +78,7 @@ class Features(Situation):
     choice_exile: Array = values(SLOTS, "it leads to the Black Square")
     choice_spirits: Array = values(
         SLOTS,
-        "the chance that the next roll meets a spirit unprotected; for a spirit, how soon it "
+        "the probability that the next roll meets a spirit unprotected; for a spirit, how soon it "
         "will be met",
     )
     nearest: Array = values(3, "the least of `choice_goal` / 100, `_protect` / 20, `_total` / 400")
@@ -95,11 +95,11 @@ def _write_pawns(game: Public, rules: Rules, seat: int, out: Features) -> None:
         other = seat_after(rules, seat, place)
         out.hero[place] = (rules.heroes[other] + 1) * _single(1 / _HEROES)
         out.cell[place] = game.cell[other] * _single(1 / MAX_CELLS)
-        out.triangles[place] = shrunk(game.triangles[other])
+        out.triangles[place] = squashed(game.triangles[other])
         talismans = game.protections[other] << POWER_COUNT | game.powers[other]
         out.talismans[place] = talismans * _single(1 / (ALL_SPIRITS << POWER_COUNT | ALL_POWERS))
         out.portrait[place] = game.portrait[other]
-        out.skip[place] = shrunk(game.skip[other])
+        out.skip[place] = squashed(game.skip[other])
         out.heading[place] = game.heading[other] * (2 - game.turned_back[other]) * _single(0.5)
         out.turns_left[place] = _share(turns_left(game, rules, other), _LONG_GAME)
     protections, powers = game.protections[seat], game.powers[seat]

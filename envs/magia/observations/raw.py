@@ -26,7 +26,7 @@ _DECISIONS = len(Decision) - 1
 _HEROES = len(HEROES)
 _MOST_COUNTED = 1023
 # Looking a value up is quicker than dividing.
-_SHRUNK = np.array([n / (n + 8) for n in range(_MOST_COUNTED + 1)], np.float32)
+_SQUASHED = np.array([n / (n + 8) for n in range(_MOST_COUNTED + 1)], np.float32)
 
 
 class Situation(Row):
@@ -41,14 +41,14 @@ class Situation(Row):
     options: Array = values(
         8,
         "protections required / 8; powers required / 4; `arrows: pass`; `apex: stop`; `end: all`; "
-        "`walls: visible`; rivals / 5; the share of `max_turns` used",
+        "`walls: visible`; opponents / 5; the share of `max_turns` used",
     )
 
 
 @compiled
-def shrunk(count: int) -> float:
+def squashed(count: int) -> float:
     """Bring a count into [0, 1), as n / (n + 8)."""
-    value: float = _SHRUNK[min(count, _MOST_COUNTED)]
+    value: float = _SQUASHED[min(count, _MOST_COUNTED)]
     return value
 
 
@@ -96,7 +96,7 @@ class Facts(Situation):
     )
     cells: Array = values(
         (MAX_CELLS, 2),
-        "for each cell, this seat's pawn, and the share of the rivals there: 64 labyrinth cells "
+        "for each cell, this seat's pawn, and the share of the opponents there: 64 labyrinth cells "
         "by column, the start, then the tracks, `main` first. It ends with the board",
     )
 
@@ -108,9 +108,9 @@ def _write_pawn(game: Public, rules: Rules, seat: int, place: int, out: Facts) -
         out.protections[place, spirit] = has(game.protections[seat], spirit)
     for power in range(POWER_COUNT):
         out.powers[place, power] = has(game.powers[seat], power)
-    out.triangles[place] = shrunk(game.triangles[seat])
+    out.triangles[place] = squashed(game.triangles[seat])
     out.portrait[place] = game.portrait[seat]
-    out.skip[place] = shrunk(game.skip[seat])
+    out.skip[place] = squashed(game.skip[seat])
     out.heading[place] = game.heading[seat]
     out.turned_back[place] = game.turned_back[seat]
     out.place[place] = 1 / game.place[seat] if game.place[seat] else 0

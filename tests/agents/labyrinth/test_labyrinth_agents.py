@@ -120,3 +120,12 @@ def test_a_pickled_searcher_plays_the_same_game():
 def test_a_bad_budget_is_refused(budget):
     with pytest.raises(InputError, match="budget must be"):
         agent(f"search(budget={budget})")
+
+
+@pytest.mark.parametrize("options", [{}, {"players": 3, "stop_early": True, "walls": 24}])
+def test_the_forecaster_plays_the_highest_of_five_values_of_its_observation(options):
+    game, agent = new_game("labyrinth", 4, **options), load_agent("forecaster", "labyrinth")
+    while not game.over:
+        action = agent.choose(game)
+        assert action == game.observe(observation="forecast")[68:73].argmax()
+        game.play(action)

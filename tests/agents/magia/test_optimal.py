@@ -21,12 +21,12 @@ STANDARD_ERRORS = 3.3
 def play(agent, games, **options):
     """Let one agent play every seat. Give each seat's turns, and its regret by kind."""
     game_config = GameConfig("magia", SMALL | {"players": 1, "end": "all"} | options)
-    judge = regret_oracle_of(game_config)
-    regret = np.zeros((games, game_config.players, len(judge.kinds)))
+    regret_oracle = regret_oracle_of(game_config)
+    regret = np.zeros((games, game_config.players, len(regret_oracle.kinds)))
 
     def watch(slots, actions):
         views = Views(game_config, batch.public.take(slots))
-        losses, kinds = judge.losses(views, actions)
+        losses, kinds = regret_oracle.losses(views, actions)
         regret[slots, views.players, kinds] += losses
 
     batch = Batch(game_config, games, [load_agent(agent, "magia")], watcher=watch)
@@ -74,11 +74,11 @@ CROSSING = {
 
 def test_the_plan_for_hidden_walls_has_the_odds_that_the_engine_draws_them_with():
     game_config, turns, _ = play("optimal", 6000, **CROSSING)
-    judge = regret_oracle_of(game_config)
-    assert judge.solitaire.options.walls == "hidden"
-    assert agrees(turns, judge.optimum())
+    regret_oracle = regret_oracle_of(game_config)
+    assert regret_oracle.solitaire.options.walls == "hidden"
+    assert agrees(turns, regret_oracle.optimum())
     _, turns, regret = play("random", 3000, **CROSSING)
-    assert agrees(turns - regret.sum(axis=2), judge.optimum())
+    assert agrees(turns - regret.sum(axis=2), regret_oracle.optimum())
 
 
 def test_optimal_gains_from_the_walls_that_rivals_have_seen():
@@ -99,18 +99,18 @@ def test_optimal_follows_staged_walls_that_are_in_view(opening, step):
 def test_a_loss_is_the_turns_worked_out_on_paper_and_has_its_kind():
     board = ring("diamond, line 0 0, blank, blank, blank, blank")
     game_config = GameConfig("magia", ALONE | {"board": board})
-    judge, views = (
+    regret_oracle, views = (
         regret_oracle_of(game_config),
         views_of(new_game("magia", rolls=[3], board=board, **ALONE)),
     )
-    assert judge.turns_after(views)[0, [Action.DECLINE, Action.TARGET]] == pytest.approx(
+    assert regret_oracle.turns_after(views)[0, [Action.DECLINE, Action.TARGET]] == pytest.approx(
         [4, 1], 1e-4
     )
-    losses, kinds = judge.losses(views, np.array([Action.DECLINE]))
-    assert (losses[0], judge.kinds[kinds[0]]) == (pytest.approx(3, 1e-4), "line")
-    assert judge.is_ready()
+    losses, kinds = regret_oracle.losses(views, np.array([Action.DECLINE]))
+    assert (losses[0], regret_oracle.kinds[kinds[0]]) == (pytest.approx(3, 1e-4), "line")
+    assert regret_oracle.is_ready()
     with pytest.raises(InputError, match="legal"):
-        judge.losses(views, np.array([Action.UP]))
+        regret_oracle.losses(views, np.array([Action.UP]))
 
 
 def test_keeping_the_portrait_at_a_skull_is_the_portraits_fault():
@@ -119,10 +119,10 @@ def test_keeping_the_portrait_at_a_skull_is_the_portraits_fault():
     options = ALONE | {"board": board, "protections": 1}
     game = new_game("magia", rolls=[3, 1], **options)
     game.play(Action.SPIRIT)
-    judge = regret_oracle_of(GameConfig("magia", options))
-    losses, kinds = judge.losses(views_of(game), np.array([Action.SPIRIT]))
+    regret_oracle = regret_oracle_of(GameConfig("magia", options))
+    losses, kinds = regret_oracle.losses(views_of(game), np.array([Action.SPIRIT]))
     assert losses[0] > 0
-    assert judge.kinds[kinds[0]] == "portrait"
+    assert regret_oracle.kinds[kinds[0]] == "portrait"
 
 
 def test_optimal_travels_without_its_tables_and_tells_what_it_expects():

@@ -48,6 +48,8 @@ def aec_step(env):
     env.step(1)
 
 
+# Long enough that no episode ends: a step and the reset after it are two calls.
+ENDLESS = {"labyrinth": {"tokens_to_win": 12}, "magia": {"max_turns": 10**6}}
 KINDS = {
     "vector": (
         lambda game: gym.make_vec(IDS[game], 256, max_turns=20),
@@ -62,7 +64,7 @@ KINDS = {
         lambda env: env.step(np.ones(256, int)),
     ),
     "single": (
-        lambda game: gym.make(IDS[game], opponent="random").unwrapped,
+        lambda game: gym.make(IDS[game], opponent="random", **ENDLESS[game]).unwrapped,
         lambda env: env.step(1),
     ),
     "aec": (lambda game: mazemage.aec_env(game), aec_step),

@@ -12,7 +12,7 @@ from mazemage.envs.labyrinth.grid import EDGE_CELLS
 UNLIKELY = 1e-4
 
 
-def dealt(games=30_000, **options):
+def reset_batch(games=30_000, **options):
     batch = Batch(GameConfig("labyrinth", options), games)
     batch.reset(np.arange(games))
     return batch
@@ -24,13 +24,13 @@ def is_even(values, shares):
 
 
 def test_the_die_shows_1_2_2_3_3_4():
-    rolls = dealt().public["roll"]
+    rolls = reset_batch().public["roll"]
     assert set(rolls) == {1, 2, 3, 4}
     assert is_even(rolls, [1, 2, 2, 1])
 
 
 def test_any_seat_is_first_alike():
-    assert is_even(dealt(players=3).public["player"], [1] * 3)
+    assert is_even(reset_batch(players=3).public["player"], [1] * 3)
 
 
 def test_symbols_lie_on_all_cells_but_the_corners_and_their_neighbours():
@@ -40,7 +40,7 @@ def test_symbols_lie_on_all_cells_but_the_corners_and_their_neighbours():
 
 @pytest.mark.parametrize("place", [0, 11, 23])
 def test_the_bag_is_well_shuffled(place):
-    assert is_even(dealt().hidden["bag"][:, place], [1] * 24)
+    assert is_even(reset_batch().hidden["bag"][:, place], [1] * 24)
 
 
 def plain_maze(chance, count):
@@ -57,13 +57,13 @@ def plain_maze(chance, count):
 def test_each_edge_is_walled_as_often_as_by_the_standard_generator():
     chance = random.Random(0)
     plain = np.bincount([edge for _ in range(4000) for edge in plain_maze(chance, 24)])
-    engine = (dealt(walls=24).hidden["walls"][:, None] >> np.arange(60) & 1).sum(0)
+    engine = (reset_batch(walls=24).hidden["walls"][:, None] >> np.arange(60) & 1).sum(0)
     assert chi2_contingency([plain, engine]).pvalue > UNLIKELY
     assert chisquare(engine).pvalue < UNLIKELY, "the test can tell one edge from another"
 
 
 def test_staging_one_part_leaves_the_others_as_the_seed_deals_them():
-    dealt = new_game("labyrinth", 9, players=4).record()["setup"]
-    for staged in ({"first": 3}, {"walls": [[0, 1]]}, {"bag": sorted(dealt["bag"])}):
+    reset_batch = new_game("labyrinth", 9, players=4).record()["setup"]
+    for staged in ({"first": 3}, {"walls": [[0, 1]]}, {"bag": sorted(reset_batch["bag"])}):
         game = new_game("labyrinth", 9, players=4, setup=staged)
-        assert game.record()["setup"] == dealt | staged
+        assert game.record()["setup"] == reset_batch | staged

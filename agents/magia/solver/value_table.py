@@ -13,7 +13,7 @@ from mazemage.envs.magia.state import Public
 _TOP_CODE = 2**16 - 1
 
 
-class Table(NamedTuple):
+class ValueTable(NamedTuple):
     """The least expected turns from each position, before its roll."""
 
     holdings: Array
@@ -26,27 +26,27 @@ class Table(NamedTuple):
 
 @kernel
 def _pack(values: Array, bounds: Array, codes: Array) -> None:
-    holdings, cells, purses = codes.shape
+    holdings, cells, triangle_counts = codes.shape
     for holding in range(holdings):
         for cell in range(cells):
             least = most = values[holding, cell, 0]
-            for triangles in range(purses):
+            for triangles in range(triangle_counts):
                 least = min(least, values[holding, cell, triangles])
                 most = max(most, values[holding, cell, triangles])
             bounds[holding, cell, 0], bounds[holding, cell, 1] = least, most
             scale = _TOP_CODE / (most - least) if most > least else 0.0
-            for triangles in range(purses):
+            for triangles in range(triangle_counts):
                 above = values[holding, cell, triangles] - least
                 codes[holding, cell, triangles] = int(above * scale + 0.5)
 
 
-def empty_table(space: Space) -> Table:
+def empty_table(space: Space) -> ValueTable:
     """Make a table of the right shape."""
     bounds = np.empty((*space.shape[:2], 2), np.float32)
-    return Table(space.holdings, bounds, np.empty(space.shape, np.uint16))
+    return ValueTable(space.holdings, bounds, np.empty(space.shape, np.uint16))
 
 
-def packed(space: Space, values: Array) -> Table:
+def packed(space: Space, values: Array) -> ValueTable:
     """Pack what `solve_tracks` gives."""
     table = empty_table(space)
     _pack(values, table.bounds, table.codes)
@@ -54,7 +54,7 @@ def packed(space: Space, values: Array) -> Table:
 
 
 @compiled
-def turns_from(table: Table, game: Public, seat: int) -> float:
+def turns_from(table: ValueTable, game: Public, seat: int) -> float:
     """Look up a hero who stands on a track with a roll due."""
     if game.place[seat]:
         return 0.0

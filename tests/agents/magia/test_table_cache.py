@@ -5,21 +5,21 @@ import numpy as np
 import pytest
 from tiny_boards import ALONE, SMALL, SMALL_BOARD, ring
 
-from mazemage.agents.magia.solver import store
+from mazemage.agents.magia.solver import table_cache
 from mazemage.agents.magia.solver.space import Space
-from mazemage.agents.magia.solver.store import Store
+from mazemage.agents.magia.solver.table_cache import TableCache
 from mazemage.common import threads
 from mazemage.envs.core.game_config import GameConfig
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "cache_folder", lambda name: tmp_path)
+    monkeypatch.setattr(table_cache, "cache_folder", lambda name: tmp_path)
     return tmp_path
 
 
 def store_of(cap=None, **options):
-    return Store(Space(GameConfig("magia", ALONE | SMALL | options), cap), 10_000.0)
+    return TableCache(Space(GameConfig("magia", ALONE | SMALL | options), cap), 10_000.0)
 
 
 def fetch(kept):
@@ -94,7 +94,7 @@ def test_of_several_who_ask_at_once_one_solves():
 
 
 def test_the_table_is_the_same_at_any_thread_count(monkeypatch):
-    monkeypatch.setattr(store, "cache_folder", lambda name: None)
+    monkeypatch.setattr(table_cache, "cache_folder", lambda name: None)
     tables = []
     for count in (1, 3):
         monkeypatch.setattr(threads, "_chosen", count)
@@ -116,6 +116,6 @@ def test_the_tables_used_longest_ago_make_room(monkeypatch):
         fetch(kept)
         os.utime(kept.path, (age, age))
     fetch(first)
-    monkeypatch.setattr(store, "MOST_BYTES", 2.5 * first.path.stat().st_size)
+    monkeypatch.setattr(table_cache, "MOST_BYTES", 2.5 * first.path.stat().st_size)
     fetch(third)
     assert [kept.is_filled() for kept in (first, second, third)] == [True, False, True]

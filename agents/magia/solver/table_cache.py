@@ -16,7 +16,7 @@ from safetensors.numpy import save
 
 from mazemage.agents.magia.solver.iteration import solve_tracks
 from mazemage.agents.magia.solver.space import Space
-from mazemage.agents.magia.solver.table import Table, empty_table, packed
+from mazemage.agents.magia.solver.value_table import ValueTable, empty_table, packed
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError
 from mazemage.common.io.disk import cache_folder, write_file
@@ -28,7 +28,7 @@ MOST_BYTES = 2 * 2**30
 """Beyond this, the tables that were used longest ago are deleted."""
 
 Progress = Callable[[int, int], object]
-"""Told how many layers are solved, and how many there are."""
+"""Called with how many layers are solved, and how many there are."""
 
 
 @cache
@@ -60,11 +60,11 @@ def _key(space: Space, give_up: float) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
-def _contents(table: Table) -> dict[str, Array]:
+def _contents(table: ValueTable) -> dict[str, Array]:
     return {"bounds": table.bounds, "codes": table.codes}
 
 
-class Store:
+class TableCache:
     """Where one table is kept."""
 
     def __init__(self, space: Space, give_up: float) -> None:
@@ -73,7 +73,7 @@ class Store:
         folder = cache_folder("solutions")
         self.path = folder and folder / f"{self.key}.safetensors"
 
-    def _seal(self, table: Table) -> dict[str, str]:
+    def _metadata(self, table: ValueTable) -> dict[str, str]:
         checksum = zlib.crc32(table.codes.data, zlib.crc32(table.bounds.data))
         return {"format": str(FORMAT), "key": self.key, "crc32": str(checksum)}
 
@@ -81,27 +81,27 @@ class Store:
         """Tell whether there is a file, without reading it."""
         return bool(self.path and self.path.is_file())
 
-    def _read(self, path: Path) -> Table | None:
+    def _read(self, path: Path) -> ValueTable | None:
         """Give the table, or None if its file is missing or damaged."""
         table = empty_table(self.space)
         try:
             with safe_open(path, "numpy") as file:
-                seal = file.metadata()
+                metadata = file.metadata()
                 for name, array in _contents(table).items():
                     np.copyto(array, file.get_tensor(name), casting="no")
         except (OSError, SafetensorError, TypeError, ValueError):
             return None
         with suppress(OSError):
             os.utime(path)
-        return table if seal == self._seal(table) else None
+        return table if metadata == self._metadata(table) else None
 
-    def _solve(self, progress: Progress) -> Table:
+    def _solve(self, progress: Progress) -> ValueTable:
         layers, solved = len(self.space.layers), iter(range(1, len(self.space.layers) + 1))
         progress(0, layers)
         values = solve_tracks(self.space, self.give_up, lambda: progress(next(solved), layers))
         return packed(self.space, values)
 
-    def _write(self, path: Path, table: Table) -> None:
+    def _write(self, path: Path, table: ValueTable) -> None:
         with suppress(OSError):
             kept = sorted(path.parent.glob("*.safetensors"), key=lambda each: -each.stat().st_mtime)
             total = table.codes.nbytes + table.bounds.nbytes
@@ -110,11 +110,11 @@ class Store:
                 if total > MOST_BYTES:
                     file.unlink()
         try:
-            write_file(path, save(_contents(table), self._seal(table)))
+            write_file(path, save(_contents(table), self._metadata(table)))
         except InputError as error:
             print(f"mazemage: the solution is not kept. {error}", file=sys.stderr)
 
-    def table(self, progress: Progress) -> Table:
+    def table(self, progress: Progress) -> ValueTable:
         """Read the table, or solve and write it. Of several processes, one solves and all read."""
         if self.path is None:
             return self._solve(progress)
