@@ -43,13 +43,16 @@ def test_a_shared_game_stays_one_that_its_record_replays(game):
     assert mazemage.replay(shared.record()).events() == shared.events()
 
 
+def step_until_ended(env):
+    with suppress(gym.error.ResetNeeded):
+        env.step(1)
+
+
 def aec_step(env):
     env.observe("player_0")
     env.step(1)
 
 
-# Long enough that no episode ends: a step and the reset after it are two calls.
-ENDLESS = {"labyrinth": {"tokens_to_win": 12}, "magia": {"max_turns": 10**6}}
 KINDS = {
     "vector": (
         lambda game: gym.make_vec(IDS[game], 256, max_turns=20),
@@ -64,8 +67,8 @@ KINDS = {
         lambda env: env.step(np.ones(256, int)),
     ),
     "single": (
-        lambda game: gym.make(IDS[game], opponent="random", **ENDLESS[game]).unwrapped,
-        lambda env: env.step(1),
+        lambda game: gym.make(IDS[game], opponent="random").unwrapped,
+        step_until_ended,
     ),
     "aec": (lambda game: mazemage.aec_env(game), aec_step),
 }
