@@ -186,6 +186,7 @@ def test_an_agent_is_imported_from_the_current_folder_or_a_path(folder, file, na
     assert hasattr(sys.modules["random"], "shuffle")
 
 
+@pytest.mark.slow
 def test_files_of_one_name_stay_apart_even_in_a_spawned_worker(folder):
     agents = []
     for place in (0, -1):

@@ -64,6 +64,7 @@ def test_a_ray_cluster_gives_the_same_results(arena, alone, ray_cluster, tmp_pat
     assert play(arena, tmp_path, ray=ray_cluster) == alone
 
 
+@pytest.mark.slow
 def test_ray_gives_results_then_a_jobs_own_error(ray_cluster):  # noqa: F811
     digit = partial(whole_number, name="a digit", least=0, most=9)
     results = run_jobs(digit, [4, 5, 12], workers=1, ray=ray_cluster)
@@ -94,6 +95,7 @@ def test_an_interrupted_arena_continues_to_the_same_results(arena, alone, tmp_pa
     assert sum(before) + sum(after) == 3 * 4200
 
 
+@pytest.mark.slow
 def test_what_is_kept_does_not_grow_with_the_games(tmp_path):
     entrants, sizes = load_entrants(NAMES[1:], "labyrinth"), []
     for games in (3000, 30_000):
@@ -102,6 +104,7 @@ def test_what_is_kept_does_not_grow_with_the_games(tmp_path):
     assert sizes[1] < 2 * sizes[0]
 
 
+@pytest.mark.slow
 def test_a_finished_arena_plays_no_more_and_another_is_refused(cli, tmp_path, monkeypatch):
     first = cli(*SMALL, "--out", tmp_path, "--json").json
     assert set(first[0]) >= {"agent", "fair", "rating", "ci95"}

@@ -82,6 +82,7 @@ def test_a_bot_brings_its_game_and_options_unless_told_otherwise(cli, runs):
     assert done.json[0]["options"]["walls"] == 7
 
 
+@pytest.mark.slow
 def test_several_runs_give_an_interquartile_mean(cli, runs):
     command = "eval", *runs, "--against", "explorer", "--games", 60
     (row,) = cli(*command, "--json").json

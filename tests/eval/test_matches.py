@@ -111,6 +111,7 @@ def test_two_agents_at_solitaire_race_on_the_same_seed():
     assert match.play(0, 7).by_agent.games == 7
 
 
+@pytest.mark.slow
 def test_the_trainer_does_not_pay_for_statistics_or_plots():
     heavy = "{'matplotlib', 'scipy.stats', 'choix', 'torch'}"
     code = f"import sys, mazemage.eval.matches; sys.exit(bool({heavy} & set(sys.modules)))"

@@ -64,6 +64,7 @@ def refuse(cause):
     raise InputError(cause)
 
 
+@pytest.mark.slow
 def test_the_arena_reports_regret_by_decision(cli, tmp_path):
     ladder = cli("arena", "random", "optimal", *ON_SMALL_BOARD, "--out", tmp_path, "--json").json
     assert ladder[0]["regret"]["lost"]["mean"] < 0.01 < ladder[1]["regret"]["lost"]["mean"]

@@ -12,6 +12,8 @@ from browser import chromium, page  # noqa: F401
 from mazemage import replay
 from mazemage.eval.report.csv_text import to_csv
 
+pytestmark = pytest.mark.slow
+
 ODD_NAMES = ["<script>", "=1+1", "_$x^$ [red] 迷路"]
 
 

@@ -16,6 +16,7 @@ def simulated():
     return script("calibration")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "case",
     [
@@ -30,6 +31,7 @@ def test_win_rate_intervals_hold_the_truth_95_times_in_100(simulated, case):
     assert 0.93 <= simulated["win_rate_coverage"](1500, *case) <= 0.97
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, 3])
 def test_rating_intervals_hold_the_truth_95_times_in_100(simulated, seats):
     coverage = simulated["rating_coverage"](150, [0, 150, 250, 280, 300], 300, seats, resamples=39)
@@ -41,6 +43,7 @@ def test_intervals_over_runs_hold_the_truth_95_times_in_100(simulated, runs):
     assert 0.93 <= simulated["iqm_coverage"](4000, runs) <= 0.97
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, 3])
 def test_the_sequential_test_keeps_its_error_rate(simulated, seats):
     better, worse, _ = simulated["sequential_verdicts"](120, 1500, 1 / seats, seats)

@@ -16,6 +16,7 @@ RUNS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(file.name for file in EXAMPLES.glob("*.py")))
 def test_the_example_runs(name, tmp_path, monkeypatch, capsys):
     arguments, printed = RUNS[name]

@@ -10,6 +10,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.slow
 def test_pig_works_through_the_whole_product(tmp_path):
     path = [str(ROOT / "examples"), *filter(None, [os.environ.get("PYTHONPATH")])]
     own = {"PYTHONPATH": os.pathsep.join(path), "MAZEMAGE_DATA": str(tmp_path / "data")}

@@ -19,6 +19,7 @@ def wrong_pixels(shown, picture):
     return (abs(shown - picture).max(axis=2) > 40).sum()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_a_gif_has_a_true_frame_for_each_move(name, tmp_path):
     game = mazemage.new_game(name, 1)

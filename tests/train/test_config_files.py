@@ -35,6 +35,7 @@ def meaning(file):
     return json.loads(json.dumps(read_config(file).stored()).lower())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 def test_a_config_means_the_same_however_it_was_saved(form, folder):
     assert SHIPPED
@@ -69,6 +70,7 @@ def test_a_fault_is_named_with_its_line(folder, old, new, cause):
     assert cause in message
 
 
+@pytest.mark.slow
 def test_a_damaged_config_is_accepted_or_cleanly_refused(folder):
     accepted = list(accepted_mutants(CONFIG.read_text(), 450, folder / "my.yaml", read_config))
     assert 30 < len(accepted) < 400

@@ -153,6 +153,7 @@ def test_sb3_callbacks_work(tmp_path):
     assert (tmp_path / "rl_model_512_steps.zip").exists()
 
 
+@pytest.mark.slow
 def test_a_short_run_learns_to_beat_greedy(cli, tmp_path):
     config = {"game": "labyrinth", "steps": 200_000, "envs": 256, "ppo": {"batch_size": 512}}
     train(config | {"evaluation": {"games": 2, "against": "greedy", "every": 1e9}}, tmp_path)

@@ -28,6 +28,7 @@ class FirstObservations(BaseCallback):
         return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", RESUMED_AT)
 def test_a_released_checkpoint_resumes_in_the_games_that_it_left(kind, tmp_path):
     run = shutil.copytree(SAMPLES / "checkpoints" / kind, tmp_path / "run")

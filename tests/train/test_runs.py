@@ -51,6 +51,7 @@ def test_a_run_leaves_its_config_versions_bots_and_curves(cli, tmp_path):
     assert {"train/value_loss", "time/steps_per_second", "eval/win_rate/greedy"} <= set(logged(run))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("envs", [4, 16])
 def test_intervals_count_decisions_over_all_envs(tmp_path, envs):
     run = train(tiny(envs=envs), tmp_path)
@@ -69,6 +70,7 @@ EVERYTHING = {
 MAGIA = {"game": "magia", "options": {"preset": "short"}, "steps": 8 * ROLLOUT}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("changes", [EVERYTHING, MAGIA])
 def test_a_stopped_and_resumed_run_ends_as_an_unbroken_one(tmp_path, changes):
     config = tiny(**changes)
@@ -90,6 +92,7 @@ def test_another_seed_gives_other_weights(tmp_path):
     assert not same_tensors(*(run / "last.safetensors" for run in runs))
 
 
+@pytest.mark.slow
 def test_resume_starts_afresh_returns_at_once_when_finished_and_extends(tmp_path):
     assert train(tiny(), tmp_path, resume=True).finished
     written = (tmp_path / CHECKPOINT).stat().st_mtime_ns
@@ -151,6 +154,7 @@ def test_a_callback_that_stops_in_mid_rollout_keeps_the_last_checkpoint(tmp_path
     assert read_tensors(tmp_path / CHECKPOINT)[0]["steps"] == 2 * ROLLOUT
 
 
+@pytest.mark.slow
 def test_a_loss_that_turns_nan_stops_the_run_and_keeps_the_last_good_checkpoint(tmp_path):
     def poison(model):
         with torch.no_grad():
@@ -162,6 +166,7 @@ def test_a_loss_that_turns_nan_stops_the_run_and_keeps_the_last_good_checkpoint(
     assert train(tiny(), tmp_path, resume=True).finished
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", [errno.ENOSPC, errno.EROFS])
 def test_a_full_or_read_only_disk_is_named_and_damages_nothing(tmp_path, monkeypatch, fault):
     def fail(descriptor):
@@ -209,6 +214,7 @@ train(sys.argv[1], sys.argv[2], resume=True)
 """
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(tmp_path):
     config = saved(tmp_path, tiny(steps=120 * ROLLOUT, checkpoint_every=ROLLOUT, threads=1))
     run, command = tmp_path / "killed", [sys.executable, "-c", KILL_WHILE_WRITING, config]

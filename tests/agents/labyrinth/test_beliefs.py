@@ -18,6 +18,7 @@ def knowing(count, walls=(), crossed=()):
     return Views(game_config, public)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [19, 24])
 def test_chances_are_the_frequencies_in_real_deals_that_agree(count):
     walls, crossed = [(7, 13), (7, 8)], [(14, 15), (14, 20)]

@@ -24,6 +24,7 @@ def play_turn(game, bot):
         game.play(bot.choose(game))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FAIR)
 def test_a_fair_agent_chooses_alike_whatever_is_hidden(name):
     game, guide, differed = new_game("labyrinth", seed=3), agent("explorer"), 0
@@ -64,6 +65,7 @@ def test_a_known_wall_is_bumped_as_a_short_cut_home(name):
     assert agent(name).choose(game) == LEFT
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["planner", "oracle", "attentive", "search(budget=64)"])
 @pytest.mark.parametrize(
     "options",

@@ -15,6 +15,7 @@ def match(agent, opponent, games, **options):
     return duel(GameConfig("labyrinth", options), *agents, games, seed=11)
 
 
+@pytest.mark.slow
 @BOTH
 @pytest.mark.parametrize(
     ("agent", "opponent", "least", "games"),
@@ -41,6 +42,7 @@ def test_a_longer_memory_wins_more():
     assert all(weaker[1] < stronger[0] for weaker, stronger in pairwise(rates))
 
 
+@pytest.mark.slow
 def test_search_beats_the_explorer():
     assert match("search(budget=32)", "explorer", 1_000).ci95[0] > 0.55
 

@@ -39,6 +39,7 @@ def agrees(samples, mean):
     return abs(samples.mean() - mean) < STANDARD_ERRORS * samples.std() / len(samples) ** 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options", [{"walls": "visible"}, {"walls": "hidden", "apex": "stop", "triangles": 3}]
 )
@@ -48,6 +49,7 @@ def test_optimal_averages_the_optimum_and_has_no_regret(options):
     assert not regret.any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", ["random", "greedy", "strategist"])
 def test_an_agents_mean_regret_is_its_mean_turns_less_the_optimum(agent):
     game_config, turns, regret = play(agent, 4000, walls="visible")
@@ -56,6 +58,7 @@ def test_an_agents_mean_regret_is_its_mean_turns_less_the_optimum(agent):
     assert regret.any(axis=(0, 1)).all() or agent == "strategist"
 
 
+@pytest.mark.slow
 def test_each_seat_of_a_race_is_judged_as_its_own_hero():
     game_config, turns, regret = play("greedy", 4000, players=3, walls="visible")
     optima = [solution_of(game_config, seat).expected_turns for seat in range(3)]
@@ -72,6 +75,7 @@ CROSSING = {
 """Nothing but a labyrinth with hidden walls, so that small gains there can be told from luck."""
 
 
+@pytest.mark.slow
 def test_the_plan_for_hidden_walls_has_the_odds_that_the_engine_draws_them_with():
     game_config, turns, _ = play("optimal", 6000, **CROSSING)
     regret_oracle = regret_oracle_of(game_config)
@@ -81,6 +85,7 @@ def test_the_plan_for_hidden_walls_has_the_odds_that_the_engine_draws_them_with(
     assert agrees(turns - regret.sum(axis=2), regret_oracle.optimum())
 
 
+@pytest.mark.slow
 def test_optimal_gains_from_the_walls_that_rivals_have_seen():
     game_config, turns, _ = play("optimal", 300, players=4, **CROSSING)
     assert turns.mean() < regret_oracle_of(game_config).optimum() - 0.1

@@ -63,6 +63,7 @@ ALL_POWERS_BOARD = SMALL_BOARD | {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "powers"),
     [

@@ -37,6 +37,7 @@ def test_a_table_is_solved_once_and_then_read():
     assert np.array_equal(first, second)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [

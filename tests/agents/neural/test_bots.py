@@ -129,6 +129,7 @@ def test_a_shipped_bot_was_made_by_its_shipped_config(game, name):
     assert made_by == read_config(config_path(f"{game}-{name}"), {"threads": None})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "name", "options"),
     [

@@ -17,6 +17,7 @@ def record(tmp_path):
     return tmp_path / "game.json"
 
 
+@pytest.mark.slow
 def test_a_record_becomes_a_gif_with_a_frame_for_each_position(cli, record, tmp_path):
     plain, revealed = tmp_path / "plain.gif", tmp_path / "revealed.gif"
     assert cli("export", "gif", record, "--out", plain, "--json").json["frames"] == 4

@@ -226,6 +226,7 @@ def test_web_opens_a_record_to_replay_or_to_resume(cli, served):
     assert [call.get("resume", False) for call in served] == [False, True, False]
 
 
+@pytest.mark.slow
 def test_a_real_pipe_may_hold_bytes_that_are_not_text():
     command = [sys.executable, "-m", "mazemage", *map(str, OPEN_BOARD)]
     result = subprocess.run(command, input=b"\xff\xfe\nright", capture_output=True, check=True)

@@ -21,6 +21,7 @@ def exported(cli, source):
     return out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BOTS)
 def test_stock_maskable_ppo_chooses_as_the_bot_does(name, cli, tmp_path):
     source = saved_bot(tmp_path, **BOTS[name])

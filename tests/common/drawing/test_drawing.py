@@ -19,6 +19,7 @@ SECRETS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_pictures_keep_one_even_size_and_follow_the_game(name):
     game = mazemage.new_game(name, 1, players=MOST_PLAYERS[name])
@@ -65,6 +66,7 @@ def test_a_users_board_is_drawn_with_its_own_signs():
     assert not np.array_equal(game.render("rgb_array"), other.render("rgb_array"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [36, 60, 80])
 @pytest.mark.parametrize("name", GAMES)
 def test_text_fits_the_width_and_has_an_ascii_form(name, width):

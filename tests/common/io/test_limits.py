@@ -47,6 +47,7 @@ def refusal_within(memory, read, file):
     return message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", HOSTILE)
 def test_a_document_past_a_limit_is_refused_in_little_memory(name, tmp_path):
     make, cause = HOSTILE[name]
@@ -54,6 +55,7 @@ def test_a_document_past_a_limit_is_refused_in_little_memory(name, tmp_path):
     assert cause in refusal_within(20 * MIB, Maze.read, file)
 
 
+@pytest.mark.slow
 def test_yaml_with_too_many_values_is_refused(tmp_path):
     (file := tmp_path / "maze.yaml").write_text(f"walls: [{'1,' * 100_001}]")
     assert "limit of 100,000 values" in refusal(Maze.read, file)

@@ -18,12 +18,14 @@ READERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", READERS)
 def test_a_damaged_file_is_accepted_or_cleanly_refused(name, tmp_path):
     accepted = accepted_mutants((SAMPLES / name).read_text(), 450, tmp_path / name, READERS[name])
     assert 10 < len(list(accepted)) < 300
 
 
+@pytest.mark.slow
 def test_accepted_boards_play_within_bounds_and_a_step_out_of_them_would_be_caught(tmp_path):
     script = SAMPLES.with_name("support") / "play_with_bounds_checks.py"
     done = subprocess.run(

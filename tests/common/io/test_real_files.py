@@ -21,6 +21,7 @@ READERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 def test_a_file_means_the_same_however_it_was_saved(form, tmp_path):
     for sample, read in READERS.items():

@@ -15,6 +15,7 @@ every_case = pytest.mark.parametrize(("game", "observation", "players"), CASES)
 pytestmark = pytest.mark.filterwarnings("error")
 
 
+@pytest.mark.slow
 @every_case
 def test_gymnasium_check_env(game, observation, players):
     env = single(game, observation=observation, players=players).unwrapped
@@ -31,6 +32,7 @@ def test_sb3_check_env(game, observation, players):
         sb3_check_env(env)
 
 
+@pytest.mark.slow
 @every_case
 def test_pettingzoo_api_and_seeding(game, observation, players):
     def make():

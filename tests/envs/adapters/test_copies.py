@@ -52,6 +52,7 @@ def test_copy_false_reuses_its_arrays_and_changes_nothing_else():
         assert same(result, fresh.step([1] * 4))
 
 
+@pytest.mark.slow
 @every_game
 @every_adapter
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])

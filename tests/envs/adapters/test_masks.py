@@ -21,6 +21,7 @@ import mazemage
 IN_THE_CORNER = WIN_IN_TWO_STEPS | {"seat": 0}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["next_step", "same_step"])
 @pytest.mark.parametrize("make", [vector, mazemage.self_play_env])
 @pytest.mark.parametrize("game", GAMES)

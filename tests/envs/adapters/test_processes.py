@@ -34,6 +34,7 @@ def large_batch_result(game):
     return driver.play(8)[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", START_METHODS)
 def test_a_worker_knows_the_ids_and_deals_the_same_games(method):
     """The worker is sent nothing but Gymnasium's `make` and an id."""
@@ -47,6 +48,7 @@ def test_a_worker_knows_the_ids_and_deals_the_same_games(method):
         env.close()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_games_do_not_depend_on_the_thread_count(game, set_threads):
     results = []
@@ -56,6 +58,7 @@ def test_games_do_not_depend_on_the_thread_count(game, set_threads):
     assert same(*results)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif("fork" not in START_METHODS, reason="needs fork")
 def test_forking_after_threads_were_used_is_safe(set_threads):
     set_threads(2)
@@ -78,6 +81,7 @@ def test_the_thread_variable_reaches_torch(set_threads, monkeypatch):
     assert threads.get_threads() == torch.get_num_threads() == 2
 
 
+@pytest.mark.slow
 def test_importing_and_stepping_load_no_torch_drawing_or_web_library(tmp_path):
     code = """
         import sys, gymnasium, mazemage
@@ -90,6 +94,7 @@ def test_importing_and_stepping_load_no_torch_drawing_or_web_library(tmp_path):
     assert run_python(code, tmp_path).stdout.split() == ["[]", "[]"]
 
 
+@pytest.mark.slow
 def test_a_game_runs_where_no_cache_can_be_written_and_says_that_it_compiles(tmp_path):
     # Nobody, not even root, can make a folder inside a file.
     (tmp_path / "file").touch()

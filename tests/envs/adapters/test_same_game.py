@@ -6,6 +6,8 @@ from adapters import GAMES, OBSERVATIONS, SHORT, any_legal, mask_of, same, singl
 
 import mazemage
 
+pytestmark = pytest.mark.slow
+
 SEED = 11
 
 

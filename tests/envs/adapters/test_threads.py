@@ -28,6 +28,7 @@ def from_threads(call):
         list(pool.map(lambda _: call(), range(THREADS * CALLS)))
 
 
+@pytest.mark.slow
 @both_games
 def test_a_shared_game_stays_one_that_its_record_replays(game):
     shared, agent = mazemage.new_game(game, 0), mazemage.load_agent("greedy", game)
@@ -79,6 +80,7 @@ def arrays_of(env):
     return getattr(snapshot, "_games", snapshot).arrays
 
 
+@pytest.mark.slow
 @both_games
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_shared_env_ends_where_one_thread_would(game, kind):

@@ -48,6 +48,7 @@ STACKS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stack", STACKS)
 def test_maskable_ppo_finds_the_masks_through_every_wrapper(stack):
     """An unmasked action would raise."""
@@ -58,6 +59,7 @@ def test_maskable_ppo_finds_the_masks_through_every_wrapper(stack):
     assert len(lengths) == 2
 
 
+@pytest.mark.slow
 def test_an_algorithm_without_masks_trains_all_the_same():
     env = VecMonitor(mazemage.sb3_vec_env("magia", 2, max_turns=20))
     assert PPO("MlpPolicy", env, **TINY).learn(64).ep_info_buffer
@@ -104,6 +106,7 @@ def test_pettingzoos_wrappers_fit():
     assert paid == {"player_0": -1, "player_1": 0}
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*Overwriting existing videos")
 def test_videos_are_recorded_with_no_display(tmp_path, monkeypatch):
     pytest.importorskip("moviepy")

@@ -56,6 +56,7 @@ def test_what_a_game_gives_is_the_callers_to_change(game):
     assert (game.record(), game.state()) == (record, state)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "clone", [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))]
 )
@@ -90,6 +91,7 @@ def test_a_snapshot_keeps_staged_rolls_that_are_still_to_come():
     assert play(game, "down").state()["roll"] == 4
 
 
+@pytest.mark.slow
 def test_an_imagined_game_shows_the_same_and_can_be_played_without_touching_the_real_one(game):
     before = game.record()
     for source in (game, game.view()):

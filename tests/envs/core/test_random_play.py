@@ -23,6 +23,7 @@ def drawn(name, seed, max_turns):
     return OPTIONS[name](random.Random(seed)) | {"max_turns": max_turns}
 
 
+@pytest.mark.slow
 @both_games
 def test_invariants_hold_after_every_decision(name):
     winners = 0
@@ -48,6 +49,7 @@ def test_the_invariants_notice_a_corrupted_game(name, field, complaint):
         check_rows(batch.game_config, batch.public, batch.public, batch.hidden)
 
 
+@pytest.mark.slow
 @both_games
 def test_the_engine_agrees_with_a_referee_written_apart_from_it(name):
     # A player with some sense reaches the late rules, which random play seldom does.
@@ -126,6 +128,7 @@ def all_that_shows(game):
     return game.state(), game.events(), game.legal_actions(), game.render(), seen
 
 
+@pytest.mark.slow
 @both_games
 def test_what_is_hidden_never_alters_what_shows(name):
     differing = 0

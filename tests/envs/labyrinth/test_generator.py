@@ -54,6 +54,7 @@ def plain_maze(chance, count):
     return walls[::-1][:count]
 
 
+@pytest.mark.slow
 def test_each_edge_is_walled_as_often_as_by_the_standard_generator():
     chance = random.Random(0)
     plain = np.bincount([edge for _ in range(4000) for edge in plain_maze(chance, 24)])

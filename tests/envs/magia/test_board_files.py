@@ -145,6 +145,7 @@ EXTREMES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EXTREMES)
 def test_an_extreme_but_legal_board_loads_and_every_game_on_it_ends(name):
     labyrinth = {"gains": [[0] * 8] * 8, "entry_row": 7, "then": "main.0"}

@@ -9,6 +9,7 @@ from mazemage.envs.magia.render.layout import layout_of
 from mazemage.envs.magia.render.picture_board import empty_board
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(80))
 def test_any_board_is_laid_out_whole_and_without_overlap(seed):
     board = Board.check(random_board(seed)) if seed else standard_board()

@@ -113,6 +113,7 @@ def test_every_choice_is_described_and_describing_changes_nothing(name):
         assert story(game).count(" rolls ") == len(rolls)
 
 
+@pytest.mark.slow
 def test_a_described_ending_is_where_the_pawn_then_stops():
     checked = 0
     narrator = Narrator(mazemage.new_game("magia", 4, preset="normal"))

@@ -14,6 +14,8 @@ from terminal import finished, one_line, plain
 from mazemage.envs.core.records import write_record
 from mazemage.play.terminal.keys import keys_in
 
+pytestmark = pytest.mark.slow
+
 termios = pytest.importorskip("termios")
 RIGHT, DOWN, LEFT, END = "\x1b[C", "\x1b[B", "\x1b[D", "\x1b[F"
 CLEAR, ASKED = "\x1b[2J", "explains the board."

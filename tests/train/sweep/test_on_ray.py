@@ -9,6 +9,8 @@ from mazemage.train.sweep.driver import Sweep
 from mazemage.train.sweep.plan import Plan
 from mazemage.train.sweep.segments import Segment, run_segment
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_segment_needs_no_disk_but_its_own(tmp_path):
     segment = Segment(0, read_config(TINY), tmp_path / "elsewhere", 0, {})

@@ -38,6 +38,7 @@ def test_each_trial_trains_with_its_values_and_the_best_comes_first(sweep, tmp_p
         assert type(row["values"]["ppo.n_epochs"]) is int
 
 
+@pytest.mark.slow
 def test_a_search_that_was_resumed_tries_what_an_unbroken_one_does(sweep, tmp_path):
     file, short = search_file(tmp_path, SPACE, trials=3), ("--set", "steps=64", "--json")
     sweep(file, "--trials", 1, *short)
@@ -46,6 +47,7 @@ def test_a_search_that_was_resumed_tries_what_an_unbroken_one_does(sweep, tmp_pa
         assert (one["values"], one["scores"]) == (other["values"], other["scores"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pruning", "first_score", "state", "steps"),
     [
@@ -80,6 +82,7 @@ def test_the_sampler_learns_from_scores_and_from_failures(tmp_path):
     assert sum(trial.state == "failed" for trial in trials[20:]) <= 5
 
 
+@pytest.mark.slow
 def test_values_that_do_not_fit_together_fail_their_trial_alone(sweep, tmp_path):
     file = search_file(tmp_path, {"network.kind": ["mlp", "maze"]}, trials=6)
     rows = sweep(file, "--set", "steps=64", "--json").json["runs"]
@@ -90,6 +93,7 @@ def test_values_that_do_not_fit_together_fail_their_trial_alone(sweep, tmp_path)
     assert 'trial-1 failed: a "maze" network reads' in hopeless.out
 
 
+@pytest.mark.slow
 def test_the_command_that_it_prints_trains_the_best_trial_on_other_seeds(sweep, cli, tmp_path):
     done = sweep(search_file(tmp_path, trials=1), "--set", "steps=64")
     printed = shlex.split(done.out.splitlines()[-1])

@@ -28,6 +28,7 @@ def sweep(cli, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_each_seed_is_the_run_that_train_makes(sweep, tmp_path):
     rows = sweep("--seeds", 2, "--set", "seed=4", "--json").json["runs"]
     assert [(row["name"], row["state"], row["steps"]) for row in rows] == [
@@ -124,6 +125,7 @@ def test_ctrl_c_stops_the_whole_sweep_and_keeps_the_last_checkpoint(sweep, tmp_p
     assert sweep("--seeds", 1, "--resume", "--json", **changes).json["runs"][0]["steps"] == 192
 
 
+@pytest.mark.slow
 def test_a_sweep_killed_on_local_processes_resumes_to_the_same_weights(sweep, tmp_path):
     out, config = tmp_path / "out", config_file(tmp_path, steps=1024)
     command = [sys.executable, "-m", "mazemage", "sweep", config, "--out", out]
