@@ -36,6 +36,8 @@ class Manifest(Schema):
     deterministic: bool = True
     """Whether it plays its likeliest action, or samples."""
     steps: int = Field(0, ge=0)
+    imitated: list[str] = Field(default_factory=list)
+    """The agents whose choices it learnt from, in its own run or in one that it started from."""
     config: dict[str, Any] = Field(default_factory=dict)
     """The whole config that trained it, seed included."""
     training: dict[str, Any] | None = None
