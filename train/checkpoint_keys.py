@@ -21,6 +21,8 @@ _STORED_FIELDS = {
     "tables.just_reset": "tables.fresh",
     "reports.opponent": "reports.rival",
 }
+OPTIONAL_KEYS = (".reports.counters",)
+"""The endings of keys that older checkpoints lack. Their arrays stay zeroed."""
 
 
 def _plain_fields(name: str, array: Array) -> Iterator[tuple[str, Array]]:

@@ -15,7 +15,7 @@ from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError
 from mazemage.common.io.documents import Source
 from mazemage.common.threads import apply_threads, set_threads
-from mazemage.train.checkpoint_keys import stored_arrays
+from mazemage.train.checkpoint_keys import OPTIONAL_KEYS, stored_arrays
 from mazemage.train.config import Config
 from mazemage.train.games import TrainingGames
 from mazemage.train.opponents import Opponents
@@ -140,7 +140,8 @@ class Learner:
         words = {key: int(text, 16) for key, text in training["generator"]["state"].items()}
         self.model.random.bit_generator.state = training["generator"] | {"state": words}
         for name, array in self._game_arrays().items():
-            array[...] = tensors[name]
+            if name in tensors or not name.endswith(OPTIONAL_KEYS):
+                array[...] = tensors[name]
         self.model.memory.copy_(torch.from_numpy(tensors["memory"]))
         for name, parameter in self.network.named_parameters():
             prefix = f"optimiser.{name}."

@@ -96,7 +96,7 @@ class GameEnv(gymnasium.Env[Array, Any]):
             # If an opponent raises, the game is left on that opponent's move.
             self._running = False
             games.step(self._action, self._observations, self._masks)
-            report: Any = games.results.item(0)
+            report: Any = games.scalar_results.item(0)
             reward, terminated, truncated, illegal, seat, outcome = report[:6]
             info = {"action_mask": self._mask.copy(), "seat": seat, "illegal_action": illegal}
             if terminated or truncated:

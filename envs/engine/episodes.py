@@ -6,7 +6,7 @@ import numpy as np
 
 from mazemage.envs.engine.rng import Rng
 from mazemage.envs.engine.rows import Float32, Int8, Int16, Int32, Ints, Row, array_of
-from mazemage.envs.engine.state import MAX_SEATS
+from mazemage.envs.engine.state import MAX_COUNTERS, MAX_SEATS
 
 MAX_AGENTS = 128
 CALLER = -1
@@ -41,6 +41,7 @@ class StepResult(Row):
     outcome: Float32
     turns: Int32  # the learner's own, so far
     opponent: Int16  # the agent in the seat after the learner's
+    counters: Ints = array_of(np.int32, MAX_COUNTERS)  # the learner's, in the last episode to end
 
 
 class StepPhase(IntEnum):

@@ -25,6 +25,7 @@ from mazemage.envs.engine.rng import (
 )
 from mazemage.envs.engine.rows import Ints, Row, array_of
 from mazemage.envs.engine.state import (
+    MAX_COUNTERS,
     MAX_SEATS,
     NOTHING,
     AgentState,
@@ -162,6 +163,9 @@ def _write_result(batch: BatchPointers, slot: int, result: StepResult) -> None:
     result.seat = episode.seat
     result.turns = game.turns[episode.seat]
     result.opponent = episode.seat_agents[seat_after(rules, episode.seat, 1)]
+    if episode.ended:
+        for at in range(MAX_COUNTERS):
+            result.counters[at] = game.counters[episode.seat, at]
     if batch.score and not episode.just_reset:
         score = call_for_float(batch.score, (game, batch.rules, episode.seat))
         result.reward = score - episode.score

@@ -74,6 +74,7 @@ def _take_tokens(game: Public, hidden: Hidden, rules: Rules, log: EventLog) -> N
     seat: int = game.player
     while seat != NOTHING:
         game.tokens[seat] += 1
+        game.counters[seat, CounterId.TOKENS.value] += 1
         log_event(log, Event.TOKEN.value, seat, game.target, game.tokens[seat])
         if game.tokens[seat] >= rules.tokens_to_win:
             give_place(game, seat)

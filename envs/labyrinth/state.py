@@ -66,3 +66,4 @@ class CounterId(IntEnum):
 
     BUMPS = 0
     BUMPS_INTO_KNOWN_WALLS = 1
+    TOKENS = 2

@@ -99,6 +99,7 @@ def _obey(game: Public, rules: Rules, log: EventLog) -> Phase:
         log_event(log, Event.MUST_SKIP.value, seat, cell, number)
     elif effect == Effect.POWER:
         game.powers[seat] |= 1 << number
+        game.counters[seat, CounterId.TALISMANS.value] += 1
         log_event(log, Event.POWER.value, seat, cell, number)
     elif effect == Effect.MAGE:
         give_place(game, seat)
@@ -159,6 +160,7 @@ def _carry_out(game: Public, hidden: Hidden, rules: Rules, log: EventLog, action
     if action >= Action.SPIRIT:
         spirit = action - Action.SPIRIT.value
         game.protections[seat] ^= 1 << spirit
+        game.counters[seat, CounterId.TALISMANS.value] += decision == Decision.PROTECT
         event = Event.PROTECTION if decision == Decision.PROTECT else Event.PROTECTION_LOST
         log_event(log, event.value, seat, cell, spirit)
     elif action == Action.PORTRAIT:

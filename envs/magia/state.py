@@ -148,3 +148,4 @@ class CounterId(IntEnum):
     BLACK_SQUARE_TRIPS = 0
     TURNS_SKIPPED = 1
     DEAD_ENDS = 2
+    TALISMANS = 3  # protections and powers gained, whether or not they were kept

@@ -43,11 +43,17 @@ def _ladder(arena: Arena, played: Sequence[Results]) -> dict[int, ResultRow]:
     rates: dict[int, Mean] = defaultdict(Mean)
     unfinished: Counter[int] = Counter()
     behaviour: dict[int, dict[str, Mean]] = defaultdict(lambda: defaultdict(Mean))
+    # An arena that was stored before a game gained a counter has no values for it.
+    counted = [
+        name
+        for name in ("turns", *arena.game_config.spec.counters)
+        if all((0, name) in results.behaviour for results in played)
+    ]
     for pairing, results in zip(arena.pairings, played, strict=True):
         for side, agent in enumerate(members(pairing)):
             rates[agent] = rates[agent].plus(results.by_agent.rate(side, pairing.count(agent)))
             unfinished[agent] += results.by_agent.unfinished * pairing.count(agent)
-            for name in ("turns", *arena.game_config.spec.counters):
+            for name in counted:
                 behaviour[agent][name] = behaviour[agent][name].plus(results.behaviour[side, name])
     rows: dict[int, ResultRow] = {
         agent: {
