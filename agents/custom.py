@@ -69,7 +69,8 @@ class ObjectAgent(_UserAgent):
         actions = np.empty(len(inputs), np.int64)
         for row, key in enumerate(keys):
             view = _view(inputs, row)
-            if not begun[row]:
+            # A checkpoint holds the games in progress, but not their players.
+            if not begun[row] or key not in inputs.objects:
                 player = inputs.objects[key] = self.make()
                 if hasattr(player, "begin"):
                     player.begin(view, int(seeds[row]))

@@ -25,7 +25,7 @@ from mazemage.envs.engine.rng import Purpose
 from mazemage.eval.matches import duel
 from mazemage.train import train
 from mazemage.train.config import read_config
-from mazemage.train.learner import Learner
+from mazemage.train.trainer import Trainer
 
 SEEDS = (1, 2, 3)
 GOAL, GAMES, PATIENCE = 0.55, 4000, 12
@@ -62,7 +62,7 @@ def stock_tuned(seed):
 
 def ours(seed, **changes):
     """Make our model. It is trained a rollout at a time here, so nothing is annealed."""
-    return Learner(quick(seed=seed, **{"ppo.anneal_to": 1}, **changes)).model
+    return Trainer(quick(seed=seed, **{"ppo.anneal_to": 1}, **changes)).model
 
 
 def timed(model, rollouts):

@@ -7,8 +7,9 @@ are never started, since they can hang a process that forks.
 import os
 import sys
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from functools import cache
 from itertools import pairwise
 
@@ -54,6 +55,27 @@ def apply_threads() -> None:
         threadpool_limits(count)
         if "torch" in sys.modules:
             sys.modules["torch"].set_num_threads(count)
+
+
+@contextmanager
+def using_threads(count: int | None) -> Iterator[None]:
+    """Use so many threads for a while, or those already chosen, then restore every count."""
+    from threadpoolctl import threadpool_limits
+
+    global _chosen
+    earlier, torch = _chosen, sys.modules.get("torch")
+    torch_threads = torch.get_num_threads() if torch else None
+    with threadpool_limits(None):
+        try:
+            if count is None:
+                apply_threads()
+            else:
+                set_threads(count)
+            yield
+        finally:
+            _chosen = earlier
+            if torch:
+                torch.set_num_threads(torch_threads)
 
 
 @cache

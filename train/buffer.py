@@ -1,34 +1,36 @@
 """A rollout buffer that is allocated once, written in place and never reshuffled in memory."""
 
-from collections.abc import Iterator
+import copy
+from collections.abc import Generator, Iterator
 from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
+from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
 from torch import Tensor
 
 from mazemage.common.arrays import Array
 
 
 class Minibatch(NamedTuple):
-    """Decisions to learn from. For a recurrent network they are whole runs, step after step."""
+    """Steps to learn from. For a recurrent network they are whole sequences, in time order."""
 
     observations: Tensor
     masks: Tensor
     actions: Tensor
+    teacher_actions: Tensor
     log_probs: Tensor
+    values: Tensor
     advantages: Tensor
     returns: Tensor
-    starts: Tensor
-    """1 where a game begins."""
+    episode_starts: Tensor
     memory: Tensor
-    """Each run's memory before its first step."""
+    """Each sequence's memory before its first step."""
 
 
 class InPlaceBuffer(MaskableRolloutBuffer):
-    """Has one more row of observations and masks than steps: the games write the next there."""
+    """The env writes into `flat_observations` and `masks`, which have a row more than steps."""
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         self.allocated = False
@@ -41,28 +43,48 @@ class InPlaceBuffer(MaskableRolloutBuffer):
         if self.allocated:
             return
         self.allocated = True
-        steps, envs, actions = self.buffer_size, self.n_envs, int(self.action_space.n)  # type: ignore[attr-defined]
-        self.seen = np.zeros((steps + 1, envs, prod(self.obs_shape)), np.float32)
-        self.legal = np.zeros((steps + 1, envs, actions), np.int8)
-        self.observations = self.seen[:steps].reshape(steps, envs, *self.obs_shape)
-        self.action_masks = self.legal[:steps]
+        steps, envs = self.buffer_size, self.n_envs
+        self.mask_dims = int(self.action_space.n)  # type: ignore[attr-defined]
+        self.flat_observations = np.zeros((steps + 1, envs, prod(self.obs_shape)), np.float32)
+        self.masks = np.zeros((steps + 1, envs, self.mask_dims), np.int8)
+        self.observations = self.flat_observations[:steps].reshape(steps, envs, *self.obs_shape)
+        self.action_masks = self.masks[:steps]
         self.actions = np.zeros((steps, envs, 1), np.int64)
+        self.teacher_actions = np.zeros((steps, envs), np.int64)
         for name in ("rewards", "returns", "episode_starts", "values", "log_probs", "advantages"):
             setattr(self, name, np.zeros((steps, envs), np.float32))
 
-    def minibatches(self, size: int, random: np.random.Generator) -> Iterator[Minibatch]:
-        """Go over the rollout once, in random order."""
-        columns: list[Array] = [self.seen[:-1], self.action_masks.view(np.bool_)]
-        columns += [self.actions[..., 0], self.log_probs, self.advantages, self.returns]
-        flat = [torch.from_numpy(each).flatten(0, 1) for each in [*columns, self.episode_starts]]
+    def get(  # type: ignore[override]
+        self, batch_size: int | None = None
+    ) -> Generator[MaskableRolloutBufferSamples, None, None]:
+        """Give SB3's minibatches, for callbacks. SB3 flattens the arrays, so it gets a copy."""
+        flattened = copy.copy(self)
+        flattened.action_masks = self.action_masks.astype(np.float32)
+        return MaskableRolloutBuffer.get(flattened, batch_size)
+
+    def minibatches(self, size: int | None, rng: np.random.Generator) -> Iterator[Minibatch]:
+        """Go over the rollout once, in random order. With no size, there is one minibatch."""
+        size = size or self.buffer_size * self.n_envs
+        columns: list[Array] = [
+            self.observations.reshape(self.buffer_size, self.n_envs, -1),
+            self.action_masks.astype(np.bool_),
+            self.actions[..., 0],
+            self.teacher_actions,
+            self.log_probs,
+            self.values,
+            self.advantages,
+            self.returns,
+            self.episode_starts,
+        ]
+        flat = [torch.from_numpy(column).flatten(0, 1) for column in columns]
         if self.first_memory.shape[1]:
             steps = torch.arange(self.buffer_size)[:, None] * self.n_envs
-            order = torch.from_numpy(random.permutation(self.n_envs))
-            runs = order.split(max(size // self.buffer_size, 1))
-            picks = [((steps + envs).flatten(), self.first_memory[envs]) for envs in runs]
+            order = torch.from_numpy(rng.permutation(self.n_envs))
+            groups = order.split(max(size // self.buffer_size, 1))
+            picks = [((steps + envs).flatten(), self.first_memory[envs]) for envs in groups]
         else:
-            order = torch.from_numpy(random.permutation(len(flat[0])))
+            order = torch.from_numpy(rng.permutation(len(flat[0])))
             picks = [(rows, self.first_memory[:0]) for rows in order.split(size)]
         for rows, memory in picks:
-            parts = [*(each.index_select(0, rows) for each in flat), memory]
+            parts = [*(column.index_select(0, rows) for column in flat), memory]
             yield Minibatch(*(part.to(self.device) for part in parts))

@@ -4,6 +4,7 @@ They are part of the file format, so they stay as they are when a field is renam
 """
 
 from collections.abc import Iterator
+from math import nan
 
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.batch import EngineBatch
@@ -21,8 +22,8 @@ _STORED_FIELDS = {
     "tables.just_reset": "tables.fresh",
     "reports.opponent": "reports.rival",
 }
-OPTIONAL_KEYS = (".reports.counters",)
-"""The endings of keys that older checkpoints lack. Their arrays stay zeroed."""
+DEFAULTS = {".reports.counters": 0, "monitor.returns": nan, "monitor.lengths": 1}
+"""By their endings, the keys that older checkpoints lack, and the values to use there."""
 
 
 def _plain_fields(name: str, array: Array) -> Iterator[tuple[str, Array]]:

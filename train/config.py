@@ -1,6 +1,9 @@
 """A training config, and how one is read."""
 
-from collections.abc import Mapping
+import os
+import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from copy import deepcopy
 from typing import Annotated, Any, Literal, Self
 
@@ -8,7 +11,7 @@ from pydantic import Field, ValidationInfo, model_validator
 
 from mazemage.agents.loading import split_names
 from mazemage.agents.neural.networks import Architecture
-from mazemage.common.errors import FaultError, InputError, known_name, plain_name
+from mazemage.common.errors import FaultError, InputError, known_name, plain_name, printable, quoted
 from mazemage.common.io.disk import PathLike
 from mazemage.common.io.documents import Source, read_document
 from mazemage.common.io.schema import FORMAT, Format, Schema, Seed
@@ -17,12 +20,16 @@ from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.rewards import reward_name
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION, game_spec
 from mazemage.envs.engine.batch import MAX_GAMES
+from mazemage.train.agent_names import bot_named
+from mazemage.train.config_keys import KeyReader
 
 FREE_ON_RESUME = ("steps", "checkpoint_every", "device", "precision", "threads")
 Steps = Annotated[int, Field(ge=1, le=10**13)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Weight = Annotated[float, Field(gt=0, le=1e6)]
 Mix = Annotated[dict[str, Weight], Field(max_length=32)]
+_LEAGUE_SWITCH: dict[str, Any] = dict.fromkeys(("false", "no", "off"))
+_LEAGUE_SWITCH |= {word: {} for word in ("true", "yes", "on")}
 
 
 def _as_mix(opponents: Any) -> Any:
@@ -31,13 +38,17 @@ def _as_mix(opponents: Any) -> Any:
     return dict.fromkeys(map(str, names), 1.0) if isinstance(names, list) else names
 
 
+def _as_name(agent: Any) -> Any:
+    return os.fspath(agent) if isinstance(agent, os.PathLike) else agent
+
+
 class Ppo(Schema):
-    """The learning algorithm's settings."""
+    """PPO's hyperparameters. All but `anneal_to` are MaskablePPO's, with other defaults."""
 
     n_steps: int = Field(16, ge=1, le=65_536)
-    """Decisions that each env makes between updates."""
+    """Steps of each env between updates."""
     batch_size: int = Field(2048, ge=2, le=2**24)
-    """Decisions in a minibatch. A recurrent network takes whole runs of `n_steps`."""
+    """Steps in a minibatch. A recurrent network takes whole sequences of `n_steps`."""
     n_epochs: int = Field(1, ge=1, le=100)
     """Passes over each rollout."""
     learning_rate: float = Field(2e-3, gt=0, le=1)
@@ -45,17 +56,55 @@ class Ppo(Schema):
     ent_coef: float = Field(0.01, ge=0, le=10)
     """The weight of the entropy bonus at the start."""
     anneal_to: Share = 0.05
-    """Those two fall in a straight line to this share of their start. 1 keeps them constant."""
+    """Those two fall linearly to this fraction of their start. 1 keeps them constant."""
     gamma: Share = 0.98
-    """The discount for each decision."""
+    """The discount factor."""
     gae_lambda: Share = 0.6
-    """How far advantages trust sampled rewards over the value network."""
+    """GAE's lambda: 0 gives one-step TD errors as advantages, and 1 Monte Carlo ones."""
     clip_range: float = Field(0.2, gt=0, le=10)
-    """How far one update may move an action's probability, as a share of it."""
+    """The probability ratio is clipped to 1 ± this."""
     vf_coef: float = Field(0.5, ge=0, le=100)
     """The weight of the value loss."""
     max_grad_norm: float = Field(0.5, gt=0, le=1e6)
     """Gradients are scaled down to this norm."""
+    clip_range_vf: float | None = Field(None, gt=0, le=1e6)
+    """If given, the change in each value is clipped to ± this."""
+    normalize_advantage: bool = True
+    """Whether each minibatch's advantages are scaled to mean 0 and standard deviation 1."""
+    target_kl: float | None = Field(None, gt=0, le=1e6)
+    """If given, an update ends once the approximate KL divergence is over 1.5 times this."""
+    stats_window_size: int = Field(100, ge=1, le=100_000)
+    """How many of the latest episodes `ep_rew_mean`, `ep_len_mean` and the counters average."""
+
+    @classmethod
+    def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+        """Refuse SB3's and RL Zoo's schedules, and say what takes their place."""
+        for key, value in data.items():
+            linear = re.fullmatch(r"lin_(.+)", value, re.I) if isinstance(value, str) else None
+            if linear or callable(value):
+                start = printable(linear[1]) if linear else "its first value"
+                fix = "It stays constant, unless a callback changes it."
+                if key in ("learning_rate", "ent_coef"):
+                    fix = (
+                        '"learning_rate" and "ent_coef" both fall linearly to "ppo.anneal_to" '
+                        "times their start, so set that to 0 for RL Zoo's lin_ schedule."
+                    )
+                raise FaultError(f"a schedule is not read. Write {start}. {fix}", key)
+        return data
+
+
+class Imitation(Schema):
+    """A first phase in which the policy learns a teacher's choices, on the learner's own games."""
+
+    agent: str
+    """The teacher: any fair agent."""
+    steps: Steps
+    """How many of the run's `steps` imitate, rounded up to whole rollouts. PPO has the rest."""
+
+    @classmethod
+    def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+        """Let a path name the teacher."""
+        return {key: _as_name(value) for key, value in data.items()}
 
 
 class CurriculumStage(Schema):
@@ -73,14 +122,14 @@ class CurriculumStage(Schema):
 
 
 class League(Schema):
-    """Self-play against past selves, beside the other opponents."""
+    """Self-play against snapshots of the learner, beside the other opponents."""
 
     size: int = Field(4, ge=1, le=32)
-    """How many past selves are kept. A new one replaces the one beaten most often."""
+    """How many snapshots are kept. A new one replaces the one beaten most often."""
     every: Steps = 500_000
-    """Steps between new selves."""
+    """Steps between snapshots."""
     share: Share = 0.5
-    """The past selves' share of the games, before `focus` shifts it."""
+    """The snapshots' share of the games, before `focus` shifts it."""
     focus: float = Field(2, ge=0, le=10)
     """Each opponent's weight is multiplied by the learner's loss rate against it, to this power."""
 
@@ -129,27 +178,33 @@ class Config(Schema):
     envs: int = Field(1024, ge=1, le=MAX_GAMES)
     """Games played side by side."""
     observation: str = DEFAULT_OBSERVATION
-    """What the learner sees."""
+    """What the learner observes."""
     reward: str = "shaped"
     """`shaped`, `outcome`, or a name given to `register_reward`. Win rates never include it."""
     opponents: Mix = Field(default_factory=dict)
     """An agent, a list of them, or agents with weights. By default the game's usual opponent."""
     curriculum: list[CurriculumStage] = Field(default_factory=list, max_length=16)
-    """Stages to pass, in order, before `opponents` are met."""
+    """Stages to pass, in order, before training against `opponents`."""
     league: League | None = None
-    """Turns self-play on; `{}` takes its defaults."""
+    """Turns self-play on. `{}`, `true` or nothing after the key takes its defaults."""
     network: Architecture = Field(default_factory=Architecture)
     """The network's shape."""
     ppo: Ppo = Field(default_factory=Ppo)
-    """The learning algorithm's settings."""
+    """PPO's hyperparameters."""
+    init: str | None = None
+    """A run, a bot or a shipped bot to take the first weights from. `observation` and `network`
+    must be the bot's, and are by default."""
+    imitate: Imitation | None = None
+    """Learns an agent's choices first."""
     deterministic: bool = True
     """Whether the saved bot plays its likeliest action, rather than sampling."""
     evaluation: Evaluation = Field(default_factory=Evaluation)
     """The matches played during the run."""
     checkpoint_every: Steps = 1_000_000
     """Steps between checkpoints. One is also written at each evaluation, and on Ctrl-C."""
-    device: str = Field("cpu", pattern=r"^(cpu|mps|cuda(:\d+)?)$")
-    """Where the network learns: `cpu`, `cuda`, `cuda:N` or `mps`. Not measured on a GPU."""
+    device: str = "cpu"
+    """Where the network learns: `cpu`, `cuda`, `cuda:N`, `mps`, or `auto` for `cuda` if there is
+    one and else `cpu`. Not measured on `cuda` or `mps`."""
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     """For training's matrix products. `auto` is `bfloat16` on a CPU that has instructions for it.
     Weights are always kept, and bots always play, in float32."""
@@ -160,8 +215,13 @@ class Config(Schema):
     def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
         """Check the names that depend on the game, and fill in its usual opponent."""
         data["opponents"] = _as_mix(data.get("opponents", {}))
-        if isinstance(data.get("device"), str):
-            data["device"] = data["device"].lower()
+        data["init"] = _as_name(data.get("init"))
+        if isinstance(league := data.get("league"), bool | str):
+            data["league"] = _LEAGUE_SWITCH.get(plain_name(league), league)
+        data["device"] = str(data.get("device", "cpu")).lower()
+        if not re.fullmatch(r"auto|cpu|mps|cuda(:\d+)?", data["device"]):
+            choices = "Choose from: cpu, auto, cuda, cuda:N, mps."
+            raise FaultError(f"{quoted(data['device'])} is not a device. {choices}", "device")
         if not isinstance(data.get("game"), str):
             return data
         key = "game"
@@ -182,7 +242,10 @@ class Config(Schema):
         if self.envs < len(self.variants):
             raise FaultError(f"{len(self.variants)} variants need as many envs or more.", "envs")
         if self.envs * self.ppo.n_steps < 2:
-            raise FaultError("a rollout needs two decisions or more. Raise it.", "envs")
+            raise FaultError("a rollout needs two steps or more. Raise it.", "envs")
+        if self.imitate and self.imitate.steps > self.steps:
+            cause = f'these are a part of the run\'s {self.steps:,} "steps", so cannot be more.'
+            raise FaultError(f'{cause} Lower them, or raise "steps".', "imitate", "steps")
         return self
 
     @property
@@ -190,13 +253,24 @@ class Config(Schema):
         """The game as the bot is evaluated on it."""
         return GameConfig(self.game, self.options)
 
+    def agent_names(self) -> list[str]:
+        """Give each agent that the config names, once."""
+        stages = (name for stage in self.curriculum for name in stage.opponents)
+        names = [*self.opponents, *stages, *self.evaluation.against]
+        names += [self.init] if self.init else []
+        names += [self.imitate.agent] if self.imitate else []
+        return list(dict.fromkeys(names))
+
     def stored(self) -> dict[str, Any]:
         """Give the whole config, JSON-ready."""
         return self.model_dump(mode="json")
 
     def check_continues(self, earlier: Any, where: PathLike) -> None:
-        """Refuse to go on with a run that was started with another config."""
+        """Refuse to resume a run that was started with another config."""
         then, now = Config.check(earlier, Source(str(where))).stored(), self.stored()
+        # Before `init` existed, `exploit` copied its one opponent's weights without recording it.
+        if "init" not in earlier and [self.init] == list(self.opponents):
+            then["init"] = self.init
         for key in now:
             if key not in FREE_ON_RESUME and then[key] != now[key]:
                 raise InputError(
@@ -219,32 +293,60 @@ def _with_options_checked(config: Config, source: Source) -> Config:
     return config.model_copy(update={"options": own, "variants": variants})
 
 
-def _assign(data: dict[str, Any], key: str, value: Any, source: Source) -> None:
-    """Set a dotted key, whatever the letter case that the file uses for it."""
-    path = [plain_name(part) for part in key.split(".")]
-    for place in [at for at in source.lines if list(at[: len(path)]) == path]:
-        del source.lines[place]
-    for depth, part in enumerate(path):
-        for spelling in [each for each in data if plain_name(each) == part]:
-            data[part] = data.pop(spelling)
-        if depth < len(path) - 1:
-            if not isinstance(data.get(part), dict):
-                data[part] = {}
-            data = data[part]
-    data[path[-1]] = value
+def _value_of(data: Mapping[Any, Any], name: str) -> Any:
+    return next((value for key, value in data.items() if plain_name(key) == name), None)
+
+
+def key_reader(game: object, source: Source) -> KeyReader:
+    """Give what finds the place of each key in a config of this game."""
+    options: Collection[str] = ()
+    with suppress(InputError):  # `Config` reports it, with its line
+        options = game_spec(str(game)).options.model_fields
+    sections = {"options": options, "ppo": Ppo.model_fields, "network": Architecture.model_fields}
+    return KeyReader(Config.model_fields, sections, source)
+
+
+def _fill_blanks(data: dict[Any, Any], reader: KeyReader) -> None:
+    """Keep a key with nothing after it from leaving its feature off without a word."""
+    blanks = reader.source.blanks
+    if ("league",) in blanks and _value_of(data, "league") is None:
+        reader.override(data, "league", {})
+    for key in ("init", "imitate"):
+        if (key,) in blanks and _value_of(data, key) is None:
+            raise reader.source.error((key,), f'"{key}" is empty. Name an agent, or remove it.')
+
+
+def _inherit_from_init(data: dict[Any, Any], reader: KeyReader, agents: Mapping[str, Any]) -> None:
+    """Take the observation and the network from the bot to start from, unless they are given."""
+    init, game = _value_of(data, "init"), _value_of(data, "game")
+    missing = [key for key in ("observation", "network") if _value_of(data, key) is None]
+    if not (missing and isinstance(init, str | os.PathLike) and isinstance(game, str)):
+        return
+    try:
+        manifest = bot_named(os.fspath(init), game, agents).manifest.model_dump(mode="json")
+    except InputError as error:
+        raise reader.source.error(("init",), f'"init": {error}') from None
+    for key in missing:
+        reader.override(data, key, manifest[key])
 
 
 def read_config(
-    config: Mapping[str, Any] | PathLike, overrides: Mapping[str, Any] | None = None
+    config: Mapping[str, Any] | PathLike,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    agents: Mapping[str, Any] | None = None,
 ) -> Config:
-    """Check a config, given as data or by path. A game option may be overridden by its own name."""
+    """Check a config, given as data or by path. `overrides` has keys as `--set` takes them."""
     if isinstance(config, Mapping):
         data, source = deepcopy(dict(config)), Source("config")
     else:
         data, source = read_document(config)
-    if isinstance(data, dict) and overrides:
-        tidy = {plain_name(key): value for key, value in [*data.items(), *overrides.items()]}
-        options = game_spec(str(tidy["game"])).options.model_fields if "game" in tidy else {}
+    if isinstance(data, dict):
+        overrides = overrides or {}
+        reader = key_reader(_value_of(overrides, "game") or _value_of(data, "game"), source)
+        reader.rearrange(data)
+        _fill_blanks(data, reader)
         for key, value in overrides.items():
-            _assign(data, f"options.{key}" if key in options else key, value, source)
+            reader.override(data, key, value)
+        _inherit_from_init(data, reader, agents or {})
     return _with_options_checked(Config.check(data, source), source)

@@ -48,7 +48,7 @@ def check_usable(folder: Path, config: Config, *, resume: bool) -> None:
 
 @contextmanager
 def claimed(folder: Path) -> Iterator[None]:
-    """Keep other trainers out. The system lets go of the lock however the process ends."""
+    """Keep other trainers out. The system releases the lock however the process ends."""
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder / ".lock", blocking=False)

@@ -1,6 +1,6 @@
 """Our networks as a policy that SB3 can call."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -13,6 +13,7 @@ from torch import Tensor
 from mazemage.agents.neural.distributions import entropy_of, masked_log_probs, sample
 from mazemage.agents.neural.networks import Network
 from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError
 
 
 class NetworkPolicy(MaskableActorCriticPolicy):
@@ -33,12 +34,22 @@ class NetworkPolicy(MaskableActorCriticPolicy):
     def _build(self, lr_schedule: Schedule) -> None:
         """Build nothing: the network is given."""
 
-    def _run(self, observations: Any, memory: Tensor | None = None) -> tuple[Tensor, ...]:
+    def _get_constructor_parameters(self) -> dict[str, Any]:
+        return {
+            "observation_space": self.observation_space,
+            "action_space": self.action_space,
+            "lr_schedule": self._dummy_schedule,
+            "network": self.network,
+        }
+
+    def _logits_and_values(self, observations: Any, method: str) -> tuple[Tensor, Tensor]:
+        if self.network.memory_size:
+            raise InputError(
+                f'"{method}" takes no memory, so it cannot serve a recurrent network. Use '
+                '"predict" with its state; play or train the run\'s folder with mazemage.'
+            )
         flat = observations.flatten(1).float()
-        if memory is None:
-            memory = flat.new_zeros(len(flat), self.network.memory_size)
-        outputs: tuple[Tensor, ...] = self.network(flat, memory)
-        return outputs
+        return self.network.heads(flat, flat[:, :0])
 
     def _log_probs(self, logits: Tensor, masks: Any) -> Tensor:
         legal = torch.as_tensor(True if masks is None else masks, device=logits.device).bool()
@@ -53,8 +64,8 @@ class NetworkPolicy(MaskableActorCriticPolicy):
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: Array | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """Give actions, values and log probabilities, with an empty memory."""
-        logits, values, _ = self._run(obs)
+        """Give actions, values and log probabilities."""
+        logits, values = self._logits_and_values(obs, "forward")
         log_probs = self._log_probs(logits, action_masks)
         actions = self._pick(log_probs, deterministic=deterministic)
         return actions, values[:, None], log_probs.gather(0, actions[None])[0]
@@ -62,20 +73,21 @@ class NetworkPolicy(MaskableActorCriticPolicy):
     def evaluate_actions(
         self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """Give values, log probabilities and entropies, with an empty memory."""
-        logits, values, _ = self._run(obs)
+        """Give values, log probabilities and entropies."""
+        logits, values = self._logits_and_values(obs, "evaluate_actions")
         log_probs = self._log_probs(logits, action_masks)
         return values[:, None], log_probs.gather(0, actions.long()[None])[0], entropy_of(log_probs)
 
     def get_distribution(self, obs: Any, action_masks: Array | None = None) -> MaskableDistribution:
         """Give SB3's distribution object, for callbacks that want one."""
-        distribution = self.action_dist.proba_distribution(action_logits=self._run(obs)[0])
+        logits, _ = self._logits_and_values(obs, "get_distribution")
+        distribution = self.action_dist.proba_distribution(action_logits=logits)
         distribution.apply_masking(action_masks)
         return distribution
 
     def predict_values(self, obs: Any) -> Tensor:
-        """Give values, with an empty memory."""
-        return self._run(obs)[1][:, None]
+        """Give values."""
+        return self._logits_and_values(obs, "predict_values")[1][:, None]
 
     @torch.no_grad()
     def predict(
@@ -88,15 +100,20 @@ class NetworkPolicy(MaskableActorCriticPolicy):
     ) -> tuple[Array, tuple[Array, ...] | None]:
         """Pick actions. A recurrent network passes its memory in `state`, as SB3's own do."""
         if action_masks is None:
-            raise ValueError("pass action_masks, or the action may be illegal.")
-        observations, batched = self.obs_to_tensor(observation)
-        memory = None
+            raise InputError(
+                "pass action_masks, or the action may be illegal. To evaluate, use sb3-contrib's "
+                "MaskableEvalCallback or its evaluate_policy."
+            )
+        self.set_training_mode(False)
+        tensor, batched = self.obs_to_tensor(observation)
+        observations = cast("Tensor", tensor).flatten(1).float()
+        memory = torch.zeros(len(observations), self.network.memory_size, device=self.device)
         if state is not None:
-            going_on = (
+            continuing = (
                 1 if episode_start is None else ~np.asarray(episode_start, bool).reshape(-1, 1)
             )
-            memory = torch.as_tensor(state[0] * going_on, dtype=torch.float32, device=self.device)
-        logits, _, memory = self._run(observations, memory)
+            memory = torch.as_tensor(state[0] * continuing, dtype=torch.float32, device=self.device)
+        logits, _, memory = self.network(observations, memory)
         log_probs = self._log_probs(logits, action_masks)
         actions = self._pick(log_probs, deterministic=deterministic).cpu().numpy()
         state = (memory.cpu().numpy(),) if self.network.memory_size else None

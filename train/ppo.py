@@ -1,11 +1,12 @@
-"""MaskablePPO with all that is not arithmetic taken out, and with memory."""
+"""MaskablePPO with its own rollout loop and update, for speed and for recurrent networks."""
 
-from contextlib import AbstractContextManager
+from collections import deque
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
 import torch
-from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.utils import explained_variance
 from torch import Tensor
@@ -13,75 +14,101 @@ from torch import Tensor
 from mazemage.agents.neural.distributions import entropy_of, masked_log_probs, sample
 from mazemage.agents.neural.networks import Network
 from mazemage.common.arrays import Array
-from mazemage.common.errors import InputError
+from mazemage.common.errors import InputError, quoted
+from mazemage.envs.core.agent import Agent
 from mazemage.train.buffer import InPlaceBuffer, Minibatch
 from mazemage.train.config import Config, Ppo
-from mazemage.train.games import TrainingGames
+from mazemage.train.devices import device_of, uses_bfloat16
+from mazemage.train.env import TrainingEnv
+from mazemage.train.guarded_ppo import GuardedPPO, refuse
+from mazemage.train.infos import LazyInfos
+from mazemage.train.monitor import EpisodeMonitor
 from mazemage.train.policy import NetworkPolicy
 
-_METRICS = (
-    "policy_gradient_loss",
-    "value_loss",
-    "entropy_loss",
-    "approx_kl",
-    "clip_fraction",
-    "loss",
-)
+Metrics = dict[str, Tensor]
+"""One minibatch's scalars, by the names that they are logged under."""
+_KL_TOLERANCE = 1.5
+"""As in SB3, an update ends when the KL divergence is over `target_kl` times this."""
 
 
 class DivergedError(InputError):
-    """The loss is no longer a number."""
-
-
-def uses_bfloat16(config: Config) -> bool:
-    """Decide the precision. Where bfloat16 is only emulated, it is far slower than float32."""
-    if config.precision != "auto":
-        return config.precision == "bfloat16"
-    checks = ("_is_avx512_bf16_supported", "_is_amx_tile_supported")
-    return config.device == "cpu" and any(getattr(torch.cpu, name, bool)() for name in checks)
+    """The loss or a weight is no longer finite."""
 
 
 class Annealing:
-    """The share of a start value that is left, given the share of the run that is."""
+    """An SB3 schedule that falls linearly from `start` to the share `anneal_to` of it."""
 
     def __init__(self, start: float, settings: Ppo) -> None:
         self.start, self.end = start, start * settings.anneal_to
 
-    def __call__(self, remaining: float) -> float:
+    def __call__(self, progress_remaining: float) -> float:
         """Give the value now."""
-        return self.end + (self.start - self.end) * max(remaining, 0.0)
+        return self.end + (self.start - self.end) * max(progress_remaining, 0.0)
 
 
-class FastPPO(MaskablePPO):
-    """Collects and learns as MaskablePPO does, from its own random generator."""
+@contextmanager
+def torch_seeded(seed: int) -> Iterator[None]:
+    """Seed torch's CPU generator for a while, and leave the process's own state as it was."""
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        yield
+
+
+class FastPPO(GuardedPPO):
+    """Collects and learns as MaskablePPO does, from its own random generator.
+
+    While it imitates, the cross-entropy to the teacher's actions replaces the clipped objective.
+    The learner still picks the actions, so the value function learns the learner's own returns.
+    """
 
     policy: NetworkPolicy
     rollout_buffer: InPlaceBuffer
+    env: TrainingEnv
+    ep_info_buffer: deque[dict[str, float]]
+    ep_success_buffer: deque[bool]
 
-    def __init__(self, config: Config, games: TrainingGames, network: Network) -> None:
-        settings = config.ppo
+    def __init__(
+        self, config: Config, env: TrainingEnv, network: Network, teacher: Agent | None = None
+    ) -> None:
+        settings, device = config.ppo, device_of(config)
         super().__init__(
             NetworkPolicy,
-            games,
+            env,
             learning_rate=Annealing(settings.learning_rate, settings),
             rollout_buffer_class=InPlaceBuffer,
-            policy_kwargs={"network": network.to(config.device)},
-            device=config.device,
+            policy_kwargs={"network": network.to(device)},
+            device=device,
             **settings.model_dump(exclude={"learning_rate", "anneal_to"}),
         )
-        self.games = games
-        self.entropy_schedule = Annealing(settings.ent_coef, settings)
+        self.seed = config.seed
+        self.ep_info_buffer = deque(maxlen=settings.stats_window_size)
+        self.ep_success_buffer = deque(maxlen=settings.stats_window_size)
+        stock_attributes = set(vars(self))
+        self.config, self.teacher = config, teacher
+        self.imitating = False
+        """Whether the latest rollout holds the teacher's actions."""
+        self.entropy_schedule: Annealing | None = Annealing(settings.ent_coef, settings)
         self.bfloat16 = uses_bfloat16(config)
-        self.random = np.random.default_rng(config.seed)
+        self.rng = np.random.default_rng(config.seed)
         self.memory = torch.zeros(config.envs, network.memory_size, device=self.device)
-        self.finished: list[Array] = []
-        """The reports of the games that ended in the latest rollout."""
+        self.monitor = EpisodeMonitor(config.envs, config.game_config.spec.counters)
+        self.final_results: list[Array] = []
+        """The last `StepResult` of each episode that ended in the latest rollout."""
+        self.fills_locals = True
+        """Whether callbacks get SB3's `locals`, which costs a few copies on each step."""
+        self._own_attributes = ["_own_attributes", *(set(vars(self)) - stock_attributes)]
+        self.built = True
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if self.built and name == "ent_coef":
+            self.entropy_schedule = None  # a callback has taken over
+        super().__setattr__(name, value)
 
     def _excluded_save_params(self) -> list[str]:
-        return [*super()._excluded_save_params(), "games", "finished"]
+        return [*super()._excluded_save_params(), *self._own_attributes]
 
     def _precision(self) -> AbstractContextManager[Any]:
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16)
+        return torch.autocast(self.device.type, torch.bfloat16) if self.bfloat16 else nullcontext()
 
     def _tensor(self, array: Array) -> Tensor:
         return torch.from_numpy(array).to(self.device)
@@ -94,117 +121,221 @@ class FastPPO(MaskablePPO):
         n_rollout_steps: int,
         use_masking: bool = True,
     ) -> bool:
-        """Fill the buffer. Callbacks see `actions`, `rewards`, `dones` and `reports` as locals."""
+        """Fill the buffer. Give False if a callback stops training first."""
+        buffer = self.rollout_buffer
+        for name, is_own in {
+            "env": env is self.env,
+            "rollout_buffer": rollout_buffer is buffer,
+            "n_rollout_steps": n_rollout_steps == self.n_steps,
+            "use_masking": use_masking,
+        }.items():
+            if not is_own:
+                refuse(f'a rollout with another "{name}"')
         callback.on_rollout_start()
-        buffer, network = self.rollout_buffer, self.policy.network
+        self.policy.set_training_mode(False)
         buffer.reset()
         buffer.first_memory = self.memory.cpu().clone()
-        self.games.observe_into(buffer.seen[0], buffer.legal[0])
-        self.finished = []
-        dones = np.zeros(self.n_envs, np.bool_)
+        self.env.observe_into(buffer.flat_observations[0], buffer.masks[0])
+        self.final_results = []
+        imitate = self.config.imitate
+        self.imitating = imitate is not None and self.num_timesteps < imitate.steps
         for step in range(n_rollout_steps):
-            buffer.episode_starts[step] = dones
-            actions = self._act(step)
-            reports = self.games.step_into(actions, buffer.seen[step + 1], buffer.legal[step + 1])
-            buffer.rewards[step] = reports["reward"]
-            dones = reports["terminated"] | reports["truncated"]
-            self._close_games(step, reports, np.flatnonzero(dones))
-            self.num_timesteps += self.n_envs
-            rewards = buffer.rewards[step]
-            callback.update_locals(
-                {"actions": actions, "rewards": rewards, "dones": dones, "reports": reports}
-            )
-            if not callback.on_step():
+            if not self._collect_step(step, callback):
                 return False
         with torch.no_grad(), self._precision():
-            _, last_values, _ = network(self._tensor(buffer.seen[-1]), self.memory)
-        buffer.pos, buffer.full = n_rollout_steps, True
-        buffer.compute_returns_and_advantage(last_values, dones)
+            last_observations = self._tensor(buffer.flat_observations[-1])
+            _, last_values, _ = self.policy.network(last_observations, self.memory)
+        buffer.full = True
+        buffer.compute_returns_and_advantage(last_values, self.monitor.lengths == 0)
         callback.on_rollout_end()
         return True
+
+    def _collect_step(self, step: int, callback: BaseCallback) -> bool:
+        buffer = self.rollout_buffer
+        buffer.episode_starts[step] = self.monitor.lengths == 0
+        if self.teacher and self.imitating:
+            buffer.teacher_actions[step] = self.env.actions_of(self.teacher, buffer.masks[step])
+        actions = self._act(step)
+        observations, masks = buffer.flat_observations[step + 1], buffer.masks[step + 1]
+        results = self.env.step_into(actions, observations, masks)
+        rewards, dones = results["reward"].copy(), results["terminated"] | results["truncated"]
+        self.num_timesteps += self.n_envs
+        self.monitor.add_step(rewards)
+        if self.fills_locals:
+            own = {"actions": actions, "rewards": rewards, "dones": dones, "reports": results}
+            stock = self._stock_locals(step, results, np.flatnonzero(dones))
+            callback.update_locals(own | stock | {"callback": callback})
+        if not callback.on_step():
+            return False
+        # As in SB3, what a callback has written into `rewards` or `new_obs` counts.
+        buffer.rewards[step] = rewards
+        if self.fills_locals:
+            observations[:] = stock["new_obs"].reshape(observations.shape)
+            self._last_obs, self._last_episode_starts = stock["new_obs"], dones
+        self._end_episodes(step, results, np.flatnonzero(dones))
+        buffer.pos = step + 1
+        return True
+
+    def _stock_locals(self, step: int, results: Array, ended: Array) -> dict[str, Any]:
+        """Give the other `locals` of MaskablePPO's loop, as copies that a callback may keep."""
+        buffer, shape = self.rollout_buffer, (-1, *self.rollout_buffer.obs_shape)
+        final = self.env.final_observations(ended)
+        last = dict(zip(ended.tolist(), final.reshape(shape), strict=True))
+        episodes = self.monitor.summaries(results, ended)
+        return {
+            "self": self,
+            "env": self.env,
+            "rollout_buffer": buffer,
+            "n_rollout_steps": self.n_steps,
+            "n_steps": step,
+            "use_masking": True,
+            "obs_tensor": self._tensor(buffer.observations[step].copy()),
+            "action_masks": buffer.masks[step].astype(np.bool_),
+            "values": self._tensor(buffer.values[step, :, None].copy()),
+            "log_probs": self._tensor(buffer.log_probs[step].copy()),
+            "new_obs": buffer.flat_observations[step + 1].reshape(shape).copy(),
+            "infos": LazyInfos(results, buffer.masks[step + 1].copy(), last, episodes),
+        }
 
     @torch.no_grad()
     def _act(self, step: int) -> Array:
         buffer = self.rollout_buffer
         with self._precision():
             logits, values, self.memory = self.policy.network(
-                self._tensor(buffer.seen[step]), self.memory
+                self._tensor(buffer.flat_observations[step]), self.memory
             )
-        masks = self._tensor(buffer.legal[step].view(np.bool_))
+        masks = self._tensor(buffer.masks[step].view(np.bool_))
         log_probs = masked_log_probs(logits, masks).cpu().numpy()
-        actions = sample(log_probs, self.random.random(self.n_envs))
+        actions = sample(log_probs, self.rng.random(self.n_envs))
         buffer.actions[step, :, 0] = actions
         buffer.values[step] = values.cpu().numpy()
         buffer.log_probs[step] = np.take_along_axis(log_probs, actions[None], axis=0)[0]
         return actions
 
     @torch.no_grad()
-    def _close_games(self, step: int, reports: Array, ended: Array) -> None:
-        """Credit a game that was only cut off with its value, and clear ended games' memories."""
-        self.finished.append(reports.take(ended))
-        if len(cut := ended[self.finished[-1]["truncated"]]):
-            last = self._tensor(self.games.final_observations(cut))
-            _, values, _ = self.policy.network(last, self.memory[cut])
-            self.rollout_buffer.rewards[step, cut] += self.gamma * values.cpu().numpy()
+    def _end_episodes(self, step: int, results: Array, ended: Array) -> None:
+        """Record the episodes, bootstrap the truncated ones, and clear their memories."""
+        final = results.take(ended)
+        self.final_results.append(final)
+        window = slice(-self._stats_window_size, None)
+        self.ep_info_buffer.extend(self.monitor.summaries(results, ended[window]).values())
+        self.ep_success_buffer.extend((final["outcome"][window] == 1).tolist())
+        self.monitor.reset(ended)
+        if len(truncated := ended[final["truncated"]]):
+            last = self._tensor(self.env.final_observations(truncated))
+            _, values, _ = self.policy.network(last, self.memory[truncated])
+            self.rollout_buffer.rewards[step, truncated] += self.gamma * values.cpu().numpy()
         if self.memory.shape[1]:
             self.memory[ended] = 0
 
     def _memories(self, batch: Minibatch) -> Tensor:
-        """Run the memory through each run of steps again, so that gradients flow along it."""
+        """Compute the memory along each sequence again, so that gradients flow through time."""
         if not batch.memory.shape[1]:
             return batch.observations[:, :0]
-        memory, memories, runs = batch.memory, [], len(batch.memory)
-        for seen, starts in zip(
-            batch.observations.split(runs), batch.starts.split(runs), strict=True
+        memory, memories, sequences = batch.memory, [], len(batch.memory)
+        for observations, starts in zip(
+            batch.observations.split(sequences), batch.episode_starts.split(sequences), strict=True
         ):
-            memory = self.policy.network.encoder.remember(seen, memory * (1 - starts[:, None]))
+            kept = memory * (1 - starts[:, None])
+            memory = self.policy.network.encoder.remember(observations, kept)
             memories.append(memory)
         return torch.cat(memories)
 
-    def _learn_from(self, batch: Minibatch, clip: float) -> Tensor:
-        """Take one gradient step, and give the values of _METRICS."""
+    def _value_now(self, setting: Any) -> Any:
+        """Read a hyperparameter that may be a schedule."""
+        return setting(self._current_progress_remaining) if callable(setting) else setting
+
+    def _clipped_objective(self, batch: Minibatch, log_probs: Tensor) -> tuple[Tensor, Metrics]:
+        log_ratio = log_probs.gather(0, batch.actions[None])[0] - batch.log_probs
+        ratio, advantages = log_ratio.exp(), batch.advantages
+        if self.normalize_advantage and len(advantages) > 1:
+            advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+        clip = self._value_now(self.clip_range)
+        clipped = ratio.clamp(1 - clip, 1 + clip)
+        loss = -torch.min(advantages * ratio, advantages * clipped).mean()
+        with torch.no_grad():
+            return loss, {
+                "train/policy_gradient_loss": loss,
+                "train/approx_kl": (ratio - 1 - log_ratio).mean(),
+                "train/clip_fraction": (ratio != clipped).float().mean(),
+            }
+
+    def _cross_entropy(self, batch: Minibatch, log_probs: Tensor) -> tuple[Tensor, Metrics]:
+        loss = -log_probs.gather(0, batch.teacher_actions[None]).mean()
+        accuracy = (log_probs.argmax(0) == batch.teacher_actions).float().mean()
+        return loss, {"imitation/loss": loss, "imitation/accuracy": accuracy}
+
+    def _loss(self, batch: Minibatch) -> tuple[Tensor, Metrics]:
         with self._precision():
             logits, values = self.policy.network.heads(batch.observations, self._memories(batch))
         log_probs = masked_log_probs(logits, batch.masks)
-        log_ratio = log_probs.gather(0, batch.actions[None])[0] - batch.log_probs
-        ratio, advantages = log_ratio.exp(), batch.advantages
-        if len(advantages) > 1:
-            advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
-        clipped = ratio.clamp(1 - clip, 1 + clip)
-        policy_loss = -torch.min(advantages * ratio, advantages * clipped).mean()
+        objective = self._cross_entropy if self.imitating else self._clipped_objective
+        policy_loss, metrics = objective(batch, log_probs)
+        if (clip := self._value_now(self.clip_range_vf)) is not None:
+            values = batch.values + (values - batch.values).clamp(-clip, clip)
         value_loss = torch.nn.functional.mse_loss(values, batch.returns)
         entropy_loss = -entropy_of(log_probs).mean()
         loss = policy_loss + self.ent_coef * entropy_loss + self.vf_coef * value_loss
+        metrics |= {"train/value_loss": value_loss, "train/entropy_loss": entropy_loss}
+        return loss, {
+            name: each.detach() for name, each in (metrics | {"train/loss": loss}).items()
+        }
 
-        self.policy.optimizer.zero_grad()
-        loss.backward()
-        parameters = self.policy.optimizer.param_groups[0]["params"]
-        torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm, foreach=True)
-        self.policy.optimizer.step()
-        with torch.no_grad():
-            drift = (ratio - 1 - log_ratio).mean(), (ratio != clipped).float().mean()
-            return torch.stack([policy_loss, value_loss, entropy_loss, *drift, loss])
+    def _optimise(self) -> list[Metrics]:
+        """Take a gradient step on each minibatch of each epoch, or until `target_kl` is passed."""
+        history, optimizer = [], self.policy.optimizer
+        parameters = list(self.policy.parameters())
+        for epoch in range(self.n_epochs):
+            self._n_updates += 1
+            for batch in self.rollout_buffer.minibatches(self.batch_size, self.rng):
+                loss, metrics = self._loss(batch)
+                history.append(metrics)
+                kl = metrics.get("train/approx_kl", 0)
+                if self.target_kl is not None and kl > _KL_TOLERANCE * self.target_kl:
+                    if self.verbose:
+                        print(f"Epoch {epoch} stops early: the KL divergence is {kl:.2f}.")
+                    return history
+                optimizer.zero_grad()
+                loss.backward()
+                torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm)
+                optimizer.step()
+        return history
 
     def train(self) -> None:
         """Learn from the rollout."""
+        self.policy.set_training_mode(True)
         self._update_learning_rate(self.policy.optimizer)
-        self.ent_coef = self.entropy_schedule(self._current_progress_remaining)
-        clip = self.clip_range(self._current_progress_remaining)  # type: ignore[operator]
+        if self.entropy_schedule:
+            super().__setattr__("ent_coef", self._value_now(self.entropy_schedule))
+        # Seeded by the step count, so that a network with dropout also resumes exactly.
+        with torch_seeded(self.config.seed + self.num_timesteps):
+            history = self._optimise()
+        means = torch.stack([torch.stack(list(each.values())) for each in history]).mean(0)
+        self.check_finite(means)
+        for name, mean in zip(history[0], means.tolist(), strict=True):
+            self.logger.record(name, mean)
         buffer = self.rollout_buffer
-        metrics = [
-            self._learn_from(batch, clip)
-            for _ in range(self.n_epochs)
-            for batch in buffer.minibatches(self.batch_size or 1, self.random)
-        ]
-        means = torch.stack(metrics).mean(0)
-        if not all(each.isfinite().all() for each in [means, *self.policy.parameters()]):
-            raise DivergedError(
-                f"the loss turned NaN after {self.num_timesteps:,} steps, so the run has stopped. "
-                'Its last good checkpoint is kept. Try a lower "ppo.learning_rate".'
-            )
-        self._n_updates += self.n_epochs
-        for name, mean in zip(_METRICS, means.tolist(), strict=True):
-            self.logger.record(f"train/{name}", mean)
         explained = explained_variance(buffer.values.ravel(), buffer.returns.ravel())
         self.logger.record("train/explained_variance", explained)
-        self.logger.record("train/ent_coef", self.ent_coef)
+        self.logger.record("train/n_updates", self._n_updates, exclude="tensorboard")
+        for name in ("ent_coef", "clip_range", "clip_range_vf"):
+            if (value := self._value_now(getattr(self, name))) is not None:
+                self.logger.record(f"train/{name}", value)
+
+    def check_finite(self, *losses: Tensor) -> None:
+        """Raise `DivergedError` unless these losses and all the network's weights are finite."""
+        network, buffer = self.policy.network, self.rollout_buffer
+        finite = all(each.isfinite().all() for each in [*losses, *network.parameters()])
+        # A buffer may hold infinities, as an attention mask does.
+        if finite and not any(each.isnan().any() for each in network.buffers()):
+            return
+        name = f"the network {quoted(self.config.network.kind)} ({type(network.encoder).__name__})"
+        cause = f'Try a lower "ppo.learning_rate", or check the gradients of {name}.'
+        if not (np.isfinite(buffer.values).all() and np.isfinite(buffer.log_probs).all()):
+            cause = f"In the rollout before, {name} gave NaN or infinity."
+        elif not np.isfinite(buffer.rewards).all():
+            cause = "In the rollout before, a reward was NaN or infinite."
+        raise DivergedError(
+            f"the loss or a weight turned NaN after {self.num_timesteps:,} steps, so the run has "
+            f"stopped. Its last good checkpoint is kept. {cause}"
+        )

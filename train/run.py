@@ -2,49 +2,46 @@
 
 import signal
 import threading
-import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
-from torch.utils.tensorboard import SummaryWriter
+from stable_baselines3.common.callbacks import BaseCallback, ConvertCallback
 
+from mazemage.common.errors import InputError, quoted
 from mazemage.common.io.disk import PathLike
+from mazemage.common.threads import using_threads
 from mazemage.train.callback import Listener, TrainingCallback
+from mazemage.train.checkpoint import load_checkpoint
 from mazemage.train.config import Config, read_config
-from mazemage.train.folder import CHECKPOINT, TENSORBOARD, check_usable, claimed, write_description
-from mazemage.train.learner import Learner
+from mazemage.train.folder import CHECKPOINT, check_usable, claimed, write_description
+from mazemage.train.logs import tensorboard_logger
+from mazemage.train.trainer import Trainer
+from mazemage.train.warm_start import initial_bot
+
+Callback = BaseCallback | Callable[[dict[str, Any], dict[str, Any]], bool]
 
 
 @dataclass(frozen=True)
 class RunSummary:
-    """Where a run stands."""
+    """What `train` returns."""
 
     folder: Path
     steps: int
+    """The steps that the saved bot has learnt from."""
     seconds: float
     """Of the whole run, evaluations included."""
     finished: bool
+    """False if the run was stopped before the config's `steps`."""
     curve: list[dict[str, Any]]
-
-
-class _ContinuedCurves(TensorBoardOutputFormat):
-    """Tells TensorBoard to drop what a killed run logged after its last checkpoint."""
-
-    def __init__(self, folder: Path, steps: int) -> None:
-        # TensorBoard reads event files in the order of their names, which count whole seconds.
-        time.sleep(1 if list(folder.glob(f"*.{int(time.time())}.*")) else 0)
-        self.writer = SummaryWriter(str(folder), purge_step=steps + 1)
-        self._is_closed = False
+    """The points of `curve.json`."""
 
 
 @contextmanager
 def _stopping_on_signals(training_callback: TrainingCallback) -> Iterator[None]:
-    """Let Ctrl-C or a polite kill finish the update and save. A second Ctrl-C stops at once."""
+    """Let Ctrl-C or SIGTERM finish the update and save. A second Ctrl-C stops at once."""
 
     def ask_to_stop(number: int, frame: Any) -> None:
         if training_callback.stop_asked and number == signal.SIGINT:
@@ -61,40 +58,57 @@ def _stopping_on_signals(training_callback: TrainingCallback) -> Iterator[None]:
             signal.signal(number, handler)
 
 
+def _as_sb3_callbacks(callbacks: Callback | Iterable[Callback] | None) -> list[BaseCallback]:
+    if callbacks is None:
+        return []
+    converted = []
+    for each in callbacks if isinstance(callbacks, Iterable) else [callbacks]:
+        if isinstance(each, type) or not (isinstance(each, BaseCallback) or callable(each)):
+            raise InputError(
+                f"{quoted(each)} is not a callback. Give an instance of SB3's BaseCallback, "
+                "or a function of (locals, globals)."
+            )
+        converted.append(each if isinstance(each, BaseCallback) else ConvertCallback(each))
+    return converted
+
+
 def train(
     config: Config | Mapping[str, Any] | PathLike,
     out: PathLike,
     *,
     resume: bool = False,
     agents: Mapping[str, Any] | None = None,
-    callbacks: Sequence[BaseCallback] = (),
+    callbacks: Callback | Iterable[Callback] | None = (),
     listener: Listener | None = None,
 ) -> RunSummary:
-    """Train a bot into the folder `out`. `callbacks` are Stable-Baselines3's.
+    """Train a bot into the folder `out`. With `resume`, continue the run that is there.
 
-    `agents` gives names that the config may use as opponents, for whatever `load_agent` takes.
+    `agents` maps names that the config may use to anything that `load_agent` takes.
+    `callbacks` is a Stable-Baselines3 callback or a list of them. `listener(steps, win_rate,
+    point)` is called after each update. If either returns False, the run is saved and stops.
     """
-    config = config if isinstance(config, Config) else read_config(config)
-    folder = Path(out).expanduser()
+    config = config if isinstance(config, Config) else read_config(config, agents=agents)
+    folder, user_callbacks = Path(out).expanduser(), _as_sb3_callbacks(callbacks)
     check_usable(folder, config, resume=resume)
-    learner = Learner(config, agents)
-    training_callback = TrainingCallback(learner, folder, listener)
-    with claimed(folder), _stopping_on_signals(training_callback):
-        check_usable(folder, config, resume=resume)
-        if (folder / CHECKPOINT).exists():
-            learner.restore(folder / CHECKPOINT)
-        if learner.steps < config.steps:
-            write_description(folder, config, bfloat16=learner.model.bfloat16)
-            _learn(learner, folder, [training_callback, *callbacks])
-    steps = training_callback.seen_steps or learner.steps
-    return RunSummary(folder, steps, learner.seconds, steps >= config.steps, learner.curve)
+    with using_threads(config.threads):
+        trainer = Trainer(config, agents)
+        trainer.model.fills_locals = bool(user_callbacks)
+        if not (folder / CHECKPOINT).exists() and (bot := initial_bot(config, agents or {})):
+            trainer.start_from(bot)
+        own = TrainingCallback(trainer, folder, listener, may_be_cut_short=bool(user_callbacks))
+        with claimed(folder), _stopping_on_signals(own):
+            check_usable(folder, config, resume=resume)
+            if (folder / CHECKPOINT).exists():
+                load_checkpoint(trainer, folder / CHECKPOINT)
+            if trainer.steps < config.steps:
+                write_description(folder, config, bfloat16=trainer.model.bfloat16)
+                _learn(trainer, folder, [own, *user_callbacks])
+    finished = trainer.steps >= config.steps
+    return RunSummary(folder, trainer.steps, trainer.seconds, finished, trainer.curve)
 
 
-def _learn(learner: Learner, folder: Path, callbacks: list[BaseCallback]) -> None:
-    logger = Logger(str(folder), [_ContinuedCurves(folder / TENSORBOARD, learner.steps)])
-    learner.model.set_logger(logger)
-    try:
-        remaining = learner.config.steps - learner.steps
-        learner.model.learn(remaining, callbacks, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
-    finally:
-        logger.close()
+def _learn(trainer: Trainer, folder: Path, callbacks: list[BaseCallback]) -> None:
+    with tensorboard_logger(folder, trainer.steps) as logger:
+        trainer.model.set_logger(logger)
+        remaining = trainer.config.steps - trainer.steps
+        trainer.model.learn(remaining, callbacks, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]

@@ -47,7 +47,7 @@ def progress_bar(total: int) -> Iterator["Listener"]:
 def command(
     config: Annotated[str, typer.Argument(help="A config file, or the name of a shipped one.")],
     out: Annotated[Path, typer.Option(help="The run's folder.")],
-    resume: Annotated[bool, typer.Option("--resume", help="Go on with the run there.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Continue the run there.")] = False,
     assignments: Assignments = None,
     as_json: AsJson = False,
 ) -> None:
@@ -71,6 +71,6 @@ def command(
         play = command_line(["play", checked.game], against=out)
         print(f"  {play}    (add --web for the browser)")
     else:
-        print(f"Stopped and saved at {run.steps:,} steps. Add --resume to go on.")
+        print(f"Stopped and saved at {run.steps:,} steps. Add --resume to continue.")
     if not run.finished:
         raise typer.Exit(INTERRUPTED)

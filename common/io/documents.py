@@ -37,6 +37,8 @@ class Source:
     name: str = ""
     folder: Path | None = None
     lines: dict[Place, int] = field(default_factory=dict)
+    blanks: set[Place] = field(default_factory=set)
+    """The keys with nothing after them, which read as None just as `null` does."""
 
     def error(self, place: Place, message: str, kind: str = "") -> InputError:
         """Make an error that starts with the file and the line nearest to `place`."""
@@ -127,6 +129,8 @@ class _Builder:
         if tag not in (None, "str", "int", "float", "bool", "null", "map", "seq"):
             raise self.refuse(event, f"the tag {quoted(event.tag)} is not read. Remove it.")
         if isinstance(event, yaml.ScalarEvent):
+            if not (event.value or event.style):
+                self.source.blanks.add(place)
             return event.value if event.style or tag == "str" else scalar(event.value)
         if isinstance(event, yaml.SequenceStartEvent):
             return [self.value(item, (*place, at)) for at, item in enumerate(self.children())]

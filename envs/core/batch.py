@@ -84,7 +84,8 @@ class Batch(EngineBatch):
             for index in np.unique(movers):
                 self._ask(self.agents[index], waiting[movers == index])
 
-    def _ask(self, agent: Agent, slots: Array) -> None:
+    def choices_of(self, agent: Agent, slots: Array) -> Array:
+        """Give what one of `agents` picks for the seat to move in each slot, and play nothing."""
         seats = self.public["player"][slots]
         inputs = AgentInput(
             self.game_config.public,
@@ -96,6 +97,10 @@ class Batch(EngineBatch):
         )
         actions = agent.decide(inputs)
         self.agent_states[slots, seats] = inputs.agent_states
+        return actions
+
+    def _ask(self, agent: Agent, slots: Array) -> None:
+        actions = self.choices_of(agent, slots)
         if self.watcher:
             self.watcher(slots, actions)
         if self.play_games(actions, slots).any():

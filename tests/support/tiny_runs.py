@@ -1,6 +1,8 @@
 """Runs of a few hundred steps."""
 
 import numpy as np
+from stable_baselines3.common.callbacks import BaseCallback
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from mazemage.agents.neural.tensor_files import read_tensors
 
@@ -29,3 +31,22 @@ def same_tensors(first, second):
 
 def stop_at(steps):
     return lambda now, win_rate, point: now < steps
+
+
+def logged(run):
+    events = EventAccumulator(str(run / "tensorboard"))
+    events.Reload()
+    return {
+        tag: [(e.step, e.value) for e in events.Scalars(tag)] for tag in events.Tags()["scalars"]
+    }
+
+
+class At(BaseCallback):
+    """Calls `act(model)` at one step count, and stops training if that gives False."""
+
+    def __init__(self, steps, act):
+        super().__init__()
+        self.at, self.act = steps, act
+
+    def _on_step(self):
+        return self.num_timesteps != self.at or self.act(self.model) is not False

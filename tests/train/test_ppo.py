@@ -13,12 +13,12 @@ import mazemage
 from mazemage.agents.neural.distributions import entropy_of, masked_log_probs, sample
 from mazemage.train import train
 from mazemage.train.config import read_config
-from mazemage.train.learner import Learner
+from mazemage.train.trainer import Trainer
 
 
 def collected(**changes):
     """A model that has filled its buffer and learnt nothing yet."""
-    model = Learner(read_config(tiny(**changes))).model
+    model = Trainer(read_config(tiny(**changes))).model
     _, callback = model._setup_learn(ROLLOUT)
     model.collect_rollouts(model.env, callback, model.rollout_buffer, model.n_steps)
     return model
@@ -94,13 +94,13 @@ def test_gradients_reach_the_memory():
     assert not torch.equal(before, model.policy.network.encoder.write)
 
 
-def test_a_game_that_is_cut_off_is_credited_with_its_value():
+def test_a_game_that_is_cut_off_is_bootstrapped_from_its_value():
     options = {"max_turns": 2, "tokens_to_win": 12}
-    learner = Learner(read_config(tiny(options=options, reward="outcome")))
+    trainer = Trainer(read_config(tiny(options=options, reward="outcome")))
     with torch.no_grad():
-        learner.network.critic[-1].weight.zero_()
-        learner.network.critic[-1].bias.fill_(2.0)
-    model = learner.model
+        trainer.network.critic[-1].weight.zero_()
+        trainer.network.critic[-1].bias.fill_(2.0)
+    model = trainer.model
     model.collect_rollouts(model.env, model._setup_learn(ROLLOUT)[1], model.rollout_buffer, 8)
     buffer = model.rollout_buffer
     assert buffer.episode_starts.any()
@@ -145,11 +145,11 @@ def test_predict_needs_a_mask_and_obeys_it():
 @pytest.mark.filterwarnings("ignore:.*(Monitor|not of the same type)")
 def test_sb3_callbacks_work(tmp_path):
     env = mazemage.sb3_vec_env("labyrinth", 2, max_turns=6)
-    examiner = MaskableEvalCallback(env, eval_freq=16, n_eval_episodes=2, verbose=0)
+    evaluation = MaskableEvalCallback(env, eval_freq=16, n_eval_episodes=2, verbose=0)
     saver = CheckpointCallback(32, str(tmp_path))
-    train(tiny(), tmp_path / "run", callbacks=[examiner, saver])
-    assert examiner.n_calls == 32
-    assert np.isfinite(examiner.last_mean_reward)
+    train(tiny(), tmp_path / "run", callbacks=[evaluation, saver])
+    assert evaluation.n_calls == 32
+    assert np.isfinite(evaluation.last_mean_reward)
     assert (tmp_path / "rl_model_512_steps.zip").exists()
 
 

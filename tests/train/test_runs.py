@@ -10,25 +10,14 @@ import time
 import pytest
 import torch
 import yaml
-from stable_baselines3.common.callbacks import BaseCallback
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-from tiny_runs import ROLLOUT, same_tensors, stop_at, tiny
+from tiny_runs import ROLLOUT, At, logged, same_tensors, stop_at, tiny
 
 import mazemage
-from mazemage.agents.neural.tensor_files import read_tensors
 from mazemage.configs import shipped_configs
 from mazemage.train import train
 from mazemage.train.config import read_config
 
 CHECKPOINT = "checkpoint.safetensors"
-
-
-def logged(run):
-    events = EventAccumulator(str(run / "tensorboard"))
-    events.Reload()
-    return {
-        tag: [(e.step, e.value) for e in events.Scalars(tag)] for tag in events.Tags()["scalars"]
-    }
 
 
 def saved(tmp_path, config):
@@ -122,22 +111,13 @@ def test_a_users_own_config_in_the_folder_is_left_alone(tmp_path):
 def test_two_trainers_cannot_write_one_folder(tmp_path):
     refusals = []
 
-    def intrude(steps, win_rate, point):
+    def second_trainer(steps, win_rate, point):
         with pytest.raises(mazemage.InputError, match="another process is training") as refused:
             train(tiny(), tmp_path, resume=True)
         refusals.append(refused)
 
-    train(tiny(steps=ROLLOUT), tmp_path, listener=intrude)
+    train(tiny(steps=ROLLOUT), tmp_path, listener=second_trainer)
     assert len(refusals) == 1
-
-
-class At(BaseCallback):
-    def __init__(self, steps, act):
-        super().__init__()
-        self.at, self.act = steps, act
-
-    def _on_step(self):
-        return self.num_timesteps != self.at or self.act(self.model) is not False
 
 
 def test_ctrl_c_saves(tmp_path):
@@ -148,13 +128,6 @@ def test_ctrl_c_saves(tmp_path):
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
-def test_a_callback_that_stops_in_mid_rollout_keeps_the_last_checkpoint(tmp_path):
-    run = train(tiny(), tmp_path, callbacks=[At(3 * ROLLOUT + 16, lambda model: False)])
-    assert not run.finished
-    assert read_tensors(tmp_path / CHECKPOINT)[0]["steps"] == 2 * ROLLOUT
-
-
-@pytest.mark.slow
 def test_a_loss_that_turns_nan_stops_the_run_and_keeps_the_last_good_checkpoint(tmp_path):
     def poison(model):
         with torch.no_grad():

@@ -11,8 +11,8 @@ from mazemage.common.errors import InputError
 from mazemage.common.threads import get_threads
 from mazemage.envs.core.agent import Agent
 from mazemage.eval.workers import run_jobs
+from mazemage.train.agent_names import agent_named
 from mazemage.train.folder import claimed
-from mazemage.train.opponents import agent_named
 from mazemage.train.sweep.plan import Plan
 from mazemage.train.sweep.segments import Segment, SegmentResult, files_to_send, run_segment, store
 from mazemage.train.sweep.state import STATE_FILE, SweepState, Trial
@@ -30,8 +30,7 @@ def _agents_named(plan: Plan) -> dict[str, Agent]:
     """Load every agent that a run may meet: a worker need not have the files that they are in."""
     names = []
     for config in (plan.base, *(plan.config({key: value}) for key, value in plan.extremes())):
-        stages = (name for stage in config.curriculum for name in stage.opponents)
-        names += [*config.opponents, *stages, *config.evaluation.against]
+        names += config.agent_names()
     return {name: agent_named(name, plan.base.game, {}) for name in dict.fromkeys(names)}
 
 

@@ -17,7 +17,7 @@ from mazemage.agents.neural.tensor_files import MAX_FILE_BYTES
 from mazemage.common.errors import InputError
 from mazemage.common.io.disk import read_bytes, write_file
 from mazemage.envs.core.agent import Agent
-from mazemage.train.callback import merit_of
+from mazemage.train.callback import selection_score
 from mazemage.train.config import Config
 from mazemage.train.folder import ABOUT, CHECKPOINT, CONFIG, CURVE, TENSORBOARD
 from mazemage.train.ppo import DivergedError
@@ -107,6 +107,6 @@ def run_segment(
             "state": "finished" if run.finished else "unfinished",
             "steps": run.steps,
             "seconds": round(run.seconds, 2),
-            "scores": [merit_of(point) for point in run.curve],
+            "scores": [selection_score(point) for point in run.curve],
         }
         return SegmentResult(changes, _files_made(folder, segment.steps))

@@ -1,13 +1,13 @@
-"""The games that a run trains on: one native batch for each variant, side by side."""
+"""The envs that a run trains on: one native batch for each variant, side by side."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 
 from mazemage.common.arrays import Array
-from mazemage.common.errors import InputError
+from mazemage.common.errors import InputError, quoted
 from mazemage.envs.adapters import common
 from mazemage.envs.adapters.sb3 import NativeVecEnv
 from mazemage.envs.core.agent import Agent
@@ -24,7 +24,14 @@ def _spans(envs: int, weights: Array) -> list[slice]:
     return [slice(*span) for span in pairwise([0, *(ends + 1 + np.arange(len(weights))).tolist()])]
 
 
-class TrainingGames(NativeVecEnv):
+def _refuse(method: str) -> NoReturn:
+    raise TypeError(
+        f'only the trainer controls its envs, so "{method}" cannot be called on them. '
+        "Make others with mazemage.sb3_vec_env."
+    )
+
+
+class TrainingEnv(NativeVecEnv):
     """Writes observations straight into the trainer's buffer, and makes no `info` dicts."""
 
     def __init__(self, config: Config, agents: Sequence[Agent]) -> None:
@@ -51,12 +58,12 @@ class TrainingGames(NativeVecEnv):
         return zip(self.batches, self.spans, strict=True)
 
     def assign_opponents(self, agents: Array) -> None:
-        """Say which agent fills the other seats of each env's next games."""
+        """Say which agent fills the other seats of each env's next episodes."""
         for batch, span in self._parts():
             batch.episodes["opponents"] = agents[span, None]
 
-    def start_games(self) -> None:
-        """Start the run's first games."""
+    def start_episodes(self) -> None:
+        """Start the run's first episodes."""
         seeds = derived_seeds(self.run_seed, Purpose.TRAINING, self.num_envs)
         for batch, span in self._parts():
             batch.reset(seeds[span])
@@ -75,8 +82,19 @@ class TrainingGames(NativeVecEnv):
             StepResult.dtype
         )
 
+    def actions_of(self, agent: Agent, masks: Array) -> Array:
+        """Ask one of this env's agents what it would play in the learner's place."""
+        # An episode can end before the learner's first move. Its one step then offers action 0.
+        actions = np.zeros(self.num_envs, np.int64)
+        for batch, span in self._parts():
+            if len(slots := np.flatnonzero(batch.public["legal"])):
+                actions[span][slots] = batch.choices_of(agent, slots)
+        if not ((actions[:, None] == np.arange(masks.shape[1])) & masks).any(axis=1).all():
+            raise InputError(f"the agent {quoted(agent.name)} chose an action that is not legal.")
+        return actions
+
     def final_observations(self, envs: Array) -> Array:
-        """Give how the games that just ended in these envs looked at their end."""
+        """Give the last observation of the episodes that just ended in these envs."""
         return np.concatenate(
             [
                 batch.final_observations[
@@ -87,7 +105,7 @@ class TrainingGames(NativeVecEnv):
         )
 
     def reset(self) -> Array:
-        """Give the observations of the games in progress, which a run never abandons."""
+        """Give the observations of the episodes in progress, which a run never abandons."""
         outputs = [batch.new_outputs() for batch in self.batches]
         observations, masks = map(np.concatenate, zip(*outputs, strict=True))
         self.observe_into(observations, masks)
@@ -99,5 +117,17 @@ class TrainingGames(NativeVecEnv):
         return np.concatenate([batch.views.masks() for batch in self.batches])
 
     def step_wait(self) -> NoReturn:
-        """Refuse: only the trainer steps these games, through `step_into`."""
-        raise TypeError("a run's own games cannot be stepped. Make others with sb3_vec_env.")
+        """Refuse: the trainer steps through `step_into`."""
+        _refuse("step")
+
+    def seed(self, seed: int | None = None) -> NoReturn:
+        """Refuse: the config's seed decides the episodes."""
+        _refuse("seed")
+
+    def set_options(self, options: Any = None) -> NoReturn:
+        """Refuse: the config's options hold for the whole run."""
+        _refuse("set_options")
+
+    def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> NoReturn:
+        """Refuse: no attribute of the envs would be read again."""
+        _refuse("set_attr")

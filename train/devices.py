@@ -1,0 +1,35 @@
+"""Where the network learns, and in what precision."""
+
+import torch
+
+from mazemage.common.errors import InputError
+from mazemage.train.config import Config
+
+_BFLOAT16_INSTRUCTIONS = ("avx512_bf16", "amx_tile")
+
+
+def device_of(config: Config) -> str:
+    """Give the config's device, if torch can use it. `auto` means what it does in SB3."""
+    if config.device == "auto":
+        return "cuda" if torch.cuda.is_available() else "cpu"
+    try:
+        torch.zeros(1, device=config.device)
+    except (RuntimeError, AssertionError, ImportError):
+        raise InputError(f'torch cannot use "{config.device}" here. Set device=cpu.') from None
+    return config.device
+
+
+def cpu_has_bfloat16() -> bool:
+    """Tell whether the CPU has bfloat16 instructions. False if torch does not say."""
+    if get_capabilities := getattr(torch.cpu, "get_capabilities", None):
+        return any(get_capabilities().get(name) for name in _BFLOAT16_INSTRUCTIONS)
+    # Older versions of torch have only private functions for this.
+    names = (f"_is_{name}_supported" for name in _BFLOAT16_INSTRUCTIONS)
+    return any(getattr(torch.cpu, name, bool)() for name in names)
+
+
+def uses_bfloat16(config: Config) -> bool:
+    """Decide the precision. Where bfloat16 is only emulated, it is far slower than float32."""
+    if config.precision != "auto":
+        return config.precision == "bfloat16"
+    return device_of(config) == "cpu" and cpu_has_bfloat16()

@@ -1,0 +1,58 @@
+"""What a run can start from: a bot's weights (`init`) and a teacher's choices (`imitate`)."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from mazemage.agents.neural.bot import Bot
+from mazemage.common.errors import InputError, printable, quoted
+from mazemage.envs.core.agent import Agent
+from mazemage.train.agent_names import agent_named, bot_named
+from mazemage.train.config import Config
+
+
+def initial_bot(config: Config, given: Mapping[str, Any]) -> Bot | None:
+    """Load the bot that `init` names, and refuse one whose weights do not fit the config."""
+    if config.init is None:
+        return None
+    try:
+        bot = bot_named(config.init, config.game, given)
+        _check_same_network(bot, config)
+        bot.check(config.game_config)
+    except InputError as error:
+        raise InputError(f'"init": {error}') from None
+    return bot
+
+
+def _check_same_network(bot: Bot, config: Config) -> None:
+    def keys(source: Any) -> dict[str, Any]:
+        shape = source.network.model_dump(exclude={"plugin"})
+        network = {f"network.{key}": value for key, value in shape.items()}
+        return {"observation": source.observation} | network
+
+    theirs, ours = keys(bot.manifest), keys(config)
+    differences = [
+        f"{key} is {printable(theirs[key])} in the bot and {printable(ours[key])} in the config"
+        for key in ours
+        if key in theirs and theirs[key] != ours[key]
+    ]
+    if differences:
+        raise InputError(
+            f"{quoted(config.init)} does not fit this config: {'; '.join(differences)}. "
+            'Leave "observation" and "network" out, to take the bot\'s own.'
+        )
+
+
+def teacher_of(config: Config, given: Mapping[str, Any]) -> Agent | None:
+    """Load the agent that `imitate` names, and refuse one that reads hidden state."""
+    if config.imitate is None:
+        return None
+    try:
+        teacher = agent_named(config.imitate.agent, config.game, given)
+    except InputError as error:
+        raise InputError(f'"imitate.agent": {error}') from None
+    if not teacher.fair:
+        raise InputError(
+            f'"imitate.agent": {quoted(config.imitate.agent)} is unfair: its choices depend on '
+            "hidden state, which the learner cannot observe. Choose a fair agent."
+        )
+    return teacher
