@@ -119,7 +119,7 @@ class KeyReader:
 
     def rearrange(self, data: dict[Any, Any]) -> None:
         """Move each key of a config to its place. Errors still give the line that it stood on."""
-        entries = []
+        entries: list[tuple[dict[Any, Any], Any, tuple[Any, ...]]] = []
         for key, value in data.items():
             if plain_name(key) in _SB3_SECTIONS and isinstance(value, dict):
                 entries += [(value, inner, (key, inner)) for inner in value]

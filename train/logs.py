@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
-from tensorboard.compat.proto.event_pb2 import Event, SessionLog
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog  # type: ignore[import-untyped]
 
 from mazemage.common.errors import InputError
 from mazemage.common.io.disk import writing
@@ -24,8 +24,9 @@ class _ResumableOutput(TensorBoardOutputFormat):
         time.sleep(1 if list(folder.glob(f"*.{int(time.time())}.*")) else 0)
         with writing(folder):
             super().__init__(str(folder))
-            restart: Any = Event(session_log=SessionLog(status=SessionLog.START))
-            self.writer.file_writer.add_event(restart, steps + 1)  # type: ignore[union-attr]
+            restart = Event(session_log=SessionLog(status=SessionLog.START))
+            events: Any = self.writer.file_writer
+            events.add_event(restart, steps + 1)
 
     def write(self, *arguments: Any, **keywords: Any) -> None:
         with writing(self.folder):

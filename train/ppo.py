@@ -61,7 +61,7 @@ class FastPPO(GuardedPPO):
     The learner still picks the actions, so the value function learns the learner's own returns.
     """
 
-    policy: NetworkPolicy
+    policy: NetworkPolicy  # type: ignore[assignment]
     rollout_buffer: InPlaceBuffer
     env: TrainingEnv
     ep_info_buffer: deque[dict[str, float]]
