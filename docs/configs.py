@@ -6,7 +6,15 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from mazemage.agents.neural.networks import Architecture
-from mazemage.train.config import Config, CurriculumStage, Evaluation, League, Ppo, Variant
+from mazemage.train.config import (
+    Config,
+    CurriculumStage,
+    Evaluation,
+    Imitation,
+    League,
+    Ppo,
+    Variant,
+)
 
 PAGE = Path(__file__).with_suffix(".md")
 OPENING = """\
@@ -43,6 +51,7 @@ SECTIONS = {
     "`network`": Architecture,
     "`evaluation`": Evaluation,
     "`league`": League,
+    "`imitate`": Imitation,
     "Each entry of `curriculum`": CurriculumStage,
     "Each entry of `variants`": Variant,
 }
