@@ -207,7 +207,7 @@ def empty_board(board: Board) -> Canvas:
         x, y = layout.places[cell.name]
         is_dark = track == BLACK_SQUARE and cell.sign == Sign.BLANK
         if layout.leads_to_pyramid(cell):
-            draw_sign(canvas, (x, y), cell, background=PANEL, colour=_LIGHT_BLUE)
+            draw_sign(canvas, (x, y), cell, background=_SIDE_PATH, colour=_LIGHT_BLUE)
         else:
             draw_sign(canvas, (x, y), cell, background=_DARK_CELL if is_dark else "")
         if track == MAIN and int(index) % 4 == 0 and cell.sign != Sign.SPIRIT:
