@@ -37,7 +37,7 @@ class _UserAgent(Agent):
 
 
 class FunctionAgent(_UserAgent):
-    """Asks a function of a `View`, which serves every game and seat."""
+    """Calls one function of a `View` for every game and seat."""
 
     def __init__(self, name: str, function: Callable[[View], Any]) -> None:
         super().__init__(name, None)
@@ -46,7 +46,9 @@ class FunctionAgent(_UserAgent):
     def decide(self, inputs: AgentInput) -> Array:
         """Give one legal action for each game."""
         views = (_view(inputs, row) for row in range(len(inputs)))
-        return np.array([_checked(self, self.function(view), view) for view in views], np.int64)
+        return np.array(
+            [_legal_action(self, self.function(view), view) for view in views], np.int64
+        )
 
 
 class _PlayerState(AgentState):
@@ -54,7 +56,7 @@ class _PlayerState(AgentState):
 
 
 class ObjectAgent(_UserAgent):
-    """Makes a player for each game and seat, tells it that the game begins, and asks it."""
+    """Makes an object for each game and seat, and calls its `begin` once and then its `choose`."""
 
     state_dtype = _PlayerState.dtype
 
@@ -75,11 +77,11 @@ class ObjectAgent(_UserAgent):
                 if hasattr(player, "begin"):
                     player.begin(view, int(seeds[row]))
                 begun[row] = True
-            actions[row] = _checked(self, inputs.objects[key].choose(view), view)
+            actions[row] = _legal_action(self, inputs.objects[key].choose(view), view)
         return actions
 
 
-def _checked(agent: Agent, action: Any, view: View) -> int:
+def _legal_action(agent: Agent, action: Any, view: View) -> int:
     is_id = np.ndim(action) == 0 and np.asarray(action).dtype.kind in "iu"
     if not is_id or int(action) not in view.legal_actions():
         cause = f"the agent {quoted(agent.name)} returned {quoted(action)}"
@@ -112,16 +114,21 @@ def _with_choose(player: Any, name: str) -> Agent:
     return FunctionAgent(name, player.choose)
 
 
+def is_model(player: Any) -> bool:
+    """Tell whether this is a Stable-Baselines3 model."""
+    # A model can only exist once its library is loaded, so torch is never imported for nothing.
+    algorithms = sys.modules.get("stable_baselines3.common.base_class")
+    return algorithms is not None and isinstance(player, algorithms.BaseAlgorithm)
+
+
 def wrap(player: Any, name: str | None = None) -> Agent:
     """Make an agent of a function, a class or an object with `choose`, or a MaskablePPO model."""
     if isinstance(player, Agent):
-        agent = copy.copy(player)
+        agent = player.with_seed(player.seed)
         agent.name = name or agent.name
         return agent
     name = name or getattr(player, "__name__", type(player).__name__)
-    # A model can only exist once its library is loaded, so torch is never imported for nothing.
-    algorithms = sys.modules.get("stable_baselines3.common.base_class")
-    if algorithms and isinstance(player, algorithms.BaseAlgorithm):
+    if is_model(player):
         from mazemage.agents.sb3_model import ModelAgent
 
         return ModelAgent(name, player)

@@ -1,20 +1,25 @@
-"""From what a user typed or passed to an agent."""
+"""Loading agents from names, paths and users' own objects."""
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
+from mazemage.agents.custom import import_agent, is_model, wrap
 from mazemage.agents.registry import agents_of
-from mazemage.common.errors import InputError, known_name, plain_name, quoted
+from mazemage.common.errors import InputError, known_name, plain_name, quoted, whole_number
 from mazemage.common.io.disk import expanded, missing, shown
 from mazemage.common.io.documents import parse_assignments
+from mazemage.envs.adapters.opponents import EnvOpponents
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.spec import game_spec
+from mazemage.envs.engine.episodes import MAX_AGENTS
 from mazemage.envs.engine.rng import checked_seed
 
+_MAX_WEIGHT = 10**6
 _WITH_SETTINGS = re.compile(r"([\w -]+)\((.*)\)")
 _IN_MODULE = re.compile(r"(\w[\w.]*|.+\.py):([\w.]+)")
 
@@ -42,8 +47,6 @@ def _from_text(text: str, game: str | None) -> Agent:
     if os.path.exists(expanded(text)):  # noqa: PTH110 - this never raises
         return _from_path(Path(text))
     if found := _IN_MODULE.fullmatch(text):
-        from mazemage.agents.custom import import_agent
-
         return import_agent(*found.groups())
     if re.search(r"[/\\.]", text):
         raise missing(expanded(text))
@@ -67,24 +70,30 @@ def _from_path(path: Path) -> Agent:
     return load_bot(path)
 
 
-def load_agent(agent: Any, game: str | None = None, seed: int | None = 0) -> Agent:
-    """Give an agent that can `choose`, or sit in an env or a match.
+class _NotGiven(int):
+    """The default seed, which an agent that is already loaded does not take."""
+
+
+_DEFAULT_SEED = _NotGiven(0)
+
+
+def load_agent(agent: Any, game: str | None = None, seed: int | None = _DEFAULT_SEED) -> Agent:
+    """Load an agent, which can `choose` actions, or be an opponent in an env or a match.
 
     `agent` is a built-in name, perhaps with settings as in `search(budget=200)`; the path of a run
     or a bot; `module:name`; a function of a game's view, or a class or object with such a
-    `choose`; or a MaskablePPO model. `seed` seeds its choices in `choose`.
+    `choose`; a MaskablePPO model; or a loaded agent. `seed` seeds its choices in `choose`. A loaded
+    agent is returned as it is or, if `seed` is given, as a copy with that seed.
     """
     game = game and game_spec(game).name
     if isinstance(agent, Agent):
-        loaded = agent
+        loaded = agent if seed is _DEFAULT_SEED else agent.with_seed(checked_seed(seed))
     else:
         if isinstance(agent, str):
             loaded = _from_text(agent.strip(), game)
         elif isinstance(agent, os.PathLike):
             loaded = _from_path(Path(agent))
         else:
-            from mazemage.agents.custom import wrap
-
             loaded = wrap(agent)
         loaded.seed = checked_seed(seed)
     if game and loaded.game not in (None, game):
@@ -92,13 +101,35 @@ def load_agent(agent: Any, game: str | None = None, seed: int | None = 0) -> Age
     return loaded
 
 
-def load_opponents(opponent: Any, game_config: GameConfig) -> list[Agent]:
-    """Give an agent for each seat but one, from one opponent or a list of them."""
-    opponents, game = game_config.players - 1, game_config.spec.name
-    if isinstance(opponent, str) or not isinstance(opponent, Sequence):
-        chosen = game_config.spec.default_opponent if opponent is None else opponent
-        return [load_agent(chosen, game)] * opponents
-    if len(opponent) != opponents:
-        cause = f"{game_config.players} players need {opponents} opponent(s), not {len(opponent)}."
-        raise InputError(f"{cause} Give one for each other seat, or a single one for all.")
-    return [load_agent(each, game) for each in opponent]
+def _checked_weight(agent: Agent, weight: Any) -> float:
+    is_number = isinstance(weight, Real) and not isinstance(weight, bool)
+    if not is_number or not 0 < weight <= _MAX_WEIGHT:
+        wanted = f"a number above 0 and up to {_MAX_WEIGHT:,}, not {quoted(weight)}"
+        raise InputError(f"the weight of the opponent {quoted(agent.name)} must be {wanted}.")
+    return float(weight)
+
+
+def load_opponents(opponent: Any, game_config: GameConfig) -> EnvOpponents:
+    """Load an env's `opponent`: one agent, a list with one for each other seat, or a mix."""
+    seats, game = game_config.players - 1, game_config.spec.name
+    if isinstance(opponent, str) or not isinstance(opponent, Sequence | Mapping):
+        agent = load_agent(
+            game_config.spec.default_opponent if opponent is None else opponent, game
+        )
+        return EnvOpponents([agent] * seats, (), agent if is_model(opponent) else opponent)
+    if isinstance(opponent, Mapping):
+        if not seats:
+            raise InputError('a game for one player has no opponent. Leave "opponent" out.')
+        whole_number(len(opponent), "the number of opponents in a mix", 1, MAX_AGENTS)
+    elif len(opponent) != seats:
+        cause = f"{game_config.players} players need {seats} opponent(s), not {len(opponent)}."
+        fix = "Give one for each other seat, a single one for all, or a dict of weights for a mix."
+        raise InputError(f"{cause} {fix}")
+    agents = [load_agent(each, game) for each in opponent]
+    given = [
+        agent if is_model(each) else each for each, agent in zip(opponent, agents, strict=True)
+    ]
+    if not isinstance(opponent, Mapping):
+        return EnvOpponents(agents, (), given)
+    weights = tuple(map(_checked_weight, agents, opponent.values()))
+    return EnvOpponents(agents, weights, dict(zip(given, weights, strict=True)))

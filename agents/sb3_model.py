@@ -1,10 +1,15 @@
 """A MaskablePPO model that the user trained with stock Stable-Baselines3 and holds in memory."""
 
+import warnings
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+import gymnasium
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
+from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 
 from mazemage.agents.neural.distributions import masked_log_probs, sample
 from mazemage.common.arrays import Array
@@ -14,6 +19,68 @@ from mazemage.envs.adapters.common import SPACE_LABEL, action_space, observation
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.views import AgentInput
+
+_WRAPPER_FIX = (
+    "If a wrapper changed its observations, give a function of a view that builds its input."
+)
+_NORMALISER_FIX = (
+    "Load it with its statistics: MaskablePPO.load(path, env=VecNormalize.load(stats_path, env))."
+)
+_ROUNDING = 1e-4
+
+
+def _last_observations(model: MaskablePPO) -> tuple[Any, Any]:
+    """Give the model's latest input, and the raw observations if it ever had a `VecNormalize`.
+
+    They are the only trace of a wrapper in a saved model. Both are private, so either may be None.
+    """
+    return getattr(model, "_last_obs", None), getattr(model, "_last_original_obs", None)
+
+
+def _out_of_bounds(observations: Any, space: gymnasium.Space[Any]) -> bool:
+    if not isinstance(space, gymnasium.spaces.Box) or np.shape(observations)[1:] != space.shape:
+        return False
+    low, high = space.low - _ROUNDING, space.high + _ROUNDING
+    return bool(np.any((observations < low) | (observations > high)))
+
+
+def _observation_wrapper(model: MaskablePPO) -> str | None:
+    """Name a wrapper that may change the observations of the model's env, if one can be seen."""
+    batch = model.get_env()
+    env = batch.unwrapped.envs[0] if batch and isinstance(batch.unwrapped, DummyVecEnv) else None
+    while isinstance(env, gymnasium.Wrapper):
+        # Flattening changes nothing, or else the shape, which is checked anyway.
+        flattens = isinstance(env, gymnasium.wrappers.FlattenObservation)
+        if isinstance(env, gymnasium.ObservationWrapper) and not flattens:
+            return type(env).__name__
+        env = env.env
+    return None
+
+
+def _check_wrappers(name: str, model: MaskablePPO) -> None:
+    """Refuse a model that was trained on other input than it would get. In doubt, warn."""
+    latest, raw = _last_observations(model)
+    normaliser = model.get_vec_normalize_env()
+    lost_normaliser = raw is not None and normaliser is None
+    if normaliser and normaliser.norm_obs:
+        if model.num_timesteps and getattr(normaliser.obs_rms, "count", 1) < 1:
+            cause = f'"{name}" has been trained, but its VecNormalize has no statistics.'
+            warnings.warn(f"{cause} {_NORMALISER_FIX}", stacklevel=2)
+        latest = raw
+    if _out_of_bounds(latest, model.observation_space):
+        if lost_normaliser:
+            raise InputError(f'"{name}" was trained under VecNormalize. {_NORMALISER_FIX}')
+        raise InputError(f'"{name}" was trained on values that no observation has. {_WRAPPER_FIX}')
+    if lost_normaliser and latest is None:
+        cause = f'"{name}" was trained under VecNormalize, and will get raw observations.'
+        warnings.warn(f"{cause} {_NORMALISER_FIX}", stacklevel=2)
+    if wrapper := _observation_wrapper(model):
+        cause = f'"{name}" is trained under {wrapper}, and will get raw observations.'
+        warnings.warn(f"{cause} {_WRAPPER_FIX}", stacklevel=2)
+
+
+def _same(normaliser: VecNormalize | None) -> VecNormalize | None:
+    return normaliser
 
 
 class ModelAgent(Agent):
@@ -27,11 +94,17 @@ class ModelAgent(Agent):
             )
         apply_threads()
         label: Any = getattr(model.observation_space, SPACE_LABEL, (None, None))
-        game, self._named = label
+        game, self._labelled_observation = label
         super().__init__(name, game)
+        _check_wrappers(name, model)
         self.policy = model.policy
-        self._normaliser = model.get_vec_normalize_env()
+        # Looked up at each decision: a model that plays itself gets its env after this is made.
+        self._get_normaliser: Callable[[], VecNormalize | None] = model.get_vec_normalize_env
         self._recognised: tuple[GameConfig, str] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The model holds its envs and open log files, so only its normaliser is pickled.
+        return super().__getstate__() | {"_get_normaliser": partial(_same, self._get_normaliser())}
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "ModelAgent":
         # It holds nothing of any game, and torch cannot copy a policy that has just trained.
@@ -48,8 +121,8 @@ class ModelAgent(Agent):
         return self._recognised[1]
 
     def _recognise(self, game_config: GameConfig) -> str:
-        own = self.policy.observation_space
-        names = [self._named] if self._named else game_config.spec.observations
+        own, label = self.policy.observation_space, self._labelled_observation
+        names = [label] if label else game_config.spec.observations
         offered = {name: observation_space(game_config, name) for name in names}
         fitting = [name for name, space in offered.items() if space == own]
         if len(fitting) == 1 and self.policy.action_space == action_space(game_config):
@@ -59,17 +132,17 @@ class ModelAgent(Agent):
             f'"{self.name}" was trained on observations of shape {own.shape} and actions '
             f"{self.policy.action_space}, which fit no single observation of this "
             f"{game_config.spec.name} game: {shapes}. Use the game and board that it was trained "
-            "on, or wrap the model in a function of a view that builds its input."
+            f"on. {_WRAPPER_FIX}"
         )
 
     @torch.no_grad()
     def _log_probs(self, inputs: AgentInput) -> tuple[Array, Any]:
         """Give `(actions, games)` log probabilities, and the policy's input."""
-        seen: Any = inputs.observe(self._observation(inputs.game_config))
+        observations: Any = inputs.observe(self._observation(inputs.game_config))
         self.policy.set_training_mode(False)
-        tensor, _ = self.policy.obs_to_tensor(
-            self._normaliser.normalize_obs(seen) if self._normaliser else seen
-        )
+        if normaliser := self._get_normaliser():
+            observations = normaliser.normalize_obs(observations)
+        tensor, _ = self.policy.obs_to_tensor(observations)
         unmasked: Any = self.policy.get_distribution(tensor).distribution
         # Masked here, since SB3 masks with a finite penalty that a logit can outweigh.
         masks = torch.from_numpy(inputs.masks())
@@ -82,5 +155,5 @@ class ModelAgent(Agent):
         return np.exp(log_probs).T, self.policy.predict_values(tensor)[:, 0].cpu().numpy()
 
     def decide(self, inputs: AgentInput) -> Array:
-        """Draw from each game's own stream, so that the same seed gives the same game."""
+        """Sample with each game's own generator, so that the same seed gives the same game."""
         return sample(self._log_probs(inputs)[0], inputs.uniform())

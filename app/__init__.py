@@ -3,7 +3,7 @@
 Importing this registers the Gymnasium ids. The engine itself loads on first use.
 """
 
-import importlib
+import importlib.util
 from typing import TYPE_CHECKING, Any
 
 from mazemage.common.errors import InputError
@@ -45,6 +45,13 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name in __all__:
         return getattr(importlib.import_module("mazemage.api"), name)
+    # A subpackage, as in `mazemage.train.train`.
+    if (
+        name.isidentifier()
+        and not name.startswith("_")
+        and importlib.util.find_spec(f"mazemage.{name}")
+    ):
+        return importlib.import_module(f"mazemage.{name}")
     raise AttributeError(f"module 'mazemage' has no attribute {name!r}")
 
 

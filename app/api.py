@@ -1,11 +1,11 @@
-"""The public functions: they turn names and keywords into settings, agents and adapters."""
+"""The public functions: they turn names and keywords into game configs, agents and envs."""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from mazemage.agents.loading import load_agent, load_opponents
-from mazemage.common.errors import known_name
+from mazemage.common.errors import InputError, plain_name, quoted, suggestion
 from mazemage.common.threads import apply_threads, set_threads
 from mazemage.envs.adapters.single import GameEnv
 from mazemage.envs.adapters.vector import GameVectorEnv
@@ -26,15 +26,38 @@ __all__ = ["Game", "Transitions", "View", "load_agent", "register_reward", "repl
 # This module loads on first use, by when a script has imported torch if it is going to.
 apply_threads()
 
+_HINTS = {
+    "max_episode_steps": 'Use "max_turns", which truncates a game after so many turns.',
+}
 
-def _sort_keywords(
+
+class UnknownArgumentError(InputError, TypeError):
+    """A keyword that nothing takes. Like Python's own error for that, it is a `TypeError`."""
+
+
+def _by_known_names(keywords: Mapping[str, Any], known: Sequence[str]) -> dict[str, Any]:
+    """Spell each keyword as it is known, or refuse it."""
+    named: dict[str, Any] = {}
+    for key, value in keywords.items():
+        name = plain_name(key)
+        if name not in known:
+            # TorchRL tries keywords, and looks for Python's own words in the error.
+            cause = f"unknown argument {quoted(key)} (unexpected keyword argument {key!r})."
+            raise UnknownArgumentError(f"{cause} {_HINTS.get(name) or suggestion(key, known)}")
+        if name in named:
+            raise InputError(f"the argument {quoted(name)} is given twice. Keep one.")
+        named[name] = value
+    return named
+
+
+def _split_keywords(
     game: str, adapter: Callable[..., Any], keywords: Mapping[str, Any], *also: str
 ) -> tuple[GameConfig, dict[str, Any]]:
-    """Part the game's options from the adapter's own arguments."""
+    """Separate the game's options from the env's own arguments."""
     parameters = inspect.signature(adapter).parameters.values()
     own = [each.name for each in parameters if each.kind == each.KEYWORD_ONLY]
     known = [*own, *also, "setup", *game_spec(game).options.model_fields]
-    named = {known_name(key, known, "argument"): value for key, value in keywords.items()}
+    named = _by_known_names(keywords, known)
     arguments = {name: named.pop(name) for name in own if name in named}
     setup = named.pop("setup", None)
     return GameConfig(game, named, setup), arguments
@@ -48,21 +71,22 @@ def new_game(
     rolls: Sequence[int] | None = None,
     **options: Any,
 ) -> Game:
-    """Start a game. `setup` and `rolls` stage a position; all else is drawn from the seed."""
+    """Start a game. `setup` and `rolls` fix a position; all else is drawn from the seed."""
+    options = _by_known_names(options, list(game_spec(game).options.model_fields))
     return Game(GameConfig(game, options, setup), seed, () if rolls is None else rolls)
 
 
 def make_env(game: str, opponent: Any = None, **keywords: Any) -> GameEnv:
-    """Make what `gymnasium.make` gives."""
-    game_config, arguments = _sort_keywords(game, GameEnv, keywords, "opponent")
+    """Make a Gymnasium env. This is the entry point of `gymnasium.make`."""
+    game_config, arguments = _split_keywords(game, GameEnv, keywords, "opponent")
     return GameEnv(game_config, load_opponents(opponent, game_config), **arguments)
 
 
 def make_vector_env(
     game: str, num_envs: int = 1, opponent: Any = None, **keywords: Any
 ) -> GameVectorEnv:
-    """Make what `gymnasium.make_vec` gives."""
-    game_config, arguments = _sort_keywords(game, GameVectorEnv, keywords, "opponent", "num_envs")
+    """Make a native batch. This is the entry point of `gymnasium.make_vec`."""
+    game_config, arguments = _split_keywords(game, GameVectorEnv, keywords, "opponent", "num_envs")
     return GameVectorEnv(game_config, load_opponents(opponent, game_config), num_envs, **arguments)
 
 
@@ -76,7 +100,9 @@ def sb3_vec_env(
 ) -> "GameVecEnv":
     """Make a native batch as a Stable-Baselines3 `VecEnv`, from the arguments of `gym.make`."""
     # The single env's arguments: SB3 needs same-step resets, and arrays that it can keep.
-    game_config, arguments = _sort_keywords(game, GameEnv, keywords, "opponent", "num_envs", "seed")
+    game_config, arguments = _split_keywords(
+        game, GameEnv, keywords, "opponent", "num_envs", "seed"
+    )
     opponents = load_opponents(opponent, game_config)
     games = GameVectorEnv(game_config, opponents, num_envs, autoreset_mode="same_step", **arguments)
     from mazemage.envs.adapters.sb3 import GameVecEnv
@@ -91,7 +117,7 @@ def aec_env(game: str, **keywords: Any) -> "GameAECEnv":
     """Make a PettingZoo environment, in which the caller plays every seat."""
     from mazemage.envs.adapters.aec import GameAECEnv
 
-    game_config, arguments = _sort_keywords(game, GameAECEnv, keywords)
+    game_config, arguments = _split_keywords(game, GameAECEnv, keywords)
     return GameAECEnv(game_config, **arguments)
 
 
@@ -99,5 +125,5 @@ def self_play_env(game: str, num_envs: int = 1, **keywords: Any) -> "SelfPlayEnv
     """Make a native batch in which the caller plays every seat."""
     from mazemage.envs.adapters.self_play import SelfPlayEnv
 
-    game_config, arguments = _sort_keywords(game, SelfPlayEnv, keywords, "num_envs")
+    game_config, arguments = _split_keywords(game, SelfPlayEnv, keywords, "num_envs")
     return SelfPlayEnv(game_config, num_envs, **arguments)

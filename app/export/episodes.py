@@ -26,12 +26,12 @@ class Episode:
     observations: Array
     masks: Array
     actions: Array
-    reports: Array
-    """A row of REPORT for each step."""
+    results: Array
+    """A `StepResult` for each step."""
 
 
-class _Log:
-    """Rows that arrive step by step for many games, and are wanted game by game."""
+class _StepLog:
+    """Collects rows step by step for many games, and gives them back game by game."""
 
     def __init__(self) -> None:
         self.rows: defaultdict[str, list[tuple[Array, Array]]] = defaultdict(list)
@@ -57,7 +57,7 @@ class Demonstration:
     reward: str
 
     def episodes(self, games: int, seed: int) -> Iterator[Episode]:
-        """Play so many games out. They are for learning from, so no evaluation deals them."""
+        """Play whole games, on training seeds, so that no evaluation uses the same games."""
         for start in range(0, games, _GAMES_AT_ONCE):
             count = min(_GAMES_AT_ONCE, games - start)
             yield from self._play(derived_seeds(seed, Purpose.TRAINING, count, start))
@@ -72,21 +72,21 @@ class Demonstration:
         batch.reset(seeds)
         observations, masks = batch.new_outputs()
         batch.observe(observations, masks)
-        log, going = _Log(), batch.slots
-        seen = {"observations": observations.reshape(-1, *batch.shape), "masks": masks}
-        log.add(going, **seen)
-        while len(going):
+        log, running = _StepLog(), batch.slots
+        outputs = {"observations": observations.reshape(-1, *batch.shape), "masks": masks}
+        log.add(running, **outputs)
+        while len(running):
             actions = self._decide(batch)
             batch.step(actions, observations, masks)
-            log.add(going, actions=actions, reports=batch.results, **seen)
-            going = np.flatnonzero(~batch.episodes["ended"])
-            # A game that has ended then stays as it is, instead of being dealt again.
+            log.add(running, actions=actions, results=batch.results, **outputs)
+            running = np.flatnonzero(~batch.episodes["ended"])
+            # A game that has ended then stays as it is, instead of being reset.
             batch.episodes["ended"] = False
-        columns = map(log.by_game, (*seen, "actions", "reports"))
+        columns = map(log.by_game, (*outputs, "actions", "results"))
         yield from map(Episode, seeds.tolist(), batch.episodes["seat"].tolist(), *columns)
 
     def _decide(self, batch: SingleAgentBatch) -> Array:
-        """Ask the agent. A game that ended before its first decision takes action 0."""
+        """Give the agent's actions. A game that ended before its first decision takes action 0."""
         actions, slots = np.zeros(batch.size, np.int64), np.flatnonzero(~batch.views.over)
         if len(slots):
             seats = batch.episodes["seat"][slots]

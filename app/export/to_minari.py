@@ -28,26 +28,30 @@ _DATASET_ID = re.compile(r"[-\w]+-v\d+")
 
 
 def _buffer(episode: Episode) -> EpisodeBuffer:
-    reports, seats = episode.reports, np.full(len(episode.masks), episode.seat)
+    results, seats = episode.results, np.full(len(episode.masks), episode.seat)
     arrays = {
         "observations": episode.observations,
         "actions": episode.actions,
-        "rewards": reports["reward"],
-        "terminations": reports["terminated"],
-        "truncations": reports["truncated"],
+        "rewards": results["reward"],
+        "terminations": results["terminated"],
+        "truncations": results["truncated"],
     }
     infos = {"action_mask": episode.masks, "seat": seats}
     return EpisodeBuffer(seed=episode.seed, infos=infos, **arrays)
 
 
-def _env_spec(shown_by: Demonstration, opponent: str | None) -> EnvSpec:
-    spec = gymnasium.spec(game_ids()[shown_by.game_config.spec.name])
-    own = {"opponent": opponent, "observation": shown_by.observation, "reward": shown_by.reward}
-    return replace(spec, kwargs=spec.kwargs | own | shown_by.game_config.options.in_brief())
+def _env_spec(demonstration: Demonstration, opponent: str | None) -> EnvSpec:
+    spec = gymnasium.spec(game_ids()[demonstration.game_config.spec.name])
+    own = {
+        "opponent": opponent,
+        "observation": demonstration.observation,
+        "reward": demonstration.reward,
+    }
+    return replace(spec, kwargs=spec.kwargs | own | demonstration.game_config.options.in_brief())
 
 
 @contextmanager
-def _drafted(folder: Path) -> Iterator[Path]:
+def _atomic_folder(folder: Path) -> Iterator[Path]:
     """Give a hidden folder that becomes `folder` once it is whole."""
     # Minari fails to add up its files' sizes under a relative path.
     draft = folder.absolute().with_name(f".{folder.name[:40]}.{os.urandom(4).hex()}.part")
@@ -81,8 +85,8 @@ def write_minari(
 
     game_config, agent = demonstration.game_config, demonstration.agent
     player = label(agent.name, agent.fair)
-    company = f"against {opponent}" if opponent else "alone"
-    with _drafted(folder) as draft:
+    opposition = f"against {opponent}" if opponent else "alone"
+    with _atomic_folder(folder) as draft:
         storage = MinariStorage.new(
             draft / "data",
             observation_space(game_config, demonstration.observation),
@@ -95,7 +99,7 @@ def write_minari(
                 "dataset_id": folder.name,
                 "minari_version": minari.__version__,
                 "algorithm_name": player,
-                "description": f"{game_config.spec.title}, played by {player} {company}.",
+                "description": f"{game_config.spec.title}, played by {player} {opposition}.",
                 "requirements": ["mazemage"],
                 "mazemage": {"format": FORMAT, "seed": seed, "fair": agent.fair},
             }

@@ -12,6 +12,7 @@ from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError, known_name
 from mazemage.common.locks import locked
 from mazemage.envs.adapters import common
+from mazemage.envs.adapters.arguments import check_reset_options
 from mazemage.envs.core.game import View
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.multi_agent import MultiAgentBatch
@@ -19,22 +20,23 @@ from mazemage.envs.core.snapshots import NOT_A_SNAPSHOT, Snapshot
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION
 from mazemage.envs.ids import game_ids
 
-_BOOKS = (
-    *("agents", "agent_selection", "_skip_agent_selection"),
-    *("rewards", "_cumulative_rewards", "terminations", "truncations", "infos"),
+# What PettingZoo documents for a subclass to keep up to date.
+_AGENT_RECORDS = (
+    *("agents", "agent_selection", "rewards", "_cumulative_rewards"),
+    *("terminations", "truncations", "infos"),
 )
 
 
 @dataclass(frozen=True)
 class AECSnapshot:
-    """The game and PettingZoo's books at one moment, for `GameAECEnv.restore`."""
+    """A copy of the game and of the agents' rewards and flags, for `GameAECEnv.restore`."""
 
     _games: Snapshot
-    _books: dict[str, Any]
+    _agent_records: dict[str, Any]
 
 
 class GameAECEnv(AECEnv):  # type: ignore[misc]
-    """The caller plays every seat: agent `player_0` is seat 0. All stay until the game ends."""
+    """A PettingZoo env. Agent `player_0` is seat 0, and all agents stay until the game ends."""
 
     metadata = common.METADATA | {"is_parallelizable": False}
 
@@ -53,8 +55,7 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         self.metadata = self.metadata | {"name": f"{game_config.spec.name}_{version}"}
         self._games = MultiAgentBatch(game_config, 1, observation, reward)
         self._raises = common.raises_on_illegal(on_illegal)
-        self._renderer = common.Renderer(render_mode, reveal=reveal)
-        self.render_mode = self._renderer.mode
+        self.render_mode, self._reveal = common.checked_render_mode(render_mode), reveal
         self._seats = {f"player_{seat}": seat for seat in range(game_config.players)}
         self.possible_agents = list(self._seats)
         self.action_spaces = {agent: common.action_space(game_config) for agent in self._seats}
@@ -66,44 +67,44 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
             for agent in self._seats
         }
         self.agents: list[str] = []
-        self._started = False
+        self._started = self._seeded = False
         self._lock = self._games.lock
 
     def observation_space(self, agent: str) -> spaces.Dict:
-        """Give an agent's space of observations."""
+        """Give an agent's observation space."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
-        """Give an agent's space of actions."""
+        """Give an agent's action space."""
         return self.action_spaces[agent]
 
     @locked
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Deal the game of this seed: the same that `new_game` deals."""
-        self._games.reset(common.seeds_for(self._games, seed, started=self._started))
+        """Start a game. A seed gives the same game as it does in `new_game`."""
+        check_reset_options(self._games.game_config.spec.name, options)
+        self._games.reset(common.seeds_for(self._games, seed, seeded=self._seeded))
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._skip_agent_selection = None
-        self._started = True
-        self._pass_on()
+        self._started = self._seeded = True
+        self._select_agent()
 
-    def _pass_on(self) -> None:
+    def _select_agent(self) -> None:
         self.agent_selection = self.possible_agents[self._games.views.public["player"][0]]
         if self.render_mode == "human":
             self.render()
 
     @locked
     def observe(self, agent: str) -> dict[str, Array]:
-        """Give what an agent sees. Its mask is empty unless it is to move."""
+        """Give an agent's observation. Its mask is empty unless it is to move."""
         common.require_reset(self._started)
         games = self._games
         if agent not in self._seats:
             agent = known_name(agent, self._seats, "agent")
-        mask = common.masks_of(games)[0].view(np.int8)
+        mask = common.masks_of(games.views)[0].view(np.int8)
         if agent != self.agent_selection or games.ended[0]:
             mask[:] = 0
         return {"observation": games.observe(self._seats[agent])[0], "action_mask": mask}
@@ -113,7 +114,7 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         """Play the selected agent's action. Once the game has ended, each agent steps with None."""
         common.require_reset(self._started and bool(self.agents))
         games, agent = self._games, self.agent_selection
-        if games.ended[0]:
+        if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
         chosen = common.action_array(action, 1)
@@ -129,7 +130,7 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         self._accumulate_rewards()
         if games.ended[0]:
             self._end()
-        self._pass_on()
+        self._select_agent()
 
     def _end(self) -> None:
         terminated = self._games.terminated()[0].tolist()
@@ -141,30 +142,30 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
 
     @locked
     def view(self) -> View:
-        """Give a copy of what is public now."""
+        """Give a copy of the public state."""
         common.require_reset(self._started)
         return common.view_of(self._games, 0)
 
     @locked
     def snapshot(self) -> AECSnapshot:
-        """Save this moment, with the hidden state and coming rolls."""
+        """Copy the whole state, with hidden walls and coming rolls."""
         common.require_reset(self._started)
-        books = {name: getattr(self, name) for name in _BOOKS}
-        return AECSnapshot(self._games.snapshot(), deepcopy(books))
+        records = {name: getattr(self, name) for name in _AGENT_RECORDS}
+        return AECSnapshot(self._games.snapshot(), deepcopy(records))
 
     @locked
     def restore(self, snapshot: AECSnapshot) -> None:
-        """Go to a saved moment."""
+        """Load a snapshot."""
         if not isinstance(snapshot, AECSnapshot):
             raise InputError(NOT_A_SNAPSHOT)
         self._games.restore(snapshot._games)
-        self.__dict__.update(deepcopy(snapshot._books), _started=True)
+        self.__dict__.update(deepcopy(snapshot._agent_records), _started=True, _seeded=True)
 
     @locked
     def render(self) -> Any:
-        """Draw the game as `render_mode` says."""
+        """Render the game in `render_mode`."""
         common.require_reset(self._started)
-        return self._renderer.draw(self._games)
+        return common.render(self._games, 0, self.render_mode, reveal=self._reveal)
 
     def close(self) -> None:
         """Do nothing: a game holds no resource."""

@@ -1,40 +1,43 @@
-"""What the two native batches share: all of a Gymnasium vector env but its step."""
+"""The base of the vector env and the self-play env: all of a `VectorEnv` but its step."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError, known_name, whole_number
 from mazemage.common.locks import locked
 from mazemage.envs.adapters import common
+from mazemage.envs.adapters.arguments import check_reset_options
+from mazemage.envs.adapters.sub_envs import SubEnvAttributes
 from mazemage.envs.core.batch import Batch
 from mazemage.envs.core.game import View
 from mazemage.envs.core.snapshots import Snapshot
 
 Info = dict[str, Any]
 
-_MODES = {"next_step": AutoresetMode.NEXT_STEP, "same_step": AutoresetMode.SAME_STEP}
-_MODES |= {mode.value: mode for mode in _MODES.values()}
+_MODES = {mode.name.lower(): mode for mode in AutoresetMode}
+_MODES |= {mode.value: mode for mode in AutoresetMode}
 
 
-def is_same_step(autoreset_mode: str | AutoresetMode) -> bool:
-    """Check an autoreset mode, and tell whether a game is dealt in the step that ends the last."""
-    name = getattr(autoreset_mode, "value", autoreset_mode)
-    return _MODES[known_name(name, _MODES, "autoreset_mode")] == AutoresetMode.SAME_STEP
+def checked_autoreset_mode(mode: str | AutoresetMode) -> AutoresetMode:
+    """Check the `autoreset_mode` argument."""
+    return _MODES[known_name(getattr(mode, "value", mode), _MODES, "autoreset_mode")]
 
 
-def flagged(present: Array, **values: Any) -> Info:
-    """Follow Gymnasium's form of `info`, in which `_key` says which envs have `key`."""
+def vector_info(present: Array, **values: Any) -> Info:
+    """Give `info` in Gymnasium's vector form, in which `_key` says which envs have `key`."""
     return values | {f"_{key}": present.copy() for key in values}
 
 
 class _BatchedBox(spaces.Box):
-    """A batch of one space, whose bounds are broadcast: tiled, they would outweigh the games."""
+    """A batch of one space, with broadcast bounds: tiled, they would outsize the games."""
 
     def __init__(self, single: spaces.Box, count: int) -> None:
         vars(self).update(vars(single))
@@ -46,23 +49,24 @@ class _BatchedBox(spaces.Box):
         return self.low.shape
 
 
-class BatchedEnv(VectorEnv[Array, Array, Array], ABC):
-    """Many games of one setting, stepped together."""
+class BatchedEnv(VectorEnv[Array, Array, Array], SubEnvAttributes):
+    """Many games with the same options, stepped together."""
 
     metadata = common.METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    single_action_space: "spaces.Discrete[np.int64]"
 
     def __init__(
         self,
         games: Batch,
         observation: str,
-        on_illegal: str,
-        renderer: common.Renderer,
         *,
-        same_step: bool,
+        on_illegal: str,
+        render_mode: str | None,
+        reveal: bool,
+        autoreset_mode: AutoresetMode,
     ) -> None:
-        mode = AutoresetMode.SAME_STEP if same_step else AutoresetMode.NEXT_STEP
-        self.metadata = self.metadata | {"autoreset_mode": mode}
-        self.num_envs, self.render_mode = games.size, renderer.mode
+        self.metadata = self.metadata | {"autoreset_mode": autoreset_mode}
+        self.num_envs, self.render_mode = games.size, common.checked_render_mode(render_mode)
         self.single_observation_space = space = common.observation_space(
             games.game_config, observation
         )
@@ -70,26 +74,36 @@ class BatchedEnv(VectorEnv[Array, Array, Array], ABC):
         self.observation_space = _BatchedBox(space, games.size)
         actions = len(games.game_config.spec.actions)
         self.action_space = spaces.MultiDiscrete(np.full(games.size, actions))
-        self._games, self._renderer, self._same_step = games, renderer, same_step
+        self._games, self._reveal, self._autoreset_mode = games, reveal, autoreset_mode
         self._raises = common.raises_on_illegal(on_illegal)
         self._every_env = np.ones(games.size, np.bool_)
-        self._started = False
+        self._started = self._seeded = False
         self._lock = games.lock
+
+    @property
+    def autoreset_mode(self) -> AutoresetMode:
+        """When an env whose episode has ended is reset."""
+        return self._autoreset_mode
 
     @abstractmethod
     def _observe(self) -> tuple[Array, Info]:
-        """Give the observations and info of this moment."""
+        """Give the current observations and info."""
 
     @abstractmethod
     def _play(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
         """Do a step with checked actions."""
 
-    def _show(self) -> None:
-        self._started = True
+    @abstractmethod
+    def _seats(self) -> Array:
+        """Give the seat that each observation is for. It is not a copy."""
+
+    def _finish_call(self) -> None:
+        self._started = self._seeded = True
         if self.render_mode == "human":
             self.render()
 
     def _slots_to_reset(self, options: dict[str, Any] | None) -> Array:
+        check_reset_options(self._game, options, ["reset_mask"])
         if not options or "reset_mask" not in options:
             return self._games.slots
         common.require_reset(self._started)
@@ -105,14 +119,15 @@ class BatchedEnv(VectorEnv[Array, Array, Array], ABC):
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
     ) -> tuple[Array, Info]:
-        """Deal game `seed + i` in env `i`; with `options={"reset_mask": ...}`, in those alone."""
+        """Reset env `i` with `seed + i`. With `options={"reset_mask": ...}`, reset only some."""
         slots = self._slots_to_reset(options)
-        seeds = common.seeds_for(self._games, seed, started=self._started)
-        if seeds is not None:
+        chosen = common.seed_from_np_random(self, seeded=self._seeded) if seed is None else seed
+        seeds = common.seeds_for(self._games, chosen, seeded=self._seeded)
+        if seed is not None and seeds is not None:
             super().reset(seed=int(seeds[0]))
         self._started = False
         self._games.reset(None if seeds is None else seeds[slots], slots)
-        self._show()
+        self._finish_call()
         return self._observe()
 
     @locked
@@ -120,50 +135,107 @@ class BatchedEnv(VectorEnv[Array, Array, Array], ABC):
         """Play one action in each env."""
         common.require_reset(self._started)
         chosen = common.action_array(actions, self.num_envs)
+        if self._autoreset_mode is AutoresetMode.DISABLED:
+            for index in np.flatnonzero(self._games.episodes["ended"])[:1]:
+                fix = 'call reset(options={"reset_mask": terminated | truncated}).'
+                raise ResetNeeded(f"the episode in env {index} has ended: {fix}")
         if self._raises:
             common.refuse_illegal(self._games, chosen)
-        # If an opponent raises, games are left on that opponent's move.
+        # If an opponent or a reward function raises, the step is left half done.
         self._started = False
         result = self._play(chosen)
-        self._show()
+        self._finish_call()
         return result
 
-    def _final(self, ended: Array, observations: Array, ending: Info) -> Info:
-        """Report games that were dealt again at once, given their last observations in order."""
+    def _final(self, ended: Array, observations: Array, info: Info) -> Info:
+        """Give `final_obs` and `final_info`. `observations` has a row for each env that ended."""
+        masks = np.zeros((self.num_envs, int(self.single_action_space.n)), np.int8)
+        masks[:, 0] = ended
+        info = info | vector_info(ended, action_mask=masks)
         last = np.full(self.num_envs, None, object)
         for slot, observation in zip(np.flatnonzero(ended), observations, strict=True):
             last[slot] = observation
-        return flagged(ended, final_obs=last, final_info=ending)
+        return vector_info(ended, final_obs=last, final_info=info)
 
     @locked
     def action_masks(self) -> Array:
         """Give each env's legal actions as booleans."""
         common.require_reset(self._started)
-        return common.masks_of(self._games)
+        return common.masks_of(self._games.views)
 
     @locked
     def view(self, index: int) -> View:
-        """Give a copy of what is public now in one env."""
+        """Give a copy of one env's public state."""
         common.require_reset(self._started)
         return common.view_of(self._games, whole_number(index, "index", 0, self.num_envs - 1))
 
     @locked
     def snapshot(self) -> Snapshot:
-        """Save this moment of every env."""
+        """Copy the whole state of every env."""
         common.require_reset(self._started)
         return self._games.snapshot()
 
     @locked
     def restore(self, snapshot: Snapshot) -> tuple[Array, Info]:
-        """Go to a saved moment, and give its observations and info as `reset` does."""
+        """Load a snapshot, and give its observations and info as `reset` does."""
         self._games.restore(snapshot)
-        self._show()
+        self._finish_call()
         return self._observe()
 
     @locked
     def render(self) -> Any:
-        """Draw every env as `render_mode` says."""
+        """Render every env in `render_mode`."""
         if self.render_mode is None:
-            return None
+            return self._render_env(0)
+        return tuple(map(self._render_env, range(self.num_envs)))
+
+    @locked
+    def _render_env(self, index: int) -> Any:
+        common.require_reset(self._started or self.render_mode is None)
+        return common.render(self._games, index, self.render_mode, reveal=self._reveal)
+
+    @property
+    def _game(self) -> str:
+        return self._games.game_config.spec.name
+
+    def _shared_attributes(self) -> dict[str, Any]:
+        return {
+            "observation_space": self.single_observation_space,
+            "action_space": self.single_action_space,
+            "metadata": self.metadata,
+            "spec": self.spec,
+            "render_mode": self.render_mode,
+        }
+
+    def _own_attributes(self) -> dict[str, Callable[[int], Any]]:
+        return {
+            "seat": self._seats().item,
+            "action_masks": lambda index: partial(self._mask_of, index),
+            "render": lambda index: partial(self._render_env, index),
+            "view": lambda index: partial(self.view, index),
+        }
+
+    @locked
+    def _mask_of(self, index: int) -> Array:
         common.require_reset(self._started)
-        return tuple(self._renderer.draw(self._games, slot) for slot in range(self.num_envs))
+        mask: Array = common.masks_of(self._games.copy_views(np.array([index])))[0]
+        return mask
+
+    @locked
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """Call a method of each env, or give an attribute of each, as `SyncVectorEnv` does."""
+        found = self._get_sub_env_attribute(name, range(self.num_envs))
+        return tuple(each(*args, **kwargs) if callable(each) else each for each in found)
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        """Give an attribute of each env."""
+        return self.call(name)
+
+    @locked
+    def set_attr(self, name: str, values: Any) -> None:
+        """Set an attribute of each env, from one value or a list. The env's arguments are fixed."""
+        values = values if isinstance(values, list | tuple) else [values] * self.num_envs
+        if len(values) != self.num_envs:
+            cause = f"{self.num_envs} values are needed, one for each env, not {len(values)}."
+            raise InputError(cause)
+        self._set_sub_env_attribute(name, dict(enumerate(values)))

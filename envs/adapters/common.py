@@ -1,10 +1,12 @@
-"""What the adapters share: spaces, and the checks on actions, seeds and snapshots."""
+"""What the adapters share: spaces, masks, rendering, and the checks on actions and seeds."""
 
+import warnings
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces
+from gymnasium import Env, spaces
 from gymnasium.error import ResetNeeded
+from gymnasium.vector import VectorEnv
 
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError, known_name, quoted
@@ -12,12 +14,15 @@ from mazemage.common.io.schema import MAX_SEED
 from mazemage.envs.core.batch import Batch
 from mazemage.envs.core.game import View, draw_slot, legal_in_words
 from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.views import Views
 from mazemage.envs.engine.rng import checked_seed
 
 RENDER_MODES = ["human", "ansi", "rgb_array"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 4}
 SPACE_LABEL = "mazemage_observation"
 """An attribute of our spaces. A model keeps its space, and two observations can share a shape."""
+_ASSIGNED_GENERATOR = -1
+"""Gymnasium's `np_random_seed` once the user has assigned `np_random`."""
 
 
 def observation_space(game_config: GameConfig, observation: str) -> spaces.Box:
@@ -40,7 +45,7 @@ def raises_on_illegal(on_illegal: str) -> bool:
 
 
 def require_reset(started: bool) -> None:
-    """Refuse to go on with games that were never dealt."""
+    """Raise `ResetNeeded` unless a game is in progress."""
     if not started:
         raise ResetNeeded("no game is in progress: call reset().")
 
@@ -72,41 +77,54 @@ def refuse_illegal(batch: Batch, actions: Array) -> None:
         raise InputError(f"{cause} {legal_in_words(view_of(batch, slot))}")
 
 
-def masks_of(batch: Batch) -> Array:
+def masks_of(views: Views) -> Array:
     """Give legal actions as booleans. A game that is over takes one more step, with action 0."""
-    views = batch.views
     masks = views.masks()
     masks[:, 0] |= views.over
     return masks
 
 
-def seeds_for(batch: Batch, seed: Any, *, started: bool) -> Array | None:
-    """Give each game its seed: `seed + i`, or from a list. None goes on from the last games."""
-    if seed is None and started:
+def _game_seed(seed: Any) -> int:
+    """Gymnasium allows seeds of any size: Minari's have 64 bits, and `np_random_seed` 128."""
+    return checked_seed(seed & MAX_SEED if isinstance(seed, int) and seed > MAX_SEED else seed)
+
+
+def seeds_for(batch: Batch, seed: Any, *, seeded: bool) -> Array | None:
+    """Give each game its seed: `seed + i`, or from a list. None continues a `seeded` sequence."""
+    if seed is None and seeded:
         return None
     if not isinstance(seed, list | tuple) and np.ndim(seed) == 0:
-        return (checked_seed(seed) + batch.slots) & MAX_SEED
+        return (_game_seed(seed) + batch.slots) & MAX_SEED
     if len(seed) != batch.size:
         raise InputError(f"{batch.size} seeds are needed, one for each env, not {len(seed)}.")
     pairs = zip(seed, batch.episodes["next_seed"], strict=True)
-    chosen = [due if own is None and started else checked_seed(own) for own, due in pairs]
+    chosen = [following if own is None and seeded else _game_seed(own) for own, following in pairs]
     return np.array(chosen, np.int64)
 
 
-class Renderer:
-    """Draws the games of a batch in one of RENDER_MODES."""
+def seed_from_np_random(
+    env: Env[Any, Any] | VectorEnv[Any, Any, Any], *, seeded: bool
+) -> int | None:
+    """Give the seed that `np_random` implies for a reset that has none, as in any Gymnasium env."""
+    if env.np_random_seed == _ASSIGNED_GENERATOR:
+        return int(env.np_random.integers(MAX_SEED))
+    return None if seeded else env.np_random_seed
 
-    def __init__(self, mode: str | None, *, reveal: bool) -> None:
-        self.mode = None if mode is None else known_name(mode, RENDER_MODES, "render_mode")
-        self.reveal = reveal
 
-    def draw(self, batch: Batch, slot: int = 0) -> Any:
-        """Give text or an image; `human` prints the text instead."""
-        if self.mode != "human":
-            return self.mode and draw_slot(
-                batch.game_config, batch, slot, self.mode, reveal=self.reveal
-            )
-        from mazemage.common.drawing.ansi import show
+def checked_render_mode(mode: str | None) -> str | None:
+    """Check the `render_mode` argument."""
+    return None if mode is None else known_name(mode, RENDER_MODES, "render_mode")
 
-        show(draw_slot(batch.game_config, batch, slot, "ansi", reveal=self.reveal))
+
+def render(batch: Batch, slot: int, mode: str | None, *, reveal: bool) -> Any:
+    """Give one game as text or as an image. `human` prints the text instead."""
+    mode = checked_render_mode(mode)
+    if mode is None:
+        warnings.warn('nothing is rendered: make the env with a "render_mode".', stacklevel=4)
         return None
+    if mode != "human":
+        return draw_slot(batch.game_config, batch, slot, mode, reveal=reveal)
+    from mazemage.common.drawing.ansi import show
+
+    show(draw_slot(batch.game_config, batch, slot, "ansi", reveal=reveal))
+    return None

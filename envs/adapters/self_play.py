@@ -6,11 +6,10 @@ from gymnasium.vector import AutoresetMode
 from mazemage.common.arrays import Array
 from mazemage.common.locks import locked
 from mazemage.envs.adapters import common
-from mazemage.envs.adapters.batched import BatchedEnv, Info, flagged, is_same_step
+from mazemage.envs.adapters.batched import BatchedEnv, Info, checked_autoreset_mode, vector_info
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.multi_agent import MultiAgentBatch
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION
-from mazemage.envs.core.views import Views
 from mazemage.envs.engine.state import Status
 
 
@@ -34,50 +33,58 @@ class SelfPlayEnv(BatchedEnv):
         reveal: bool = False,
         autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
     ) -> None:
-        same_step = is_same_step(autoreset_mode)
+        mode = checked_autoreset_mode(autoreset_mode)
+        same_step = mode is AutoresetMode.SAME_STEP
         super().__init__(
             MultiAgentBatch(game_config, num_envs, observation, reward, same_step=same_step),
             observation,
-            on_illegal,
-            common.Renderer(render_mode, reveal=reveal),
-            same_step=same_step,
+            on_illegal=on_illegal,
+            render_mode=render_mode,
+            reveal=reveal,
+            autoreset_mode=mode,
         )
         self.players = game_config.players
 
     @locked
     def observe(self, seat: int) -> Array:
-        """Give what one seat sees in every game, whoever is to move."""
+        """Give one seat's observation of every game, whoever is to move."""
         common.require_reset(self._started)
         return self._games.observe(self._games.game_config.seat(seat))
 
+    def _seats(self) -> Array:
+        seats: Array = self._games.public["player"]
+        return seats
+
     def _observe(self) -> tuple[Array, Info]:
-        seats, masks = self._games.views.players, common.masks_of(self._games).view(np.int8)
-        info = flagged(self._every_env, action_mask=masks, seat=seats)
+        views = self._games.views
+        seats, masks = views.players, common.masks_of(views).view(np.int8)
+        info = vector_info(self._every_env, action_mask=masks, seat=seats)
         return self._games.observe(seats), info
 
     def _play(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
         games = self._games
-        due = np.flatnonzero(games.ended)
+        to_reset = np.flatnonzero(games.ended)
         rewards, illegal = games.step(actions)
-        if len(due):
-            games.reset(None, due)
+        if len(to_reset):
+            games.reset(None, to_reset)
         ended = games.ended.copy()
         terminated = ended & (games.views.public["status"] == Status.FINISHED.value)
-        ending = self._end(ended) if ended.any() else {}
+        final = self._end(ended, illegal) if ended.any() else {}
         observations, info = self._observe()
-        info |= flagged(self._every_env, illegal_action=illegal) | ending
+        info |= vector_info(self._every_env, illegal_action=illegal) | final
         return observations, rewards.astype(np.float32), terminated, ended & ~terminated, info
 
-    def _end(self, ended: Array) -> Info:
-        """Report the games that ended in this step, and deal again if that is the mode."""
+    def _end(self, ended: Array, illegal: Array) -> Info:
+        """Give the info of the games that ended in this step. In same-step mode, reset them."""
         slots = np.flatnonzero(ended)
-        views = Views(self._games.game_config, self._games.public.take(slots))
+        views = self._games.copy_views(slots)
         outcomes = np.zeros((self.num_envs, self.players), np.float32)
         outcomes[slots] = views.totals()
-        ending = flagged(ended, outcome=outcomes)
-        if not self._same_step:
-            return ending
+        info = vector_info(ended, outcome=outcomes)
+        if not self._games.same_step:
+            return info
+        info |= vector_info(ended, seat=self._games.views.players, illegal_action=illegal.copy())
         self._games.reset(None, slots)
         seats = (np.full(len(slots), seat) for seat in range(self.players))
         last = [views.observe(self._games.observation, each) for each in seats]
-        return self._final(ended, np.stack(last, axis=1), ending)
+        return self._final(ended, np.stack(last, axis=1), info)

@@ -1,6 +1,6 @@
 """One game as a Gymnasium environment."""
 
-from collections.abc import Sequence
+import operator
 from typing import Any
 
 import gymnasium
@@ -9,26 +9,27 @@ import numpy as np
 from mazemage.common.arrays import Array
 from mazemage.common.locks import locked
 from mazemage.envs.adapters import common
-from mazemage.envs.core.agent import Agent
+from mazemage.envs.adapters.arguments import check_reset_options, refuse_change
+from mazemage.envs.adapters.minari_infos import DEFAULT_INFO, called_by_info_collector
+from mazemage.envs.adapters.opponents import CopyableSpec, EnvOpponents
 from mazemage.envs.core.game import View
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.single_agent import SingleAgentBatch
 from mazemage.envs.core.snapshots import Snapshot
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION
-from mazemage.envs.engine.rng import checked_seed
 
 _PLAIN_INTEGERS = (int, np.int64, np.int32)
 
 
-class GameEnv(gymnasium.Env[Array, Any]):
-    """The learner takes one seat, and agents play the others inside `step`."""
+class GameEnv(CopyableSpec, gymnasium.Env[Array, Any]):
+    """A Gymnasium env. The learner has one seat, and opponents play the others inside `step`."""
 
     metadata = common.METADATA
 
     def __init__(
         self,
         game_config: GameConfig,
-        opponents: Sequence[Agent],
+        opponents: EnvOpponents,
         *,
         seat: int | None = None,
         observation: str = DEFAULT_OBSERVATION,
@@ -39,14 +40,21 @@ class GameEnv(gymnasium.Env[Array, Any]):
     ) -> None:
         self.metadata = dict(self.metadata)
         self._games = SingleAgentBatch(
-            game_config, 1, opponents, seat=seat, observation=observation, reward=reward
+            game_config,
+            1,
+            opponents.agents,
+            seat=seat,
+            observation=observation,
+            reward=reward,
+            weights=opponents.weights,
         )
+        self._opponents = opponents
         self._raises = common.raises_on_illegal(on_illegal)
-        self._renderer = common.Renderer(render_mode, reveal=reveal)
-        self.render_mode = self._renderer.mode
+        self.render_mode, self._reveal = common.checked_render_mode(render_mode), reveal
         self.observation_space = common.observation_space(game_config, observation)
         self.action_space = common.action_space(game_config)
         self._started = self._running = False
+        self._default_info: dict[str, Any] = {}
         self._lock = self._games.lock
         self._make_buffers()
 
@@ -58,7 +66,7 @@ class GameEnv(gymnasium.Env[Array, Any]):
         self._mask = self._masks[0]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # A copied view no longer looks into its copied base.
+        # A copy of a NumPy view does not share memory with the copy of its base.
         vars(self).update(state)
         self._make_buffers()
         self._observations[...], self._masks[...] = state["_observations"], state["_masks"]
@@ -67,22 +75,31 @@ class GameEnv(gymnasium.Env[Array, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        """Deal the game of this seed: the same that `new_game` deals."""
+        """Start an episode. A seed gives the same game as it does in `new_game`."""
+        games = self._games
+        check_reset_options(games.game_config.spec.name, options)
+        chosen = common.seed_from_np_random(self, seeded=self._started) if seed is None else seed
+        seeds = common.seeds_for(games, chosen, seeded=self._started)
         if seed is not None:
-            super().reset(seed=checked_seed(seed))
+            super().reset(seed=operator.index(seed))
         self._running = False
-        self._games.reset(common.seeds_for(self._games, seed, started=self._started))
-        return self._look()
+        self._default_info = dict(DEFAULT_INFO) if called_by_info_collector() else {}
+        games.reset(seeds)
+        return self._observe()
 
-    def _look(self) -> tuple[Array, dict[str, Any]]:
-        self._started, self._running = True, not self._games.episodes["ended"][0]
-        self._games.observe(self._observations, self._masks)
+    def _observe(self) -> tuple[Array, dict[str, Any]]:
+        games = self._games
+        self._started, self._running = True, not games.episodes["ended"][0]
+        games.observe(self._observations, self._masks)
+        if games.weights:
+            self._default_info["opponent"] = int(games.episodes["opponents"][0, 0])
         if self.render_mode == "human":
             self.render()
-        return self._observation.copy(), {"action_mask": self._mask.copy(), "seat": self.seat}
+        info = self._default_info | {"action_mask": self._mask.copy(), "seat": self.seat}
+        return self._observation.copy(), info
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
-        """Play the learner's action, and the rivals' moves up to its next decision."""
+        """Play the learner's action, then the opponents' moves up to its next decision."""
         with self._lock:  # not `@locked`, whose extra call is a tenth of a step
             games = self._games
             if not self._running:
@@ -93,16 +110,18 @@ class GameEnv(gymnasium.Env[Array, Any]):
                 self._action[:] = common.action_array(action, 1)
             if self._raises:
                 common.refuse_illegal(games, self._action)
-            # If an opponent raises, the game is left on that opponent's move.
+            # If an opponent or a reward function raises, the step is left half done.
             self._running = False
             games.step(self._action, self._observations, self._masks)
-            report: Any = games.scalar_results.item(0)
-            reward, terminated, truncated, illegal, seat, outcome = report[:6]
+            result: Any = games.scalar_results.item(0)
+            reward, terminated, truncated, illegal, seat, outcome = result[:6]
             info = {"action_mask": self._mask.copy(), "seat": seat, "illegal_action": illegal}
             if terminated or truncated:
-                info["outcome"] = outcome
+                info["outcome"], info["is_success"] = outcome, outcome == 1
             else:
                 self._running = True
+            if self._default_info:
+                info = self._default_info | info
             if self.render_mode == "human":
                 self.render()
             return self._observation.copy(), reward, terminated, truncated, info
@@ -121,24 +140,29 @@ class GameEnv(gymnasium.Env[Array, Any]):
 
     @locked
     def view(self) -> View:
-        """Give a copy of what is public now."""
+        """Give a copy of the public state."""
         common.require_reset(self._started)
         return common.view_of(self._games, 0)
 
     @locked
     def snapshot(self) -> Snapshot:
-        """Save this moment, with the hidden state, coming rolls and the opponents' memories."""
+        """Copy the whole state, with hidden walls, coming rolls and the opponents' memories."""
         common.require_reset(self._started)
         return self._games.snapshot()
 
     @locked
     def restore(self, snapshot: Snapshot) -> tuple[Array, dict[str, Any]]:
-        """Go to a saved moment, and give its observation and info as `reset` does."""
+        """Load a snapshot, and give its observation and info as `reset` does."""
         self._games.restore(snapshot)
-        return self._look()
+        return self._observe()
 
     @locked
     def render(self) -> Any:
-        """Draw the game as `render_mode` says."""
+        """Render the game in `render_mode`."""
         common.require_reset(self._started)
-        return self._renderer.draw(self._games)
+        return common.render(self._games, 0, self.render_mode, reveal=self._reveal)
+
+    def set_wrapper_attr(self, name: str, value: Any, *, force: bool = True) -> bool:
+        """Set an attribute as any env does, but refuse the name of an argument or game option."""
+        refuse_change(self._games.game_config.spec.name, name)
+        return super().set_wrapper_attr(name, value, force=force)

@@ -1,20 +1,19 @@
 """The native batch as a Gymnasium vector environment."""
 
-from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
 from mazemage.common.arrays import Array
-from mazemage.envs.adapters.batched import BatchedEnv, Info, flagged, is_same_step
-from mazemage.envs.adapters.common import Renderer
-from mazemage.envs.core.agent import Agent
+from mazemage.envs.adapters.batched import BatchedEnv, Info, checked_autoreset_mode, vector_info
+from mazemage.envs.adapters.opponents import CopyableSpec, EnvOpponents
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.single_agent import SingleAgentBatch
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION
 
 
-class GameVectorEnv(BatchedEnv):
+class GameVectorEnv(CopyableSpec, BatchedEnv):
     """Many games stepped by one compiled loop, with the learner in one seat of each."""
 
     _games: SingleAgentBatch
@@ -22,7 +21,7 @@ class GameVectorEnv(BatchedEnv):
     def __init__(
         self,
         game_config: GameConfig,
-        opponents: Sequence[Agent],
+        opponents: EnvOpponents,
         num_envs: int,
         *,
         seat: int | None = None,
@@ -34,44 +33,74 @@ class GameVectorEnv(BatchedEnv):
         autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
         copy: bool = True,
     ) -> None:
-        same_step = is_same_step(autoreset_mode)
+        mode = checked_autoreset_mode(autoreset_mode)
         games = SingleAgentBatch(
             game_config,
             num_envs,
-            opponents,
+            opponents.agents,
             seat=seat,
             observation=observation,
             reward=reward,
-            same_step=same_step,
+            same_step=mode is AutoresetMode.SAME_STEP,
+            weights=opponents.weights,
         )
-        renderer = Renderer(render_mode, reveal=reveal)
-        super().__init__(games, observation, on_illegal, renderer, same_step=same_step)
+        super().__init__(
+            games,
+            observation,
+            on_illegal=on_illegal,
+            render_mode=render_mode,
+            reveal=reveal,
+            autoreset_mode=mode,
+        )
+        self._opponents = opponents
         self.copy = copy
-        self._reused = None if copy else games.new_outputs()
 
-    def _shaped(self, observations: Array) -> Array:
+    @cached_property
+    def _reused_outputs(self) -> tuple[Array, Array]:
+        return self._games.new_outputs()
+
+    def _outputs(self) -> tuple[Array, Array]:
+        return self._games.new_outputs() if self.copy else self._reused_outputs
+
+    def _unflattened(self, observations: Array) -> Array:
         return observations.reshape(-1, *self._games.shape)
 
+    def _seats(self) -> Array:
+        seats: Array = self._games.episodes["seat"]
+        return seats
+
     def _info(self, masks: Array, **more: Array) -> Info:
-        seats = self._games.episodes["seat"].astype(np.int64)
-        return flagged(self._every_env, action_mask=masks, seat=seats, **more)
+        if self._games.weights:
+            more["opponent"] = self._games.episodes["opponents"][:, 0].astype(np.int64)
+        seats = self._seats().astype(np.int64)
+        return vector_info(self._every_env, action_mask=masks, seat=seats, **more)
 
     def _observe(self) -> tuple[Array, Info]:
-        observations, masks = self._reused or self._games.new_outputs()
+        observations, masks = self._outputs()
         self._games.observe(observations, masks)
-        return self._shaped(observations), self._info(masks)
+        return self._unflattened(observations), self._info(masks)
 
     def _play(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
-        games = self._games
-        observations, masks = self._reused or games.new_outputs()
-        games.step(actions, observations, masks)
-        reports = games.results
-        terminated, truncated = reports["terminated"].copy(), reports["truncated"].copy()
-        info = self._info(masks, illegal_action=reports["illegal"].copy())
+        observations, masks = self._outputs()
+        self._games.step(actions, observations, masks)
+        results = self._games.results
+        terminated, truncated = results["terminated"].copy(), results["truncated"].copy()
+        info = self._info(masks, illegal_action=results["illegal"].copy())
         if (ended := terminated | truncated).any():
-            ending = flagged(ended, outcome=reports["outcome"].copy())
-            if self._same_step:
-                ending |= flagged(ended, seat=reports["seat"].astype(np.int64))
-                ending = self._final(ended, self._shaped(games.final_observations[ended]), ending)
-            info |= ending
-        return self._shaped(observations), reports["reward"].copy(), terminated, truncated, info
+            info |= self._end(ended)
+        rewards = results["reward"].copy()
+        return self._unflattened(observations), rewards, terminated, truncated, info
+
+    def _end(self, ended: Array) -> Info:
+        """Give the info of the episodes that ended in this step."""
+        games, results = self._games, self._games.results
+        outcomes = results["outcome"].copy()
+        values = {"outcome": outcomes, "is_success": outcomes == 1}
+        if not games.same_step:
+            return vector_info(ended, **values)
+        values["seat"] = results["seat"].astype(np.int64)
+        values["illegal_action"] = results["illegal"].copy()
+        if games.weights:
+            values["opponent"] = results["opponent"].astype(np.int64)
+        observations = self._unflattened(games.final_observations[ended])
+        return self._final(ended, observations, vector_info(ended, **values))

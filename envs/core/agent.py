@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -62,6 +62,12 @@ class Agent(ABC):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _states=WeakKeyDictionary())
+
+    def with_seed(self, seed: int) -> Self:
+        """Give a shallow copy that has this seed and has played no game."""
+        agent = object.__new__(type(self))
+        vars(agent).update(vars(self), seed=seed, _games_met=0, _states=WeakKeyDictionary())
+        return agent
 
     def check(self, game_config: GameConfig) -> None:
         """Raise `InputError` if this agent cannot play this game with these options."""

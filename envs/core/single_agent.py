@@ -27,8 +27,10 @@ _ACT, _REWARD, _AUTORESET, _OBSERVE = (phase.value for phase in StepPhase)
 class SingleAgentBatch(Batch):
     """Games seen from one seat each. `episodes["opponents"]` picks the agents for the next resets.
 
+    With `weights`, one for each agent, each reset draws the opponent and writes it there instead.
+
     The caller owns the arrays that are written: float32 `(size, width)` observations and int8
-    `(size, actions)` masks, both C-contiguous. `results` says what the latest step gave.
+    `(size, actions)` masks, both C-contiguous. `results` says what the latest step returned.
     """
 
     def __init__(
@@ -41,6 +43,7 @@ class SingleAgentBatch(Batch):
         observation: str = DEFAULT_OBSERVATION,
         reward: str = "outcome",
         same_step: bool = False,
+        weights: tuple[float, ...] = (),
     ) -> None:
         super().__init__(game_config, size, agents)
         self.seat = RANDOM_SEAT if seat is None else game_config.seat(seat)
@@ -49,10 +52,11 @@ class SingleAgentBatch(Batch):
         self.width = prod(self.shape)
         self.reward = reward_name(reward)
         self._custom_reward = custom_reward(reward)
-        self.same_step = same_step
+        self.same_step, self.weights = same_step, weights
         # A custom reward is handed the shaped one.
         shaped = self.reward != "outcome"
-        self.set_learner(LearnerSetup(self.seat, game_config.spec.observer(observation), shaped))
+        observer = game_config.spec.observer(observation)
+        self.set_learner(LearnerSetup(self.seat, observer, shaped, weights))
         self.final_observations = np.zeros((self.size if same_step else 1, self.width), np.float32)
         """With `same_step`, the last observation of each game that just ended."""
         opponents = game_config.players - 1
@@ -64,7 +68,8 @@ class SingleAgentBatch(Batch):
     def arguments(self) -> dict[str, Any]:
         """Give what a snapshot must have in common with this batch, beside the game's options."""
         own = {"reward": self.reward, "seat": self.seat, "autoreset_mode": self.same_step}
-        return super().arguments() | own
+        shared = super().arguments()
+        return shared | own | {"opponent": (shared["opponent"], self.weights)}
 
     def new_outputs(self) -> tuple[Array, Array]:
         """Make an array for observations and one for masks."""

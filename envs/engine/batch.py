@@ -30,6 +30,8 @@ class LearnerSetup(NamedTuple):
     """A seat, RANDOM_SEAT or NO_LEARNER."""
     observer: CompiledFunction
     shaped: bool
+    opponent_weights: tuple[float, ...] = ()
+    """If given, one agent is drawn by these for each episode, and plays all the other seats."""
 
 
 class EngineBatch:
@@ -97,6 +99,9 @@ class EngineBatch:
         if learner and learner.seat != NO_LEARNER:
             pointers.observe = learner.observer.address
             pointers.score = game.score.address if learner.shaped else 0
+            if weights := learner.opponent_weights:
+                pointers.mix_size = len(weights)
+                pointers.mix_shares[: len(weights)] = np.cumsum(weights) / sum(weights)
         for index, policy in enumerate(self._policies):
             if policy:
                 pointers.policy[index] = policy.function.address

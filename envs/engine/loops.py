@@ -58,6 +58,8 @@ class BatchPointers(Row):
     learner_seat: int  # a seat, RANDOM_SEAT or NO_LEARNER
     policy: Ints = array_of(np.int64, MAX_AGENTS)  # 0 for an agent that decides in Python
     settings: Ints = array_of(np.int64, MAX_AGENTS)
+    mix_size: int  # 0 unless each episode's opponent is drawn
+    mix_shares: Array = array_of(np.float64, MAX_AGENTS)  # the agents' weights, summed up to 1
 
 
 _batch_at, _rules_at = row_reader(BatchPointers), row_reader(CommonRules)
@@ -110,6 +112,16 @@ def _play(batch: BatchPointers, slot: int, action: int) -> None:
 
 
 @compiled
+def _draw_opponent(batch: BatchPointers, episode: EpisodeInfo) -> int:
+    """Draw from a stream of its own, so that a mix changes nothing else that a seed decides."""
+    seed_rng(episode.rng, episode.seed, Purpose.EPISODE.value, 1)
+    drawn, agent = uniform(episode.rng), 0
+    while agent < batch.mix_size - 1 and drawn >= batch.mix_shares[agent]:
+        agent += 1
+    return agent
+
+
+@compiled
 def _seat_learner(batch: BatchPointers, episode: EpisodeInfo, players: int) -> None:
     drawn = random_below(episode.rng, players)
     episode.seat = drawn if batch.learner_seat == RANDOM_SEAT else batch.learner_seat
@@ -124,6 +136,10 @@ def _reset(batch: BatchPointers, slot: int) -> None:
     players = _rules_at(batch.rules).players
     seed = episode.seed = episode.next_seed
     episode.next_seed = derive_seed(seed, Purpose.NEXT_GAME.value, 0)
+    if batch.mix_size:
+        opponent = _draw_opponent(batch, episode)
+        for at in range(players - 1):
+            episode.opponents[at] = opponent
     seed_rng(episode.rng, seed, Purpose.EPISODE.value, 0)
     episode.ended = False
     zero_bytes(batch.public + slot * batch.public_size, batch.public_size)

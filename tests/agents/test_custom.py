@@ -228,3 +228,21 @@ def test_a_module_agent_is_evaluated_and_played_from_the_command_line(folder, cl
     )
     assert played.code == 0, played.err
     assert "my_bots:first" in played.out
+
+
+def test_a_loaded_agent_is_kept_as_it_is_unless_a_seed_is_given():
+    def choices(agent):
+        game = mazemage.new_game("labyrinth", 0, max_turns=20)
+        while not game.over:
+            game.play(agent.choose(game))
+        return game.record()["actions"]
+
+    agent = mazemage.load_agent("random", "labyrinth", seed=3)
+    choices(agent)
+    assert mazemage.load_agent(agent) is agent
+    for seed in (0, 5):
+        fresh = mazemage.load_agent("random", "labyrinth", seed=seed)
+        assert choices(mazemage.load_agent(agent, seed=seed)) == choices(fresh)
+    assert agent.seed == 3
+    with pytest.raises(mazemage.InputError, match="seed must be"):
+        mazemage.load_agent(agent, seed=-1)

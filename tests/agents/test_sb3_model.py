@@ -1,7 +1,9 @@
 """A stock MaskablePPO model, held in memory, as an agent."""
 
 import copy
+import pickle
 
+import gymnasium as gym
 import numpy as np
 import pytest
 import torch
@@ -19,8 +21,8 @@ def model_for(env, algorithm=MaskablePPO):
     return algorithm("MlpPolicy", env, seed=0, **TINY)
 
 
-def chances_of(model, seen, game):
-    inputs, _ = model.policy.obs_to_tensor(seen)
+def probabilities_of(model, observation, game):
+    inputs, _ = model.policy.obs_to_tensor(observation)
     distribution = model.policy.get_distribution(inputs, mask_of(game).astype(bool))
     return distribution.distribution.probs.detach().numpy()
 
@@ -31,8 +33,10 @@ def test_a_saved_model_is_given_the_observation_that_it_was_trained_on(game, obs
     model = MaskablePPO.load(tmp_path / "model")
     agent, played = mazemage.load_agent(model, game), mazemage.new_game(game, 0)
     for _ in range(12):
-        due = chances_of(model, played.observe(None, observation), played)
-        assert agent.policy_and_value(agent.input_for(played))[0] == pytest.approx(due, abs=1e-6)
+        expected = probabilities_of(model, played.observe(None, observation), played)
+        assert agent.policy_and_value(agent.input_for(played))[0] == pytest.approx(
+            expected, abs=1e-6
+        )
         played.play(agent.choose(played))
 
 
@@ -40,8 +44,8 @@ def test_a_model_trained_under_vec_normalize_gets_normalised_input():
     env = VecNormalize(mazemage.sb3_vec_env("labyrinth", 2))
     model, game = model_for(env).learn(16), mazemage.new_game("labyrinth", 0)
     agent = mazemage.load_agent(model)
-    due = chances_of(model, env.normalize_obs(game.observe()), game)
-    assert agent.policy_and_value(agent.input_for(game))[0] == pytest.approx(due, abs=1e-6)
+    expected = probabilities_of(model, env.normalize_obs(game.observe()), game)
+    assert agent.policy_and_value(agent.input_for(game))[0] == pytest.approx(expected, abs=1e-6)
 
 
 def test_a_model_is_asked_for_whole_batches_and_the_seed_fixes_its_choices():
@@ -88,3 +92,91 @@ def test_a_models_file_is_never_opened(tmp_path):
     (tmp_path / "model.zip").touch()
     with pytest.raises(mazemage.InputError, match=r"MaskablePPO\.load"):
         mazemage.load_agent(tmp_path / "model.zip")
+
+
+def reloaded(model, folder, **keywords):
+    model.save(folder / "model")
+    return MaskablePPO.load(folder / "model", **keywords)
+
+
+def batch():
+    return mazemage.sb3_vec_env("labyrinth", 2)
+
+
+def test_a_model_that_lost_its_vec_normalize_is_refused_with_the_fix(tmp_path):
+    env = VecNormalize(batch())
+    model, fix = model_for(env).learn(16), r"VecNormalize\.load"
+    with pytest.raises(mazemage.InputError, match=fix):
+        mazemage.load_agent(reloaded(model, tmp_path))
+    with pytest.warns(UserWarning, match=f"no statistics.*{fix}"):
+        mazemage.load_agent(reloaded(model, tmp_path, env=VecNormalize(batch())))
+    with pytest.warns(UserWarning, match=fix):
+        mazemage.load_agent(reloaded(model, tmp_path, env=batch()))
+    env.save(tmp_path / "stats")
+    mended = reloaded(model, tmp_path, env=VecNormalize.load(tmp_path / "stats", batch()))
+    game = mazemage.new_game("labyrinth", 0)
+    assert same(probabilities_by_agent(mended, game), probabilities_by_agent(model, game))
+
+
+def probabilities_by_agent(model, game):
+    agent = mazemage.load_agent(model)
+    return agent.policy_and_value(agent.input_for(game))[0]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "make",
+    [
+        batch,
+        lambda: VecNormalize(batch(), norm_obs=False),
+        lambda: gym.wrappers.FlattenObservation(single("labyrinth")),
+    ],
+)
+def test_a_model_whose_observations_were_not_changed_is_taken_without_a_word(make, tmp_path):
+    model = model_for(make()).learn(16)
+    game = mazemage.new_game("labyrinth", 0)
+    loaded = reloaded(model, tmp_path)
+    assert same(probabilities_by_agent(loaded, game), probabilities_by_agent(model, game))
+
+
+@pytest.mark.filterwarnings("ignore:.*NormalizeObservation")
+def test_other_observation_wrappers_are_refused_or_named(tmp_path):
+    def trained(change):
+        env = gym.wrappers.TransformObservation(single("labyrinth"), change, None)
+        return model_for(env).learn(8)
+
+    centred = reloaded(trained(lambda observation: 2 * observation - 1), tmp_path)
+    normalised = model_for(gym.wrappers.NormalizeObservation(single("labyrinth")))
+    for model in (centred, normalised):
+        with pytest.raises(mazemage.InputError, match="If a wrapper changed"):
+            single("labyrinth", opponent=model)
+    with pytest.warns(UserWarning, match="TransformObservation"):
+        mazemage.load_agent(trained(lambda observation: observation / 2))
+
+
+def test_a_model_that_plays_itself_uses_the_normaliser_that_it_is_given_later():
+    model, game = model_for(batch()), mazemage.new_game("labyrinth", 0)
+    agent = mazemage.load_agent(model)
+    env = VecNormalize(mazemage.sb3_vec_env("labyrinth", 2, opponent=agent))
+    model.set_env(env)
+    model.learn(16)
+    expected = probabilities_of(model, env.normalize_obs(game.observe()), game)
+    for each in (agent, pickle.loads(pickle.dumps(agent))):
+        assert each.policy_and_value(each.input_for(game))[0] == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("adapter", ["single", "vector", "sb3"])
+@pytest.mark.parametrize(
+    "form", [lambda model: model, lambda model: [model], lambda model: {model: 1}]
+)
+def test_an_env_whose_opponent_is_in_training_has_a_spec_and_can_be_copied(adapter, form):
+    model = model_for(batch())
+    driver = started(adapter, "labyrinth", opponent=form(model))
+    model.learn(16)
+    twins = [copy.deepcopy(driver.env), pickle.loads(pickle.dumps(driver.env))]
+    if adapter != "sb3":
+        twins.append((gym.make if adapter == "single" else gym.make_vec)(driver.env.spec))
+        twins[-1].reset(seed=1)
+    future = driver.play(10)
+    assert all(same(Driver(twin).play(10), future) for twin in twins)

@@ -64,8 +64,10 @@ class Driver:
     def step(self, rng):
         env = self.env
         if self.kind == "GameAECEnv":
-            seen, _, terminated, truncated, _ = env.last()
-            env.step(None if terminated or truncated else any_legal(seen["action_mask"], rng))
+            observation, _, terminated, truncated, _ = env.last()
+            env.step(
+                None if terminated or truncated else any_legal(observation["action_mask"], rng)
+            )
             if not env.agents:
                 env.reset()
             return env.agent_selection, env.last()

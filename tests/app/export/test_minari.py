@@ -32,18 +32,18 @@ def assert_the_env_agrees(dataset):
     for episode, seed in zip(dataset, seeds_of(dataset), strict=True):
         masks = episode.infos["action_mask"]
         assert masks[range(len(episode)), episode.actions].all()
-        seen, info = env.reset(seed=seed)
+        observation, info = env.reset(seed=seed)
         assert info["seat"] == episode.infos["seat"][0]
         for step, action in enumerate(episode.actions):
-            assert np.array_equal(seen, episode.observations[step])
+            assert np.array_equal(observation, episode.observations[step])
             assert np.array_equal(info["action_mask"], masks[step])
-            seen, *paid, info = env.step(action)
-            assert paid == [
+            observation, *results, info = env.step(action)
+            assert results == [
                 episode.rewards[step],
                 episode.terminations[step],
                 episode.truncations[step],
             ]
-        assert np.array_equal(seen, episode.observations[-1])
+        assert np.array_equal(observation, episode.observations[-1])
         assert episode.terminations[-1] or episode.truncations[-1]
 
 
@@ -77,8 +77,10 @@ def test_the_actions_are_those_of_a_bot_with_its_memory_and_options(export, tmp_
     for episode in dataset:
         memory = torch.zeros(1, 8)
         masks = episode.infos["action_mask"]
-        for seen, mask, action in zip(episode.observations, masks, episode.actions, strict=False):
-            logits, _, memory = network(torch.from_numpy(seen)[None], memory)
+        for observation, mask, action in zip(
+            episode.observations, masks, episode.actions, strict=False
+        ):
+            logits, _, memory = network(torch.from_numpy(observation)[None], memory)
             assert action == np.where(mask, logits[0].numpy(), -np.inf).argmax()
 
 

@@ -44,6 +44,7 @@ def test_every_adapter_refuses_a_wrong_argument(adapter, keywords, message):
         (lambda: single("labyrinth", seat=2), "seat must be from 0 to 1"),
         (lambda: single("magia", board=EXAMPLE_BOARD.with_stem("own_bord")), "own_board.yaml"),
         (lambda: single("labyrinth").reset(seed=-1), "seed must be from 0"),
+        (lambda: single("labyrinth", walls=3, Walls=4), '"walls" is given twice'),
         (lambda: vector("magia", 0), "must be from 1"),
         (lambda: vector("magia", autoreset_mode="same"), "same_step|SameStep"),
         (lambda: vector("magia").reset(seed=[1, 2]), "4 seeds are needed"),

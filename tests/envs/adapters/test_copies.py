@@ -37,8 +37,8 @@ def test_what_is_returned_is_the_callers_to_keep(adapter):
 
 def test_writing_to_what_was_returned_changes_no_game():
     env = single("labyrinth")
-    seen, info = env.reset(seed=0)
-    seen[:], info["action_mask"][:], env.unwrapped.action_masks()[:] = 0, 0, False
+    observation, info = env.reset(seed=0)
+    observation[:], info["action_mask"][:], env.unwrapped.action_masks()[:] = 0, 0, False
     assert env.unwrapped.action_masks().any()
 
 
@@ -136,7 +136,7 @@ def test_a_list_gives_each_env_its_seed_and_none_goes_on():
     assert same(env.reset(seed=[9, None])[0][1], alone.reset()[0])
 
 
-def test_reset_mask_deals_in_those_envs_alone():
+def test_reset_mask_resets_those_envs_alone():
     driver = started("vector", "labyrinth", tokens_to_win=5)
     before = driver.play(10)[-1][0]
     after, _ = driver.env.reset(options={"reset_mask": np.array([False, True, False, False])})

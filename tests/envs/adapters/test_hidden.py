@@ -25,9 +25,9 @@ def test_other_walls_bag_and_dice_give_the_same_observation_mask_and_info(
     driver, other = (started(adapter, game, seed, observation=observation) for seed in (1, 50))
     driver.play(3)
     env = driver.env.unwrapped
-    saved, secrets = env.snapshot(), other.env.unwrapped.snapshot().arrays["hidden"]
-    assert (saved.arrays["hidden"] != secrets).all()
-    swapped = replace(saved, arrays=saved.arrays | {"hidden": secrets})
+    saved, hidden = env.snapshot(), other.env.unwrapped.snapshot().arrays["hidden"]
+    assert (saved.arrays["hidden"] != hidden).all()
+    swapped = replace(saved, arrays=saved.arrays | {"hidden": hidden})
     assert same(env.restore(saved), env.restore(swapped))
 
 
@@ -61,3 +61,21 @@ def test_an_envs_view_does_not_tell_a_fixed_mazes_walls():
     view = env.unwrapped.view()
     assert (view.options["walls"], view.options.get("maze")) == (2, None)
     assert len({view.imagine(seed).render(reveal=True) for seed in range(4)}) > 1
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_sb3_and_aec_envs_show_nothing_hidden_either(game):
+    def with_hidden_of(snapshot, other):
+        assert (snapshot.arrays["hidden"] != other.arrays["hidden"]).all()
+        return replace(snapshot, arrays=snapshot.arrays | {"hidden": other.arrays["hidden"]})
+
+    env, other = (started("sb3", game, seed).env for seed in (1, 50))
+    snapshots = env.snapshot(), with_hidden_of(env.snapshot(), other.snapshot())
+    assert same(*((env.restore(each), env.reset_infos, env.action_masks()) for each in snapshots))
+
+    env, other = (started("aec", game, seed, render_mode="ansi").env for seed in (1, 50))
+    saved, shown = env.snapshot(), []
+    for games in (saved._games, with_hidden_of(saved._games, other.snapshot()._games)):
+        env.restore(replace(saved, _games=games))
+        shown.append((env.last(), [*map(env.observe, env.agents)], env.render()))
+    assert same(*shown)

@@ -29,13 +29,13 @@ def test_the_mask_belongs_to_the_observation_beside_it(game, make, mode):
     # With no triangles, Magia's heroes soon have to skip turns.
     options = {"triangles": 0, "preset": "normal", "players": 4} if game == "magia" else {}
     env = make(game, 4, autoreset_mode=mode, max_turns=80, **options)
-    (seen, info), rng, endings, skips = env.reset(seed=0), np.random.default_rng(0), 0, 0
+    (observation, info), rng, endings, skips = env.reset(seed=0), np.random.default_rng(0), 0, 0
     for _ in range(150):
         assert info["action_mask"].dtype == np.int8
         assert env.action_masks().dtype == np.bool_
         assert same(env.action_masks(), info["action_mask"])
         for index, view in enumerate(map(env.view, range(4))):
-            assert same(seen[index], view.observe(int(info["seat"][index])))
+            assert same(observation[index], view.observe(int(info["seat"][index])))
             if view.over:
                 assert info["action_mask"][index].nonzero()[0].tolist() == [0]
             else:
@@ -43,7 +43,7 @@ def test_the_mask_belongs_to_the_observation_beside_it(game, make, mode):
                 assert view.legal_actions()
                 assert view.player == info["seat"][index]
                 skips += any(pawn["skip"] for pawn in view.state().get("pawns", []))
-        seen, _, terminated, truncated, info = env.step(any_legal(info["action_mask"], rng))
+        observation, _, terminated, truncated, info = env.step(any_legal(info["action_mask"], rng))
         assert not info["illegal_action"].any()
         endings += (terminated | truncated).sum()
     assert endings

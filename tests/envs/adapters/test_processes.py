@@ -28,15 +28,15 @@ def set_threads(monkeypatch):
     torch.set_num_threads(before)
 
 
-def large_batch_result(game):
-    driver = Driver(vector(game, ENOUGH_FOR_THREADS, max_turns=6))
+def large_batch_result(game, opponent=None):
+    driver = Driver(vector(game, ENOUGH_FOR_THREADS, max_turns=6, opponent=opponent))
     driver.reset(0)
     return driver.play(8)[-1]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("method", START_METHODS)
-def test_a_worker_knows_the_ids_and_deals_the_same_games(method):
+def test_a_worker_knows_the_ids_and_plays_the_same_games(method):
     """The worker is sent nothing but Gymnasium's `make` and an id."""
     env = gym.vector.AsyncVectorEnv([partial(gym.make, IDS["labyrinth"])], context=method)
     here = vector("labyrinth", 1)
@@ -50,11 +50,12 @@ def test_a_worker_knows_the_ids_and_deals_the_same_games(method):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
-def test_games_do_not_depend_on_the_thread_count(game, set_threads):
+@pytest.mark.parametrize("opponent", [None, {"random": 1, "greedy": 2}])
+def test_games_do_not_depend_on_the_thread_count(game, opponent, set_threads):
     results = []
     for count in (1, 3):
         set_threads(count)
-        results.append(large_batch_result(game))
+        results.append(large_batch_result(game, opponent))
     assert same(*results)
 
 
@@ -108,6 +109,12 @@ def test_a_game_runs_where_no_cache_can_be_written_and_says_that_it_compiles(tmp
 def test_an_id_that_names_the_package_works_in_a_process_that_never_imported_it(tmp_path):
     code = "import gymnasium; print(gymnasium.make('mazemage:mazemage/Magia-v0').spec.name)"
     assert run_python(code, tmp_path).stdout == "Magia\n"
+
+
+@pytest.mark.slow
+def test_a_subpackage_is_found_after_a_plain_import(tmp_path):
+    code = "import mazemage; print(mazemage.train.train.__name__, hasattr(mazemage, 'trian'))"
+    assert run_python(code, tmp_path).stdout == "train False\n"
 
 
 def test_multiprocessing_may_drop_the_attribute_that_workers_inherit(monkeypatch):

@@ -1,4 +1,4 @@
-"""Each seat is paid what it earned, and endings are told as each library expects."""
+"""Each seat gets its own reward, and endings are reported as each library expects."""
 
 import gymnasium as gym
 import numpy as np
@@ -30,15 +30,15 @@ def to_the_end(env, seed):
     env.reset(seed=seed)
     rng, totals, endings = np.random.default_rng(seed), dict.fromkeys(env.agents, 0), {}
     for agent in env.agent_iter():
-        seen, reward, terminated, truncated, info = env.last()
+        observation, reward, terminated, truncated, info = env.last()
         totals[agent] += reward
         if terminated or truncated:
             endings[agent] = terminated, truncated, info["outcome"]
-        env.step(None if agent in endings else any_legal(seen["action_mask"], rng))
+        env.step(None if agent in endings else any_legal(observation["action_mask"], rng))
     return list(totals.values()), [endings[agent] for agent in env.possible_agents]
 
 
-def test_a_win_pays_one(seed):
+def test_a_win_is_worth_one(seed):
     env = single("labyrinth", seat=0, **WIN_IN_TWO_STEPS)
     env.reset(seed=seed)
     assert env.step(RIGHT)[1:4] == (0, False, False)
@@ -79,7 +79,7 @@ def test_a_game_cut_off_before_any_decision_still_takes_one_step():
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_the_learner_is_paid_for_its_own_seat_whoever_moved_last(game):
+def test_the_learner_is_rewarded_for_its_own_seat_whoever_moved_last(game):
     env = vector(game, 64, players=3, opponent="random", **SHORT[game])
     (_, info), rng, met = env.reset(seed=0), np.random.default_rng(0), set()
     while len(met) < 6:
@@ -92,21 +92,23 @@ def test_the_learner_is_paid_for_its_own_seat_whoever_moved_last(game):
 
 
 @pytest.mark.parametrize("players", range(1, 7))
-def test_the_losers_share_minus_one_and_solitaire_pays_one(players):
+def test_the_losers_share_minus_one_and_solitaire_is_worth_one(players):
     env = mazemage.aec_env("magia", players=players, **SHORT["magia"])
     totals, endings = to_the_end(env, 0)
-    due = [1 if [seat] == env.view().winners else -1 / (players - 1) for seat in range(players)]
-    assert totals == due
-    assert endings == [(True, False, outcome) for outcome in due]
+    expected = [
+        1 if [seat] == env.view().winners else -1 / (players - 1) for seat in range(players)
+    ]
+    assert totals == expected
+    assert endings == [(True, False, outcome) for outcome in expected]
 
 
-def test_end_all_pays_by_place():
+def test_end_all_rewards_by_place():
     env = mazemage.aec_env("magia", players=5, end="all", **SHORT["magia"])
     totals, _ = to_the_end(env, 0)
     assert [totals[seat] for seat in env.view().winners] == [1, 0.5, 0, -0.5, -1]
 
 
-def test_a_cut_off_under_end_all_settles_those_who_have_a_place():
+def test_a_cut_off_under_end_all_terminates_those_who_have_a_place():
     options = SHORT["magia"] | {"players": 3}
     first = mazemage.aec_env("magia", **options)
     to_the_end(first, 0)
@@ -153,7 +155,7 @@ def test_the_vector_env_declares_next_step_reset_and_does_it(seed):
     assert env.view(0).state()["positions"] == [0, 35]
 
 
-def test_self_play_pays_every_seat_once_then_deals_again(seed):
+def test_self_play_rewards_every_seat_once_then_resets(seed):
     env = mazemage.self_play_env("labyrinth", 1, players=3, **WIN_IN_TWO_STEPS)
     env.reset(seed=seed)
     env.step([RIGHT])
@@ -186,9 +188,9 @@ def test_the_vec_env_tells_a_cut_off_from_an_ending(seed, cut_off):
     env.reset()
     for action in (RIGHT, RIGHT if cut_off else DOWN):
         game.play(action)
-        seen, rewards, dones, (info,) = env.step(np.array([action]))
+        observation, rewards, dones, (info,) = env.step(np.array([action]))
     assert (rewards[0], dones[0]) == (not cut_off, True)
     assert (info["TimeLimit.truncated"], info["is_success"]) == (cut_off, not cut_off)
     assert same(info["terminal_observation"], game.observe(0))
-    assert same(seen[0], env.games.view(0).observe(0))
+    assert same(observation[0], env.games.view(0).observe(0))
     assert env.games.view(0).state()["turn"] == 0

@@ -32,15 +32,15 @@ def test_the_aec_and_self_play_envs_follow_the_game(game, observation):
     aec = mazemage.aec_env(game, observation=observation, **options)
     batch = mazemage.self_play_env(game, 3, observation=observation, **options)
     aec.reset(seed=SEED)
-    seen, info = batch.reset(seed=SEED - 2)
+    observed, info = batch.reset(seed=SEED - 2)
     for view, action in moves:
-        due = {"observation": view.observe(None, observation), "action_mask": mask_of(view)}
+        expected = {"observation": view.observe(None, observation), "action_mask": mask_of(view)}
         assert aec.agent_selection == f"player_{view.player}"
         assert info["seat"][2] == view.player
-        assert same(aec.last()[0], due)
-        assert same({"observation": seen[2], "action_mask": info["action_mask"][2]}, due)
+        assert same(aec.last()[0], expected)
+        assert same({"observation": observed[2], "action_mask": info["action_mask"][2]}, expected)
         aec.step(action)
-        seen, rewards, terminated, _, info = batch.step([0, 0, action])
+        observed, rewards, terminated, _, info = batch.step([0, 0, action])
     assert aec.view().state() == batch.view(2).state() == played.state()
     assert list(aec.rewards.values()) == rewards[2].tolist() == outcomes_of(played)
     assert all(aec.terminations.values())
@@ -84,8 +84,8 @@ def test_the_native_batch_equals_gymnasiums_own_vector_of_single_envs(game, mode
     stock = vector(
         game, vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode}, **options
     )
-    (seen, info), rng, endings = native.reset(seed=3), np.random.default_rng(0), 0
-    assert same((seen, info), stock.reset(seed=3))
+    (observed, info), rng, endings = native.reset(seed=3), np.random.default_rng(0), 0
+    assert same((observed, info), stock.reset(seed=3))
     for _ in range(150):
         actions = any_legal(info["action_mask"], rng)
         (*ours, info), (*theirs, their_info) = native.step(actions), stock.step(actions)
@@ -108,7 +108,7 @@ def test_an_opponent_plays_alike_in_compiled_code_and_beside_a_python_one(game):
     alone.reset(seed=2)
     ended = False
     while not ended:
-        seen, reward, terminated, truncated, _ = alone.step(0)
+        observed, reward, terminated, truncated, _ = alone.step(0)
         in_batch = [column[2] for column in batch.step([0, 0, 0])[:4]]
-        assert same(in_batch, [seen, reward, terminated, truncated])
+        assert same(in_batch, [observed, reward, terminated, truncated])
         ended = terminated or truncated

@@ -75,8 +75,10 @@ def test_gymnasiums_vector_wrappers_read_the_autoreset_mode(mode):
     env, rng, endings = vector_wrappers.DictInfoToList(env), np.random.default_rng(0), 0
     env.reset(seed=0)
     for _ in range(60):
-        seen, _, terminated, truncated, infos = env.step(any_legal(batch.action_masks(), rng))
-        assert seen in env.observation_space
+        observation, _, terminated, truncated, infos = env.step(
+            any_legal(batch.action_masks(), rng)
+        )
+        assert observation in env.observation_space
         for ended, info in zip(terminated | truncated, infos, strict=True):
             assert ("episode" in info) == ended
             if ended:
@@ -99,11 +101,11 @@ def test_pettingzoos_wrappers_fit():
     env.reset(seed=0)
     env.last()
     env.step(0)
-    paid = {}
+    results = {}
     for agent in env.agent_iter():
-        paid[agent] = env.last()[1]
+        results[agent] = env.last()[1]
         env.step(None)
-    assert paid == {"player_0": -1, "player_1": 0}
+    assert results == {"player_0": -1, "player_1": 0}
 
 
 @pytest.mark.slow
