@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from mazemage.common.errors import InputError, plain_name, quoted
+from mazemage.common.io.spelling import ambiguous_pair, comma_message
 
 MAX_CELLS = 1000
 _RANGE = re.compile(r"(\d{1,9})\s*\.\.\s*(\d{1,9})")
@@ -16,6 +17,8 @@ def _too_many() -> InputError:
 
 
 def _values(text: str) -> list[str]:
+    if pair := ambiguous_pair([group.split(",") for group in re.split(r",\s+", text.strip())]):
+        raise InputError(f"--grid: {comma_message(pair)}")
     values: list[str] = []
     # A comma inside brackets belongs to a list, as in heroes=[monk,knight],[knight,monk].
     for part in filter(None, map(str.strip, re.split(r",(?![^\[]*\])", text))):

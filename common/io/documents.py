@@ -15,7 +15,14 @@ import yaml
 
 from mazemage.common.errors import Fault, InputError, Place, plain_name, printable, quoted
 from mazemage.common.io.disk import PathLike, expanded, read_bytes, shown
-from mazemage.common.io.text import decode, first_tabbed_line, scalar, tab_readings
+from mazemage.common.io.spelling import (
+    AmbiguousList,
+    SpelledMapping,
+    ambiguous_pair,
+    comma_message,
+    is_decimal,
+)
+from mazemage.common.io.text import decode, first_tabbed_line, plain_number, scalar, tab_readings
 
 MAX_BYTES = 2**20
 MAX_DEPTH = 20
@@ -81,11 +88,35 @@ def _extra_size(value: Any) -> int:
     return len(value) // _CHARACTERS_A_VALUE if isinstance(value, str) else 0
 
 
+def _is_plain(event: Any) -> bool:
+    return isinstance(event, yaml.ScalarEvent) and not event.style
+
+
+def _is_empty(event: Any) -> bool:
+    return _is_plain(event) and not event.value
+
+
+def _only_comma_between(first: Any, second: Any) -> bool:
+    if not (_is_plain(first) and _is_plain(second)):
+        return False
+    end, start = first.end_mark, second.start_mark
+    return bool((end.line, end.column + 1) == (start.line, start.column))
+
+
+def _is_json(text: str) -> bool:
+    try:
+        return bool(_JSON_START.match(text) and json.loads(text))
+    except (ValueError, RecursionError):
+        return False
+
+
 class _Builder:
     """Builds plain data from YAML events, within the limits."""
 
-    def __init__(self, events: Iterator[yaml.Event], source: Source) -> None:
+    def __init__(self, events: Iterator[yaml.Event], source: Source, *, is_json: bool) -> None:
         self.events = events
+        self.is_json = is_json
+        """In JSON a comma always separates values."""
         self.source = source
         self.anchors: dict[str, tuple[Any, int]] = {}
         self.values = 0
@@ -133,18 +164,45 @@ class _Builder:
                 self.source.blanks.add(place)
             return event.value if event.style or tag == "str" else scalar(event.value)
         if isinstance(event, yaml.SequenceStartEvent):
-            return [self.value(item, (*place, at)) for at, item in enumerate(self.children())]
+            return self.sequence(event, place)
         return self.mapping(place)
+
+    def sequence(self, start: Any, place: Place) -> list[Any]:
+        built: list[Any] = []
+        groups: list[list[str]] = []
+        previous = None
+        for item in self.children():
+            built.append(self.value(item, (*place, len(built))))
+            if _only_comma_between(previous, item):
+                groups[-1].append(item.value)
+            elif _is_plain(item):
+                groups.append([item.value])
+            previous = item
+        if self.is_json:
+            return built
+        if pair := ambiguous_pair(groups):
+            raise self.refuse(start, comma_message(pair))
+        if len(groups) > 1 and (pair := next(filter(is_decimal, map(",".join, groups)), None)):
+            built = AmbiguousList(built)
+            built.pair = pair
+        return built
 
     def children(self) -> Iterator[Any]:
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
             yield event
 
     def mapping(self, place: Place) -> dict[str, Any]:
-        built: dict[str, Any] = {}
+        built, previous = SpelledMapping(), None
+        built.booleans = {}
         for key in self.children():
             if not isinstance(key, yaml.ScalarEvent):
                 raise self.refuse(key, "a key must be a name.")
+            item: Any = next(self.events)
+            if previous and _only_comma_between(previous, key) and _is_empty(item):
+                pair = f"{previous.value},{key.value}"
+                if plain_number(pair.replace(",", ".")) is not None:
+                    fix = "Write the number with no comma, as in 0.01 or 1024, or put it in quotes."
+                    raise self.refuse(key, f"{quoted(pair)} is split at its comma. {fix}")
             inner = (*place, plain_name(key.value))
             if inner in self.source.lines:
                 first = self.source.lines[inner]
@@ -152,13 +210,16 @@ class _Builder:
                 raise self.refuse(key, twice)
             self.source.lines[inner] = _line_of(key)
             self.values += _extra_size(key.value)
-            built[key.value] = self.value(next(self.events), inner)
+            built[key.value] = self.value(item, inner)
+            if _is_plain(item) and isinstance(built[key.value], bool):
+                built.booleans[key.value] = item.value
+            previous = item
         merged = built.pop("<<", [])
         for defaults in merged if isinstance(merged, list) else [merged]:
             if not isinstance(defaults, dict):
                 raise self.source.error((*place, "<<"), '"<<" takes the alias of a mapping.')
-            built |= {key: value for key, value in defaults.items() if key not in built}
-        return built
+            built.update({key: value for key, value in defaults.items() if key not in built})
+        return built if built.booleans else dict(built)
 
 
 def _check_json_size(data: dict[str, Any], source: Source) -> None:
@@ -206,7 +267,8 @@ def _parse_json(text: str, source: Source) -> Any:
 
 def _parse_yaml(text: str, source: Source) -> Any:
     try:
-        return _Builder(yaml.parse(text, Loader=_LOADER), source).document()
+        events = yaml.parse(text, Loader=_LOADER)
+        return _Builder(events, source, is_json=_is_json(text)).document()
     except (yaml.YAMLError, UnicodeError) as error:
         if _JSON_START.match(text):
             return _parse_json(text, source)

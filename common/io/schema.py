@@ -21,6 +21,12 @@ from pydantic_core import ErrorDetails
 from mazemage.common.errors import FaultError, InputError, plain_name, printable, quoted, suggestion
 from mazemage.common.io.disk import PathLike, expanded
 from mazemage.common.io.documents import MAX_BYTES, MAX_VALUES, Source, read_document
+from mazemage.common.io.spelling import (
+    AmbiguousList,
+    SpelledMapping,
+    comma_message,
+    without_spelling,
+)
 from mazemage.common.io.text import typed_number
 
 FORMAT = 1
@@ -71,6 +77,18 @@ def _tidy_text(text: str, kinds: list[Any]) -> Any:
     return text.strip()
 
 
+def _item_kinds(kinds: list[Any]) -> list[Any]:
+    """List what the items of a list, or the keys of a mapping, may be."""
+    containers = (kind for kind in kinds if get_origin(kind) in (list, tuple, dict))
+    return [item for kind in containers for item in _alternatives(get_args(kind)[0])]
+
+
+def _takes_names(kinds: list[Any]) -> bool:
+    """Tell whether a field takes text, alone or as its items or keys, and no number."""
+    takes_text = str in kinds or str in _item_kinds(kinds)
+    return takes_text and not any(kind in (int, float, bool, Any) for kind in kinds)
+
+
 def _tidy(value: Any, annotation: Any) -> Any:
     """Read a value as people type it, given what its field expects."""
     kinds = list(_alternatives(annotation))
@@ -78,6 +96,8 @@ def _tidy(value: Any, annotation: Any) -> Any:
         value = value.tolist()
     if isinstance(value, bool) and bool not in kinds and (int in kinds or float in kinds):
         raise FaultError(f"a number is needed, not {quoted(value)}.")
+    if isinstance(value, AmbiguousList) and int not in _item_kinds(kinds):
+        raise FaultError(comma_message(value.pair))
     for kind in kinds:
         if get_origin(kind) in (list, tuple) and isinstance(value, list | tuple):
             if get_args(kind)[0] is int and set(map(type, value)) <= {int}:
@@ -89,7 +109,10 @@ def _tidy(value: Any, annotation: Any) -> Any:
             return {key: _tidy_at(key, item, get_args(kind)[1]) for key, item in value.items()}
     if isinstance(value, str) and Any not in kinds:
         return _tidy_text(value, kinds)
-    return str(value) if kinds == [str] and isinstance(value, int | float) else value
+    if isinstance(value, int | float) and _takes_names(kinds):
+        return str(value) if str in kinds or not isinstance(value, bool) else value
+    # An untyped value, such as a game's option in a config, meets its own schema later.
+    return without_spelling(value) if int in kinds or float in kinds else value
 
 
 def _tidy_at(key: str | int, value: Any, annotation: Any) -> Any:
@@ -135,7 +158,11 @@ class Schema(BaseModel):
                 raise _UnknownKeyError(suggestion(key, fields), str(key))
             if name in tidy:
                 raise FaultError("the key is given twice. Keep one.", name)
-            tidy[name] = _tidy_at(name, data[key], fields[name].annotation)
+            value, annotation = data[key], fields[name].annotation
+            is_text = set(_alternatives(annotation)) <= {str, type(None)}
+            if is_text and isinstance(data, SpelledMapping) and isinstance(value, bool):
+                value = data.booleans.get(key, value)
+            tidy[name] = _tidy_at(name, value, annotation)
             if name == "format" and isinstance(tidy[name], int):
                 with _at(name):
                     _readable_format(tidy[name])
@@ -173,6 +200,8 @@ SchemaT = TypeVar("SchemaT", bound=Schema)
 
 def read_if_path(kind: type[SchemaT], value: Any, info: ValidationInfo, key: str) -> Any:
     """Load a value that names a file. A relative path is looked for beside its document first."""
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        value = str(value)
     if not isinstance(value, str | os.PathLike):
         return value
     context = info.context or {}

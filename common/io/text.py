@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from mazemage.common.errors import FaultError, quoted
+from mazemage.common.io.spelling import with_spelling
 
 # UTF-32 comes first, since its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -13,6 +14,12 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_HIGH_LETTER = rb"[\xa1\xa2\xa5\xa8\xaa\xaf\xb2-\xb4\xb8-\xba\xbf-\xff]"
+"""The letters of Russian, Ukrainian and Belarusian in Windows-1251, and the numero sign."""
+_CYRILLIC_PAIR = re.compile(rb"%b(?=%b)" % (_HIGH_LETTER, _HIGH_LETTER))
+_WESTERN_PAIR = re.compile(rb"[A-Za-z](?=%b)|%b(?=[A-Za-z])" % (_HIGH_LETTER, _HIGH_LETTER))
+_WESTERN_ALONE = "àáåèéíóôöøÀÅÈÉÖØ×÷¡¢¥ªº²³¿".encode("cp1252")  # noqa: RUF001
+"""Words of one letter, and signs, that Western text has."""
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
 # A Markdown fence that came along with a paste, or a comment in the style of JavaScript.
@@ -26,6 +33,17 @@ _LONGEST_NUMBER = 40
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 
 
+def _is_cyrillic(content: bytes) -> bool:
+    """Tell Windows-1251 from Windows-1252, by the neighbours of the letters beyond ASCII.
+
+    In a Cyrillic word they stand beside each other, and in a Western one beside ASCII letters.
+    """
+    cyrillic, western = (len(pairs.findall(content)) for pairs in (_CYRILLIC_PAIR, _WESTERN_PAIR))
+    if cyrillic or western:
+        return cyrillic > western
+    return any(letter not in _WESTERN_ALONE for letter in re.findall(_HIGH_LETTER, content))
+
+
 def _encoding(content: bytes) -> str:
     for mark, encoding in _MARKS:
         if content.startswith(mark):
@@ -35,8 +53,7 @@ def _encoding(content: bytes) -> str:
     try:
         content.decode()
     except UnicodeDecodeError:
-        # Cyrillic words are runs of high bytes; Western ones have an accent here and there.
-        return "cp1251" if re.search(rb"[\xb2\xb3\xb8\xba\xbf-\xff]{3}", content) else "cp1252"
+        return "cp1251" if _is_cyrillic(content) else "cp1252"
     return "utf-8"
 
 
@@ -75,7 +92,7 @@ def scalar(text: str) -> Any:
         return _WORDS[text.lower()]
     # `5.000` stays text, so that a field for whole numbers can ask what is meant.
     number = None if _THOUSANDS_OR_WHOLE.fullmatch(text) else plain_number(text)
-    return text if number is None else number
+    return text if number is None else with_spelling(number, text)
 
 
 def typed_number(text: str, *, whole: bool = False) -> int | float | None:
