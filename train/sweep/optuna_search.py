@@ -3,6 +3,8 @@
 Its study is rebuilt from `sweep.json` for each query, so there is no second store to keep in step.
 """
 
+import math
+import random
 import warnings
 from collections.abc import Sequence
 from typing import Any
@@ -29,10 +31,21 @@ _STATES = {
 }
 
 
+def _distinct(choices: list[Any]) -> list[Any]:
+    return [choice for at, choice in enumerate(choices) if choice not in choices[:at]]
+
+
+def _points(distribution: Any) -> range:
+    """List the values of a categorical or an integer distribution."""
+    if isinstance(distribution, IntDistribution):
+        return range(distribution.low, distribution.high + 1)
+    return range(len(distribution.choices))
+
+
 def _distribution(plan: Plan, key: str, dimension: Dimension) -> BaseDistribution:
     if dimension.low is None or dimension.high is None:
         # By position, since Optuna takes no lists or mappings as choices.
-        return CategoricalDistribution(range(len(dimension.choices or ())))
+        return CategoricalDistribution(range(len(_distinct(dimension.choices or []))))
     if plan.takes_whole_numbers(key, dimension.low):
         return IntDistribution(int(dimension.low), int(dimension.high), log=dimension.log)
     return FloatDistribution(dimension.low, dimension.high, log=dimension.log)
@@ -44,34 +57,64 @@ class OptunaSearch:
     def __init__(self, plan: Plan, search: Search) -> None:
         self.search = search
         self.space = {key: _distribution(plan, key, each) for key, each in search.search.items()}
-        self.choices = {key: each.choices for key, each in search.search.items() if each.choices}
+        self.choices = {
+            key: _distinct(each.choices) for key, each in search.search.items() if each.choices
+        }
 
     def _frozen(self, trial: Trial) -> FrozenTrial:
-        positions = {key: each.index(trial.values[key]) for key, each in self.choices.items()}
         best_so_far = np.maximum.accumulate(trial.scores).tolist()
         return optuna.create_trial(
             state=_STATES[trial.state],
             value=trial.score if trial.state == "finished" else None,
-            params=trial.values | positions,
+            params=self._params(trial),
             distributions=self.space,
             intermediate_values={} if trial.error else dict(enumerate(best_so_far, start=1)),
         )
 
+    def _seed(self, number: int) -> int:
+        """Give each trial a seed, so that a resumed search suggests what an unbroken one would."""
+        return int(np.random.SeedSequence([self.search.seed, number]).generate_state(1)[0])
+
     def _study(self, trials: Sequence[Trial]) -> optuna.Study:
-        # A seed for each trial, so that a resumed search proposes what an unbroken one would.
-        seed = int(np.random.SeedSequence([self.search.seed, len(trials)]).generate_state(1)[0])
         verbosity = optuna.logging.get_verbosity()
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         with warnings.catch_warnings(action="ignore"):
-            sampler = optuna.samplers.TPESampler(seed=seed, constant_liar=True)
+            sampler = optuna.samplers.TPESampler(seed=self._seed(len(trials)), constant_liar=True)
         study = optuna.create_study(direction="maximize", sampler=sampler)
         optuna.logging.set_verbosity(verbosity)
         study.add_trials(map(self._frozen, trials))
         return study
 
+    def _params(self, trial: Trial) -> dict[str, Any]:
+        positions = {key: each.index(trial.values[key]) for key, each in self.choices.items()}
+        return trial.values | positions
+
+    def _untried(self, tried: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
+        """Draw uniformly from the points of a finite space that no trial has had."""
+        axes = {key: _points(each) for key, each in self.space.items()}
+        numbers = set()
+        for params in tried:
+            number = 0
+            for key, axis in axes.items():
+                number = number * len(axis) + axis.index(params[key])
+            numbers.add(number)
+        if not (left := math.prod(map(len, axes.values())) - len(numbers)):
+            return None
+        number = random.Random(self._seed(len(tried))).randrange(left)
+        for taken in sorted(numbers):
+            number += taken <= number
+        drawn = {}
+        for key, axis in reversed(axes.items()):
+            number, position = divmod(number, len(axis))
+            drawn[key] = axis[position]
+        return {key: drawn[key] for key in axes}
+
     def suggest(self, trials: Sequence[Trial]) -> dict[str, Any]:
-        """Give the values for the next trial."""
-        drawn = self._study(trials).ask(self.space).params
+        """Give the values for the next trial. None are repeated while others are left."""
+        drawn, tried = self._study(trials).ask(self.space).params, list(map(self._params, trials))
+        is_finite = not any(isinstance(each, FloatDistribution) for each in self.space.values())
+        if is_finite and drawn in tried:
+            drawn = self._untried(tried) or drawn
         return drawn | {key: each[drawn[key]] for key, each in self.choices.items()}
 
     def should_prune(self, trial: Trial, trials: Sequence[Trial]) -> bool:

@@ -93,6 +93,26 @@ def test_values_that_do_not_fit_together_fail_their_trial_alone(sweep, tmp_path)
     assert 'trial-1 failed: a "maze" network reads' in hopeless.out
 
 
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("space", "size"),
+    [
+        ({"ppo.gamma": [0.9, 0.99], "network.hidden": [[4], [4, 4]]}, 4),
+        ({"ppo.gamma": [0.9, 0.95, 0.9, 0.99], "ppo.n_epochs": {"low": 2, "high": 6}}, 15),
+    ],
+)
+def test_no_trial_is_repeated_while_others_are_left(space, size, seed, tmp_path):
+    from mazemage.train.sweep.optuna_search import OptunaSearch
+
+    plan, trials = read_plan(search_file(tmp_path, space, seed=seed), {}, config_path), []
+    search = OptunaSearch(plan, plan.search)
+    for number in range(size + 1):
+        state = ("finished", "finished", "pruned", "failed", "unfinished")[number % 5]
+        trials.append(Trial(values=search.suggest(trials), state=state, scores=[number % 3]))
+    points = [repr(trial.values) for trial in trials]
+    assert len(set(points[:size])) == len(set(points)) == size
+
+
 @pytest.mark.slow
 def test_the_command_that_it_prints_trains_the_best_trial_on_other_seeds(sweep, cli, tmp_path):
     done = sweep(search_file(tmp_path, trials=1), "--set", "steps=64")
@@ -109,6 +129,8 @@ def test_the_command_that_it_prints_trains_the_best_trial_on_other_seeds(sweep, 
         ("ppo.gamma: {low: 0.5, high: 0.1}", 'above "low"'),
         ("ppo.gamma: {low: 0, high: 1, log: true}", "above 0"),
         ("ppo.gamma: {low: 0.5}", "either a list of choices"),
+        ("ppo.ent_coef: [0,01, 0,001]", '"0,01" is ambiguous'),
+        ("ppo.ent_coef: [0,1, 0,2]", '"0,1" is ambiguous'),
         ("ppo.gamma: []", "too few"),
         ("envs: {low: 1.5, high: 8}", "integer"),
         ("deterministic: {low: 0, high: 1}", "not a number"),
