@@ -6,6 +6,7 @@ Importing this registers the Gymnasium ids. The engine itself loads on first use
 import importlib.util
 from typing import TYPE_CHECKING, Any
 
+from mazemage.common import interrupts as _interrupts  # noqa: F401 - must load before Gymnasium
 from mazemage.common.errors import InputError
 from mazemage.common.processes import import_in_spawned_workers
 from mazemage.envs import ids as _ids  # noqa: F401 - registers the Gymnasium ids

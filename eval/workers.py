@@ -9,6 +9,7 @@ import os
 import pickle
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
@@ -21,12 +22,16 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from mazemage.common.errors import InputError, quoted
+from mazemage.common.interrupts import children_start_without_ctrl_c
 from mazemage.common.plugins import load_plugins, loaded_plugins
+from mazemage.common.streams import tolerate_output_errors
 from mazemage.common.threads import get_threads, set_threads
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 _CONNECT_SECONDS = 10
+_MAX_WINDOWS_WORKERS = 61
+"""The most that `ProcessPoolExecutor` takes on Windows."""
 _ONE_THREAD = {"MAZEMAGE_THREADS": "1", "OMP_NUM_THREADS": "1"}
 _worker_function = b""
 """In a local worker: the function that it was started with, pickled."""
@@ -93,9 +98,6 @@ def _on_one_thread(function: Callable[[Job], Result], job: Job) -> Result:
 def _result_of(done: Future[Any]) -> Any:
     try:
         return done.result()
-    except BrokenProcessPool:
-        fix = "If memory ran out, use fewer --threads."
-        raise InputError(f"a worker process died before its job was done. {fix}") from None
     except Exception as error:
         # Ray wraps what a job raises in its traceback.
         if isinstance(cause := getattr(error, "cause", None), InputError):
@@ -128,6 +130,7 @@ def _start_worker(pickled: bytes, parent_pipe: Connection) -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
     # Whatever an agent prints must not mix with the parent's results.
     os.dup2(2, 1)
+    tolerate_output_errors()
     global _worker_function
     _worker_function = pickled
 
@@ -142,6 +145,8 @@ Pool = tuple[Callable[[Any], Future[Any]], int]
 
 @contextmanager
 def _local_pool(pickled: bytes, count: int) -> Iterator[Pool]:
+    if sys.platform == "win32":
+        count = min(count, _MAX_WINDOWS_WORKERS)
     context = multiprocessing.get_context("spawn")
     parent_pipe, parent_end = context.Pipe(duplex=False)
     with (
@@ -149,8 +154,16 @@ def _local_pool(pickled: bytes, count: int) -> Iterator[Pool]:
         parent_end,
         ProcessPoolExecutor(count, context, _start_worker, (pickled, parent_pipe)) as pool,
     ):
+
+        def submit(job: Any) -> Future[Any]:
+            with children_start_without_ctrl_c():
+                return pool.submit(_run_local_job, job)
+
         try:
-            yield (lambda job: pool.submit(_run_local_job, job)), count
+            yield submit, count
+        except BrokenProcessPool:
+            fix = "If memory ran out, use fewer --threads."
+            raise InputError(f"a worker process died before its job was done. {fix}") from None
         except BaseException:
             parent_end.close()
             raise
@@ -190,6 +203,11 @@ def _ray_pool(pickled: bytes, workers: int | None, address: str) -> Iterator[Poo
         task, stored = ray.remote(num_cpus=1)(_run_job), ray.put(pickled)
         capacity = workers or max(int(ray.cluster_resources().get("CPU", 1)), 1)
         yield (lambda job: task.remote(stored, job).future()), capacity
+    except (ray.exceptions.RayError, ConnectionError) as error:
+        if isinstance(error, ray.exceptions.RayTaskError):  # The job's own exception.
+            raise
+        cause = f"a Ray worker or node died before its job was done ({type(error).__name__})."
+        raise InputError(f"{cause} Check the nodes' memory and Ray's logs.") from None
     finally:
         if joined_here:
             ray.shutdown()

@@ -43,3 +43,9 @@ def cli(capsys, monkeypatch):
         return Finished(stopped.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def no_plugins(monkeypatch):
+    """Forget the plugins that other tests loaded into this process."""
+    monkeypatch.setattr("mazemage.common.plugins._plugins", {})

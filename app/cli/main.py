@@ -24,9 +24,11 @@ from mazemage.cli import (
 )
 from mazemage.cli.common import Plugins, only_json_on_stdout
 from mazemage.common.errors import InputError
+from mazemage.common.interrupts import exiting_on_ctrl_c
 from mazemage.common.plugins import load_plugins
+from mazemage.common.streams import tolerate_output_errors
 
-BAD_INPUT = 2
+OUTPUT_LOST, BAD_INPUT = 1, 2
 COMMANDS: dict[str, Callable[..., None]] = {
     "train": train.command,
     "eval": evaluate.command,
@@ -92,8 +94,19 @@ for _name, _command in COMMANDS.items():
 
 def main() -> None:
     """Run a command. Bad input ends with a message and status 2, never a traceback."""
+    streams = sys.stdout, sys.stderr
+    stdout = tolerate_output_errors()
     try:
-        app(prog_name="mazemage")
+        with exiting_on_ctrl_c():
+            app(prog_name="mazemage")
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)
+    finally:
+        stdout.flush()
+        if stdout.lost_output:
+            print(f"error: standard output cannot be written: {stdout.error}.", file=sys.stderr)
+        sys.stderr.flush()
+        sys.stdout, sys.stderr = streams
+        if stdout.lost_output:
+            sys.exit(OUTPUT_LOST)

@@ -11,8 +11,8 @@ import typer
 from mazemage.cli import common
 from mazemage.cli.common import notify
 from mazemage.cli.tables import print_table
-from mazemage.cli.train import INTERRUPTED
 from mazemage.common.errors import printable, whole_number
+from mazemage.common.interrupts import INTERRUPTED
 from mazemage.common.io.disk import expanded
 from mazemage.common.shell import command_line
 from mazemage.eval.rows import ResultRow
@@ -69,7 +69,7 @@ def command(
             with _progress_bar(sweep.state) as listener:
                 sweep.run(listener, workers=workers, ray=ray)
         except KeyboardInterrupt:
-            notify("Stopped. Each run is kept at its last checkpoint. Add --resume to go on.")
+            notify("Stopped. Each run is kept at its last checkpoint. Add --resume to continue.")
             raise typer.Exit(INTERRUPTED) from None
     rows = _rows(sweep.state, out)
     finished = [row for row in rows if row["state"] == "finished"]

@@ -12,6 +12,7 @@ from rich.console import Console
 from mazemage.common.drawing import ansi
 from mazemage.common.drawing.ansi import BOLD, DIM, paint
 from mazemage.common.errors import printable
+from mazemage.common.streams import output_is_closed
 from mazemage.play.terminal.keys import ARROWS, Keyboard, single_keys
 from mazemage.play.terminal.narrator import (
     LONGEST_TEXT,
@@ -127,6 +128,8 @@ class Lines(Display):
             self.write(["", *self.narrator.board(self.console.width)])
         self.print_wrapped(notice)
         self.write(self.menu(choices))
+        if notice and output_is_closed():  # Nobody can read that the answer was refused.
+            return None
         while line := sys.stdin and sys.stdin.readline():
             if answer := line.replace("\ufeff", "").strip():
                 return answer

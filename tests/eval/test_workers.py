@@ -1,9 +1,12 @@
 import math
 import multiprocessing
 import os
+import signal
 import socket
+import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from operator import call
 
@@ -50,6 +53,33 @@ def test_bad_input_in_a_worker_reaches_the_caller():
 def test_a_dead_worker_is_reported():
     with pytest.raises(InputError, match="worker process died"):
         list(run_jobs(os._exit, [3], workers=2))
+
+
+def test_on_windows_a_pool_has_at_most_61_workers(monkeypatch):
+    sizes = []
+
+    def pool(size, *_):
+        sizes.append(size)
+        return ThreadPoolExecutor(1)
+
+    monkeypatch.setattr("mazemage.eval.workers.ProcessPoolExecutor", pool)
+    monkeypatch.setattr("mazemage.eval.workers._run_local_job", abs)
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert len(list(run_jobs(abs, range(100), workers=64))) == 100
+    assert sizes == [61]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_a_worker_survives_ctrl_c_while_it_starts():
+    before = set(multiprocessing.active_children())
+
+    def jobs():
+        yield -1
+        for worker in set(multiprocessing.active_children()) - before:
+            os.kill(worker.pid, signal.SIGINT)
+
+    assert list(run_jobs(abs, jobs(), workers=2)) == [(-1, 1)]
 
 
 def test_closing_stops_busy_workers():
