@@ -19,7 +19,7 @@ from mazemage.common.io.disk import write_file
 from mazemage.envs.core.spec import game_spec
 from mazemage.eval.entrants import label
 from mazemage.eval.report import plots
-from mazemage.eval.report.formatting import plus_minus, span
+from mazemage.eval.report.formatting import observes, plus_minus, span
 
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 SEED = 7001
@@ -40,19 +40,29 @@ def is_slow(name, game):
 
 
 def table(heads, rows):
-    """Lay out a Markdown table whose first column is a name."""
-    rule = ["---", *["--:"] * (len(heads) - 1)]
+    """Lay out a Markdown table whose first two columns are text."""
+    rule = ["---", "---", *["--:"] * (len(heads) - 2)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in (heads, rule, *rows))
 
 
 def win_table(rows):
     """Tabulate win rates."""
-    heads = ["opponent", "games", "unfinished", "win rate", "95% interval", "turns", "verdict"]
+    heads = [
+        "opponent",
+        "observes",
+        "games",
+        "unfinished",
+        "win rate",
+        "95% interval",
+        "turns",
+        "verdict",
+    ]
     return table(
         heads,
         [
             [
                 label(f"`{row['opponent']}`", row["opponent_fair"]),
+                observes(row, "opponent_"),
                 *(f"{row[key]:,}" for key in ("games", "unfinished")),
                 *(f"{row['win_rate']:.3f}", span(row["ci95"]), f"{row['mean_turns']:.1f}"),
                 row["verdict"],
@@ -66,14 +76,15 @@ def regret_table(rows):
     """Tabulate regret, under a line that gives the optimum."""
     first = rows[0]["regret"]
     cells = [
-        [f"`{row['agent']}`", *(plus_minus(row["regret"][key]) for key in ("turns", "lost"))]
+        [f"`{row['agent']}`", observes(row)]
+        + [plus_minus(row["regret"][key]) for key in ("turns", "lost")]
         + [f"{lost['mean']:z.1f}" for lost in row["regret"]["by_decision"].values()]
         + [f"{row['regret']['unfinished']:,}"]
         for row in rows
     ]
     games, optimum = first["games"], first["optimum"]
     intro = f"Over {games:,} solitaire games each, where optimal play takes {optimum:.1f} turns:"
-    heads = ["agent", "turns", "turns lost", *first["by_decision"], "unfinished"]
+    heads = ["agent", "observes", "turns", "turns lost", *first["by_decision"], "unfinished"]
     return f"{intro}\n\n{table(heads, cells)}"
 
 
@@ -112,7 +123,8 @@ class Figures:
         brief = game_spec(game).options.check(rows[0]["options"]).in_brief()
         changes = [f"{key}={value}" for key, value in brief.items()]
         options = ", ".join(f"`{change}`" for change in changes) or "the default options"
-        blocks = {game: f"`{self.agent}`, with {options}:\n\n{win_table(rows)}"}
+        about = f", which observes {observes(rows[0])}" if rows[0]["observation"] else ""
+        blocks = {game: f"`{self.agent}`{about}, with {options}:\n\n{win_table(rows)}"}
         others = [name for name in baselines(game) if name != self.agent]
         if "regret" in rows[0]:
             alone = [word for change in [*changes, "players=1"] for word in ("--set", change)]

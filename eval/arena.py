@@ -83,6 +83,14 @@ class Arena:
             "version": version("mazemage"),
         }
 
+    def unidentified_pairings(self) -> list[int]:
+        """List the pairings whose stored games may have been played by another agent's version."""
+        return [
+            number
+            for number, pairing in enumerate(self.pairings)
+            if not all(self.entrants[each].is_identified for each in pairing)
+        ]
+
     def _jobs(self, progress: Progress) -> Iterator[Job]:
         # The chunks follow from the plan alone, so it does not matter who plays them, or when.
         for pairing, match in enumerate(self.matches):

@@ -10,14 +10,25 @@ from mazemage.agents.loading import load_agent
 from mazemage.agents.registry import agents_of, baselines
 from mazemage.common.errors import InputError, plain_name, printable, quoted
 from mazemage.common.io.disk import expanded
+from mazemage.common.plugins import loaded_plugins
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.spec import game_spec
 from mazemage.envs.ids import game_ids
+from mazemage.eval.rows import ResultRow
 
 _BOTS_OF_A_RUN = ("best.safetensors", "last.safetensors")
 Notify = Callable[[str], None]
 """Shows the user a notice beside the results."""
+
+
+def bot_facts(agent: Agent) -> ResultRow:
+    """Say what a trained bot observes, and which agents it imitated. Others read the game state."""
+    manifest = getattr(agent, "manifest", None)
+    return {
+        "observation": manifest.observation if manifest else None,
+        "imitated": list(manifest.imitated) if manifest else [],
+    }
 
 
 @dataclass(frozen=True)
@@ -28,14 +39,14 @@ class Entrant:
     agent: Agent
     file: Path | None = None
     """Where its weights or its code came from, unless it is built in."""
+    digest: str | None = None
+    """The SHA-256 of that file, when it was loaded."""
+    is_identified: bool = False
+    """Whether its name and digest fix how it plays. Users' code may load or import anything."""
 
-    @property
-    def digest(self) -> str | None:
-        """The SHA-256 of its file."""
-        if self.file is None:
-            return None
-        with self.file.open("rb") as source:
-            return hashlib.file_digest(source, "sha256").hexdigest()
+    def facts(self, prefix: str = "") -> ResultRow:
+        """Return `bot_facts`, with a prefix on each key."""
+        return {f"{prefix}{key}": value for key, value in bot_facts(self.agent).items()}
 
 
 def label(name: str, fair: bool) -> str:
@@ -56,6 +67,19 @@ def _file_of(text: str) -> Path | None:
             if file.is_file():
                 return file
     return None
+
+
+def _entrant(name: str, agent: Agent, text: str, game: str) -> Entrant:
+    # A plugin may define the game, an agent or a bot's network, and may have changed since.
+    no_plugins = not loaded_plugins()
+    if _is_built_in(text, game):
+        return Entrant(name, agent, is_identified=no_plugins)
+    if (file := _file_of(text)) is None:
+        return Entrant(name, agent)
+    with file.open("rb") as source:
+        digest = hashlib.file_digest(source, "sha256").hexdigest()
+    is_bot = expanded(text) in (file, file.parent)
+    return Entrant(name, agent, file, digest, is_identified=is_bot and no_plugins)
 
 
 def game_of(texts: Sequence[str], game: str | None) -> str:
@@ -81,7 +105,7 @@ def load_entrants(texts: Sequence[str], game: str) -> list[Entrant]:
         while name in entrants:
             number += 1
             name = f"{wanted} #{number}"
-        entrants[name] = Entrant(name, agent, None if _is_built_in(text, game) else _file_of(text))
+        entrants[name] = _entrant(name, agent, text, game)
     return list(entrants.values())
 
 

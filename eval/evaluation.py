@@ -15,6 +15,7 @@ from mazemage.eval.verdict import Verdict, anytime_interval, interquartile_mean,
 
 OnProgress = Callable[[int], None]
 """Called with the number of games that were played or skipped since the last call."""
+_NO_OPPONENT: ResultRow = {"opponent_observation": None, "opponent_imitated": []}
 _FIRST_CHECK_SEEDS = 50
 """After these, the stopping rule is checked whenever the games have grown by a fifth."""
 
@@ -83,6 +84,20 @@ def _scores(match: Match, results: Results, stopping: StoppingRule) -> ResultRow
     return scores | {"ci95": stopping.ci95(wins, seats), "verdict": verdict}
 
 
+def _behaviour(results: Results) -> ResultRow:
+    """Give the evaluated agent's own turns and counters per game."""
+    own = {name: mean for (side, name), mean in results.behaviour.items() if side == 0}
+    return {"behaviour": {name: mean.as_count() for name, mean in own.items()}}
+
+
+def _facts_of_all(runs: Sequence[Entrant]) -> ResultRow:
+    """Merge the `bot_facts` of several runs, which differ only if their configs do."""
+    facts = [run.facts() for run in runs]
+    observations = dict.fromkeys(each["observation"] for each in facts if each["observation"])
+    imitated = dict.fromkeys(name for each in facts for name in each["imitated"])
+    return {"observation": ", ".join(observations) or None, "imitated": list(imitated)}
+
+
 def _over_runs(rates: Sequence[Mean]) -> tuple[float, Interval]:
     """Give the interquartile mean. Its interval is at least as wide as the pooled games'."""
     mean, (low, high) = interquartile_mean([rate.value for rate in rates])
@@ -120,10 +135,16 @@ def evaluate(
         **_scores(matches[0], pooled, stopping),
         "even": 1 / seats,
         "options": game_config.options.in_full(),
+        **_facts_of_all(runs),
+        **(opponent.facts("opponent_") if opponent else _NO_OPPONENT),
+        **_behaviour(pooled),
     }
     if len(runs) > 1:
         row["runs"] = [
-            {"agent": run.name, "fair": run.agent.fair} | _scores(match, results, stopping)
+            {"agent": run.name, "fair": run.agent.fair}
+            | _scores(match, results, stopping)
+            | run.facts()
+            | _behaviour(results)
             for run, match, results in zip(runs, matches, played, strict=True)
         ]
         row["iqm"], row["iqm_ci95"] = _over_runs([each.by_agent.rate(0) for each in played])

@@ -4,7 +4,7 @@ import hashlib
 import json
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -85,6 +85,11 @@ class Progress:
         """Tell whether a chunk has been played."""
         return start in self._pairings[pairing][0]
 
+    def discard(self, pairings: Iterable[int]) -> None:
+        """Forget the games of these pairings, so that they are played again."""
+        for pairing in pairings:
+            self._pairings[pairing] = frozenset(), Results()
+
     def add(self, pairing: int, start: int, results: Results) -> None:
         """Count a chunk, and save if that was not done lately."""
         starts, before = self._pairings[pairing]
@@ -96,7 +101,7 @@ class Progress:
 
     def save(self) -> None:
         """Write the file, if there is anything to keep."""
-        if self.games:
+        if self.games or self._file.exists():
             pairings = [_to_data(*pairing) for pairing in self._pairings]
             stored = {"format": FORMAT, "plan": self._plan, "tables": pairings}
             checksum = _checksum([self._plan, pairings])

@@ -83,6 +83,10 @@ class Results:
         for name, game in other.notable.items():
             self.notable[name] = min(game, self.notable.get(name, game))
 
+    def covers_all_games(self, counter: str) -> bool:
+        """Tell whether a counter was kept in every game, as the turns were."""
+        return self.behaviour.get((0, counter), Mean()).games == self.behaviour[0, "turns"].games
+
     @property
     def mean_turns(self) -> float:
         """The mean length of a game."""

@@ -8,7 +8,7 @@ import typer
 
 from mazemage.cli import common
 from mazemage.cli.common import notify
-from mazemage.cli.tables import print_regret, print_table
+from mazemage.cli.tables import OBSERVES, print_behaviour, print_regret, print_table
 from mazemage.common.errors import InputError, quoted
 from mazemage.common.io.disk import expanded
 from mazemage.common.shell import command_line
@@ -35,6 +35,12 @@ def command(
     ray: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on a running Ray cluster.")
     ] = None,
+    assume_unchanged: Annotated[
+        bool,
+        typer.Option(
+            "--assume-unchanged", help="Keep the stored games of your own code's agents too."
+        ),
+    ] = False,
     threads: common.Threads = None,
     as_json: common.AsJson = False,
 ) -> None:
@@ -62,6 +68,8 @@ def command(
         )
         print(common.options_in_words(game_config))
         with progress_in(folder, arena.plan(), len(arena.pairings), ARENA_OUTPUTS) as progress:
+            if not assume_unchanged:
+                _discard_unidentified(arena, progress)
             _play(arena, progress, ray)
             ladder = _report(arena, progress, folder, command_text, regret=regret)
         if not as_json:
@@ -86,6 +94,15 @@ def _agreed_game_config(
     return configs[0] if configs else common.game_config_from(game, assignments)
 
 
+def _discard_unidentified(arena: "Arena", progress: "Progress") -> None:
+    before = progress.games
+    progress.discard(arena.unidentified_pairings())
+    if discarded := before - progress.games:
+        cause = "your own code took part in them, and it or a file that it loads may have changed"
+        notify(f"{discarded:,} stored games are played again: {cause}.")
+        notify("When nothing has changed, --assume-unchanged keeps such games.")
+
+
 def _play(arena: "Arena", progress: "Progress", ray: str | None) -> None:
     total, pairings = arena.games * len(arena.pairings), len(arena.pairings)
     kind = "pair" if len(arena.pairings[0]) == 2 else "pairing"
@@ -97,7 +114,8 @@ def _play(arena: "Arena", progress: "Progress", ray: str | None) -> None:
         with common.progress_bar(total, progress.games) as on_progress:
             arena.play(progress, on_progress, ray)
     except KeyboardInterrupt:
-        notify(f"Stopped with {progress.games:,} games kept. The same command continues.")
+        how = " with --assume-unchanged" if arena.unidentified_pairings() else ""
+        notify(f"Stopped with {progress.games:,} games kept. The same command{how} continues.")
         raise
 
 
@@ -122,11 +140,12 @@ def _report(
 
 def _print_ladder(ladder: Sequence[ResultRow]) -> None:
     from mazemage.eval.entrants import label
-    from mazemage.eval.report.formatting import span
+    from mazemage.eval.report.formatting import observes, span
 
     rows = [
         [
             label(row["agent"], row["fair"]),
+            observes(row),
             f"{row['rating']:.0f}",
             span(row["ci95"], 0),
             f"{row['games']:,}",
@@ -136,5 +155,7 @@ def _print_ladder(ladder: Sequence[ResultRow]) -> None:
         ]
         for row in ladder
     ]
-    heads = ["agent", "rating", "95% interval", "games", "unfinished", "win rate", ""]
-    print_table(heads, rows, words=[0, 6])
+    heads = ["agent", OBSERVES, "rating", "95% interval", "games", "unfinished", "win rate", ""]
+    print_table(heads, rows, words=[0, 1, 7])
+    print("Each agent's own counts per game, with 95% intervals:")
+    print_behaviour(heads[:2], [row[:2] for row in rows], ladder)

@@ -167,20 +167,28 @@ def _cells(row: ResultRow) -> list[str]:
 
 def _print_rows(rows: Sequence[ResultRow], seed: int, *, sequential: bool) -> None:
     from mazemage.eval.entrants import label
+    from mazemage.eval.report.formatting import observes
 
-    first, table = rows[0], []
+    first = rows[0]
     keys, several = list(first.get("grid", {})), "runs" in first
+    leads: list[list[str]] = []
     for row in rows:
         opponent = label(row["opponent"], row["opponent_fair"]) if row["opponent"] else "(alone)"
-        lead = [*row.get("grid", {}).values(), opponent]
-        table.append([*lead, *["interquartile mean"] * several, *_cells(row)])
-        table += [[*[""] * len(lead), run["agent"], *_cells(run)] for run in row.get("runs", [])]
+        lead = [*row.get("grid", {}).values(), opponent, observes(row, "opponent_")]
+        leads.append([*lead, *["interquartile mean"] * several])
+        leads += [[*[""] * len(lead), run["agent"]] for run in row.get("runs", [])]
+    lines = [line for row in rows for line in (row, *row.get("runs", []))]
     who = f"{len(first['runs'])} runs" if several else label(first["agent"], first["fair"])
-    print(f"{who}, seats rotated, seed {seed}:" if first["opponent"] else f"{who}, seed {seed}:")
-    leads = [*keys, "opponent", *["run"] * several]
+    about = f" (observes {observes(first)})" if first["observation"] else ""
+    print(f"{who}{about}, {'seats rotated, ' if first['opponent'] else ''}seed {seed}:")
+    lead_heads = [*keys, "opponent", tables.OBSERVES, *["run"] * several]
     heads = ["games", "wins", "losses", "unfinished", "win rate", "95% interval", "turns"]
-    words = [*range(len(leads)), len(leads) + len(heads)]
-    tables.print_table([*leads, *heads, "verdict"], table, words)
+    words = [*range(len(lead_heads)), len(lead_heads) + len(heads)]
+    table = [[*lead, *_cells(line)] for lead, line in zip(leads, lines, strict=True)]
+    tables.print_table([*lead_heads, *heads, "verdict"], table, words)
+    print(f"Own counts per game of {who}, with 95% intervals:")
+    pooled = [[*lead[:-1], "all" if lead[0] else lead[-1]] for lead in leads] if several else leads
+    tables.print_behaviour(lead_heads, pooled, lines)
     if not keys and first["opponent"]:
         print(_verdicts(f"The config of these {who}" if several else who, rows))
         if first["even"] != 1 / 2:

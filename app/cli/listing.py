@@ -19,13 +19,16 @@ def _games(game: str) -> Iterator[ResultRow]:
 
 def _agents(game: str) -> Iterator[ResultRow]:
     from mazemage.agents.registry import agents_of
+    from mazemage.eval.entrants import bot_facts
 
     for name, entry in agents_of(game).items():
+        agent = entry.make(name, game)
         yield {
             "name": name,
-            "fair": entry.baseline or entry.level is not None or entry.make(name, game).fair,
+            "fair": agent.fair,
             "settings": list(entry.settings),
             "summary": entry.summary,
+            **bot_facts(agent),
         }
 
 
@@ -75,6 +78,8 @@ _TOPICS: dict[str, Callable[[str], Iterator[ResultRow]]] = {
 
 def _cells(row: ResultRow) -> tuple[str, str, str]:
     """Give a row's name, its main value, and its summary."""
+    from mazemage.eval.report.formatting import observes
+
     fact = row.get("id", " x ".join(map(str, row.get("shape", ()))))
     if "default" in row:
         default = row["default"]
@@ -84,6 +89,8 @@ def _cells(row: ResultRow) -> tuple[str, str, str]:
     extras = [
         f"{key.title()}: {', '.join(row[key])}." for key in ("settings", "choices") if row.get(key)
     ]
+    if row.get("observation"):
+        extras.append(f"Observes: {observes(row)}.")
     return row["name"], fact, " ".join([row["summary"], *extras])
 
 

@@ -21,12 +21,14 @@ def _columns(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, An
             yield from _columns(value, f"{name}_")
         elif key.endswith("ci95"):
             yield from zip((f"{name}_low", f"{name}_high"), value, strict=True)
+        elif key.endswith("imitated"):
+            yield name, ", ".join(value)
         elif not isinstance(value, list):
             yield name, value
 
 
 def to_csv(rows: Sequence[Mapping[str, Any]]) -> str:
-    """Flatten rows into columns. An interval becomes two, and lists are left to the JSON."""
+    """Flatten rows into columns. An interval becomes two, and lists of rows are left out."""
     flat = [{_as_text(name): _as_text(value) for name, value in _columns(row)} for row in rows]
     text = io.StringIO()
     names = list(dict.fromkeys(name for row in flat for name in row))

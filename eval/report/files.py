@@ -50,6 +50,7 @@ def _page(
     templates.filters |= {
         "span": formatting.span,
         "plus_minus": formatting.plus_minus,
+        "observes": formatting.observes,
         "in_words": formatting.in_words,
         "shade": plots.shade,
         "label": lambda row: label(row["agent"], row["fair"]),

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from mazemage.common.errors import printable
+
 
 def span(interval: Sequence[float], digits: int = 3) -> str:
     """Write an interval."""
@@ -19,3 +21,11 @@ def plus_minus(count: Mapping[str, Any], digits: int = 1) -> str:
 def in_words(name: str) -> str:
     """Turn a key into a heading."""
     return name.replace("_", " ")
+
+
+def observes(row: Mapping[str, Any], prefix: str = "") -> str:
+    """Write what a bot observes and whom it imitated. For any other agent, that is nothing."""
+    observation, imitated = row[f"{prefix}observation"] or "", row[f"{prefix}imitated"]
+    return printable(
+        f"{observation}, imitated {' and '.join(imitated)}" if imitated else observation
+    )

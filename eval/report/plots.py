@@ -252,7 +252,9 @@ def grid(rows: Sequence[ResultRow]) -> Figure:
     """Draw win rates along a grid's first key, a panel for each choice of its other keys."""
     key, *others = rows[0]["grid"]
     values = list(dict.fromkeys(row["grid"][key] for row in rows))
-    numeric = all(plain_number(value) is not None for value in values)
+    # A file may be named like a number, as in board=007.
+    takes_numbers = isinstance(rows[0]["options"].get(key.removeprefix("options.")), int | float)
+    numeric = takes_numbers and all(plain_number(value) is not None for value in values)
     place = {value: float(value) if numeric else at for at, value in enumerate(values)}
     series: dict[str, dict[str, list[ResultRow]]] = defaultdict(lambda: defaultdict(list))
     for row in sorted(map(_with_iqm, rows), key=lambda row: place[row["grid"][key]]):

@@ -47,7 +47,7 @@ def _ladder(arena: Arena, played: Sequence[Results]) -> dict[int, ResultRow]:
     counted = [
         name
         for name in ("turns", *arena.game_config.spec.counters)
-        if all((0, name) in results.behaviour for results in played)
+        if all(results.covers_all_games(name) for results in played)
     ]
     for pairing, results in zip(arena.pairings, played, strict=True):
         for side, agent in enumerate(members(pairing)):
@@ -67,6 +67,7 @@ def _ladder(arena: Arena, played: Sequence[Results]) -> dict[int, ResultRow]:
             "unfinished": unfinished[agent],
             "win_rate": rates[agent].value,
             "behaviour": {name: mean.as_count() for name, mean in behaviour[agent].items()},
+            **arena.entrants[agent].facts(),
         }
         for agent in order
     }
@@ -97,6 +98,8 @@ def _pairs(
             "wins": int(rates[pair].total),
             "unfinished": unfinished[pair],
             **rates[pair].as_rate(),
+            **arena.entrants[pair[0]].facts(),
+            **arena.entrants[pair[1]].facts("opponent_"),
         }
         for pair in permutations(ladder, 2)
     ]

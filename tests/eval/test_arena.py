@@ -1,4 +1,7 @@
 import json
+import os
+import shlex
+import sys
 import threading
 from functools import partial
 
@@ -16,6 +19,7 @@ from mazemage.eval.matches import Match
 from mazemage.eval.progress import progress_in
 from mazemage.eval.workers import run_jobs
 
+pytestmark = pytest.mark.usefixtures("no_plugins")
 NAMES = ["greedy", "explorer", "cautious"]
 SMALL = ("arena", "explorer", "cautious", "--game", "labyrinth", "--games", 20)
 
@@ -73,6 +77,12 @@ def test_ray_gives_results_then_a_jobs_own_error(ray_cluster):  # noqa: F811
         next(results)
 
 
+@pytest.mark.slow
+def test_a_dead_ray_worker_is_reported_without_a_traceback(ray_cluster):  # noqa: F811
+    with pytest.raises(InputError, match="a Ray worker or node died"):
+        list(run_jobs(os._exit, [3], workers=1, ray=ray_cluster))
+
+
 def test_an_agent_that_cannot_be_pickled_plays_in_this_process(two_workers, tmp_path):
     stuck = FirstLegal()
     stuck.lock = threading.Lock()
@@ -115,6 +125,52 @@ def test_a_finished_arena_plays_no_more_and_another_is_refused(cli, tmp_path, mo
     other = cli(*SMALL, "--seed", 1, "--set", "walls=3", "--out", tmp_path)
     assert other.code == 2
     assert "These differ: options, seed." in other.err
+
+
+RETRAINED = """
+from pathlib import Path
+
+from mazemage import load_agent
+
+agent = load_agent(Path(__file__).with_name("weights.txt").read_text(), "labyrinth")
+"""
+
+
+@pytest.mark.slow
+def test_only_the_games_of_identified_agents_are_reused(cli, tmp_path, monkeypatch):
+    (module := tmp_path / "retrained_agent.py").write_text(RETRAINED)
+    run = untrained_run(tmp_path / "run", max_turns=60)
+
+    def arena_with(weights, out, *flags):
+        (tmp_path / "weights.txt").write_text(weights)
+        monkeypatch.delitem(sys.modules, "retrained_agent", raising=False)
+        agents = f"{module}:agent", run
+        return cli(*SMALL[:2], *agents, *SMALL[3:], "--out", tmp_path / out, "--json", *flags)
+
+    before = arena_with("random", "out").json
+    kept = arena_with("random", "out", "--assume-unchanged")
+    assert "60 were played before" in kept.err and kept.json == before
+    again = arena_with("cautious", "out")
+    assert "40 stored games are played again" in again.err and "20 were played before" in again.err
+    assert again.json == arena_with("cautious", "fresh").json != before
+
+
+def test_a_bot_that_a_module_loads_is_not_identified_by_the_modules_file(tmp_path):
+    run = untrained_run(tmp_path / "run")
+    (module := tmp_path / "loads_a_bot.py").write_text(RETRAINED)
+    (tmp_path / "weights.txt").write_text(run)
+    texts = ["greedy", run, f"{run}/best.safetensors", f"{module}:agent"]
+    entrants = load_entrants(texts, "labyrinth")
+    assert [each.is_identified for each in entrants] == [True, True, True, False]
+
+
+def test_a_plugin_may_have_changed_any_agent_and_is_in_the_recorded_command(cli, tmp_path):
+    (plugin := tmp_path / "empty_plugin.py").touch()
+    command = *SMALL, "--out", tmp_path / "out", "--plugin", plugin
+    cli(*command)
+    assert "20 stored games are played again" in cli(*command).err
+    recorded = json.loads((tmp_path / "out" / "results.json").read_text())["command"]
+    assert shlex.split(recorded)[-2:] == ["--plugin", str(plugin)]
 
 
 def test_a_bot_that_has_changed_makes_another_arena(tmp_path):

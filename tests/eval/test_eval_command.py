@@ -180,3 +180,44 @@ def test_bad_input_is_refused_before_any_game(cli, words, message):
     done = cli("eval", *words)
     assert (done.code, done.out) == (2, "")
     assert message in done.err
+
+
+def test_each_table_gives_the_agents_own_counters(cli, tmp_path):
+    command = "eval", "cautious", *LABYRINTH, "--against", "random", "--games", 50
+    (row,) = cli(*command, "--out", tmp_path, "--json").json
+    counts = {name: count["mean"] for name, count in row["behaviour"].items()}
+    # It wins every game, at five tokens, and never walks into a wall that it knows.
+    assert (row["wins"], counts["tokens"], counts["bumps_into_known_walls"]) == (50, 5, 0)
+    assert counts["bumps"] > 0
+    (line,) = csv.DictReader((tmp_path / "eval.csv").read_text().splitlines())
+    assert float(line["behaviour_bumps"]) == counts["bumps"]
+    out = cli(*command).out
+    assert "bumps into known walls" in out and "5.00 ± 0.00" in out
+    assert "observes" not in out
+
+
+def test_each_table_says_what_a_bot_observes_and_whom_it_imitated(cli, runs, tmp_path):
+    pupil = untrained_run(tmp_path / "run", observation="map", imitated=["planner"], max_turns=9)
+    command = "eval", pupil, "--against", f"random,{runs[0]}", "--games", 2
+    rows = cli(*command, "--out", tmp_path, "--json").json
+    assert {(row["observation"], *row["imitated"]) for row in rows} == {("map", "planner")}
+    assert [row["opponent_observation"] for row in rows] == [None, "features"]
+    _, line = csv.DictReader((tmp_path / "eval.csv").read_text().splitlines())
+    columns = "observation", "imitated", "opponent_observation", "opponent_imitated"
+    assert [line[key] for key in columns] == ["map", "planner", "features", ""]
+    out = cli(*command).out
+    assert "(observes map, imitated planner)" in out and f"{runs[0]}  features" in out
+
+
+def test_a_file_named_like_a_number_keeps_its_name_in_a_grid(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("007", "1.10"):
+        (tmp_path / name).write_text(f"name: {name}\nwalls: []")
+    command = "eval", "greedy", *LABYRINTH, "--against", "random", "--games", 2
+    out = cli(*command, "--grid", "maze=007,1.10", "--out", ".").out
+    assert "maze=007" in out and "\n1.10 " in out
+    lines = csv.DictReader((tmp_path / "eval.csv").read_text().splitlines())
+    assert [line["grid_maze"] for line in lines] == ["007", "1.10"]
+    assert all(
+        f"<!-- {name} -->" in (tmp_path / "eval.svg").read_text() for name in ("007", "1.10")
+    )

@@ -1,11 +1,13 @@
 """An arena that version 0.1.0 left half finished, part-way through its second pair."""
 
 import csv
+import json
 import shutil
 
 import pytest
 from staging import SAMPLES
 
+pytestmark = pytest.mark.usefixtures("no_plugins")
 COMMAND = "arena", "--game", "labyrinth", "--games", 4100, "--seed", 3, "--set", "tokens_to_win=1"
 COLUMNS = "agent", "opponent", "games", "wins", "unfinished", "win_rate"
 
@@ -22,3 +24,6 @@ def test_it_continues_to_the_results_that_its_own_version_reached(cli, tmp_path)
     assert done.code == 0, done.err
     assert "8,196 were played before" in done.out
     assert pairs(out / "pairs.csv") == pairs(SAMPLES / "arena-finished-pairs.csv")
+    ladder = json.loads((out / "results.json").read_text())["ladder"]
+    # The stored games have no count of tokens, and a mean over the others alone would mislead.
+    assert list(ladder[0]["behaviour"]) == ["turns", "bumps", "bumps_into_known_walls"]

@@ -115,3 +115,17 @@ def test_any_player_count_is_rated(cli, players):
 def test_no_name_becomes_a_formula_but_numbers_stay_numbers(name):
     _, line = csv.reader(to_csv([{"agent": name, "ci95": (-1.5, 2)}]).splitlines())
     assert line == [f"'{name}", "-1.5", "2"]
+
+
+@pytest.mark.slow
+def test_each_table_names_observations_imitation_and_counters(cli):
+    run = untrained_run(Path("007"), observation="map", imitated=["<planner>"], max_turns=30)
+    done = cli("arena", run, "cautious", "--games", 10, "--out", "out")
+    assert done.out.count("007       map, imitated <planner>") == 2
+    assert "tokens" in done.out
+    facts = {(r["agent"], r["observation"], r["imitated"]) for r in sheet("out/ladder.csv")}
+    assert facts == {("007", "map", "<planner>"), ("cautious", "", "")}
+    assert {line["opponent_observation"] for line in sheet("out/pairs.csv")} == {"map", ""}
+    assert float(sheet("out/ladder.csv")[0]["behaviour_tokens"]) > 1
+    html = Path("out/report.html").read_text(encoding="utf-8")
+    assert html.count("map, imitated &lt;planner&gt;") == html.count("<table") == 3

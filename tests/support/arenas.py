@@ -16,7 +16,9 @@ def script(name):
     return runpy.run_path(str(BENCHMARKS / f"{name}.py"))
 
 
-def untrained_run(folder, game="labyrinth", seed=0, config=None, observation="features", **options):
+def untrained_run(
+    folder, game="labyrinth", seed=0, config=None, observation="features", imitated=(), **options
+):
     """Write a run's folder whose bot has random weights, and give its path as text."""
     import torch
 
@@ -30,6 +32,7 @@ def untrained_run(folder, game="labyrinth", seed=0, config=None, observation="fe
         observation=observation,
         network=shape,
         deterministic=False,
+        imitated=list(imitated),
         config={"seed": seed} | (config or {}),
     )
     with torch.random.fork_rng():

@@ -33,3 +33,11 @@ def test_one_topic_of_one_game_marks_the_unfair(cli):
 def test_a_mistyped_name_gets_the_nearest(cli, arguments, meant):
     result = cli("list", *arguments.split())
     assert result.code == 2 and f'Did you mean "{meant}"' in result.err
+
+
+def test_a_bot_is_listed_with_what_it_observes(cli):
+    command = "list", "agents", "--game", "labyrinth"
+    rows = {row["name"]: row for row in cli(*command, "--json").json["agents"]}
+    assert [rows[name]["observation"] for name in ("ppo", "planner")] == ["forecast", None]
+    assert rows["ppo"]["imitated"] == []
+    assert "Observes: forecast." in one_line(cli(*command).out)
