@@ -8,9 +8,15 @@ EDITABLE := --config-settings editable_mode=strict --editable
 SOURCE_FOLDERS := $(shell find app agents common configs envs eval play train -type d -not -name __pycache__)
 TORCH := $(shell grep '^torch==' constraints.txt)
 
-PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+PYTEST_FLAGS ?= --numprocesses auto --maxprocesses 4 --dist worksteal
+PYTEST := $(BIN)/python -m pytest $(PYTEST_FLAGS)
 
-.PHONY: demo test quick lint
+LOWEST ?= .venv-lowest
+LOWEST_PIP := $(LOWEST)/bin/uv pip install --quiet --python $(LOWEST)
+LOWEST_BOUNDS := $(LOWEST_PIP) --resolution lowest-direct --only-binary :all: \
+	--requirements pyproject.toml --extra optuna --extra ray --extra onnx --extra minari
+
+.PHONY: demo test quick lowest lint
 
 demo: $(VENV)/.linked
 	$(BIN)/mazemage train labyrinth-quick --out runs/labyrinth-quick --resume
@@ -28,6 +34,16 @@ test: $(VENV)/.tools $(VENV)/.linked
 quick: $(VENV)/.tools $(VENV)/.linked
 	$(PYTEST) -m "not slow"
 
+# The test tools are installed under a freeze of the first step, so that they upgrade nothing.
+lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/python -m pip install --quiet uv
+	$(LOWEST_BOUNDS) --torch-backend cpu \
+		|| { echo "PyTorch's CPU build is out of reach, so its usual build is installed."; $(LOWEST_BOUNDS); }
+	$(LOWEST)/bin/uv pip freeze --python $(LOWEST) --exclude setuptools > $(LOWEST)/versions.txt
+	$(LOWEST_PIP) --constraints $(LOWEST)/versions.txt --reinstall-package mazemage ".[test]"
+	$(LOWEST)/bin/python -m pytest $(PYTEST_FLAGS) -m "not slow"
+
 lint: $(VENV)/.tools $(VENV)/.linked
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -36,6 +52,8 @@ lint: $(VENV)/.tools $(VENV)/.linked
 
 # The usual torch for Linux brings gigabytes of CUDA. If pip's sources lack the CPU build, uv finds it.
 $(VENV)/.installed: pyproject.toml constraints.txt
+	@test -x $(BIN)/python || $(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' \
+		|| { echo "The pinned versions need Python 3.11 to 3.14. Name one: make PYTHON=python3.13"; exit 1; }
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	$(PIP) --upgrade pip
 	[ "$$(uname)" != Linux ] \
