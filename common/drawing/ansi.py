@@ -62,7 +62,7 @@ def maze(
     return [*lines, f"└{rim}┘"]
 
 
-def flowed(pieces: Iterable[str], width: int, gap: str = "  ") -> list[str]:
+def pack_lines(pieces: Iterable[str], width: int, gap: str = "  ") -> list[str]:
     """Put as many pieces on each line as fit."""
     lines: list[str] = []
     for piece in pieces:
@@ -77,7 +77,7 @@ def beside(left: Sequence[str], right: Sequence[str], width: int) -> list[str]:
     """Put two blocks side by side, or one above the other where that is too wide."""
     column = max(map(width_of, left)) + 3
     if column + max(map(width_of, right)) > width:
-        return [*left, *flowed(filter(None, right), width)]
+        return [*left, *pack_lines(filter(None, right), width)]
     return [(padded(a, column) + b).rstrip() for a, b in zip_longest(left, right, fillvalue="")]
 
 

@@ -62,7 +62,7 @@ class Display(ABC):
         column = max(ansi.width_of(entry[0]) for entry in entries)
         rows = [line for entry in entries for line in entry]
         if len(rows) == len(entries):
-            rows = ansi.flowed((ansi.padded(row, column) for row in rows), width)
+            rows = ansi.pack_lines((ansi.padded(row, column) for row in rows), width)
         return [*wrapped(self.narrator.question(), width, BOLD), *map(str.rstrip, rows)]
 
     def help(self, heading: Sequence[str]) -> None:

@@ -49,7 +49,7 @@ class Narrator:
 
     def legend(self, width: int) -> list[str]:
         """Explain the board's marks."""
-        return ansi.flowed(self._text.LEGEND, width, "   ")
+        return ansi.pack_lines(self._text.LEGEND, width, "   ")
 
     def goal(self) -> str:
         """Say how the game is won."""

@@ -63,6 +63,7 @@ def test_local_processes_give_the_same_results(arena, alone, two_workers, tmp_pa
     assert [results.by_agent.games for results in alone] == [4200] * 3
 
 
+@pytest.mark.slow
 def test_a_ray_cluster_gives_the_same_results(arena, alone, ray_cluster, tmp_path, monkeypatch):  # noqa: F811
     monkeypatch.delattr(Match, "play")
     assert play(arena, tmp_path, ray=ray_cluster) == alone

@@ -146,8 +146,8 @@ def _tracks(state: Mapping[str, Any], options: MagiaOptions, width: int) -> list
             continue
         cells = [_cell(f"{name}.{at}", state, options) for at in range(len(track.cells))]
         pieces = [paint(track_name(name).ljust(8), DIM), *cells, *onward]
-        side_tracks += ansi.flowed(pieces, width, " ")
-    return lines + ansi.flowed(side_tracks, width)
+        side_tracks += ansi.pack_lines(pieces, width, " ")
+    return lines + ansi.pack_lines(side_tracks, width)
 
 
 def _hero(seat: int, state: Mapping[str, Any], name: str, width: int) -> list[str]:
@@ -161,7 +161,7 @@ def _hero(seat: int, state: Mapping[str, Any], name: str, width: int) -> list[st
         held = "".join(map(initials, pawn[kind]))
         pieces.append(paint(f"{mark}{len(pawn[kind])}/{required[kind]} {held}".strip(), style))
     pieces += ["portrait"] * pawn["portrait"] + [f"skips {pawn['skip']}"] * bool(pawn["skip"])
-    first, *rest = ansi.flowed(pieces, width - 2)
+    first, *rest = ansi.pack_lines(pieces, width - 2)
     return [first, *(f"  {line}" for line in rest)]
 
 
@@ -179,7 +179,9 @@ def draw(
     """
     names = seat_names(options)
     inside = [options.board.numbers[pawn["cell"]] <= START for pawn in state["pawns"]]
-    lines = ansi.flowed(filter(None, [paint(status(state, names), BOLD), roll_left(state)]), width)
+    lines = ansi.pack_lines(
+        filter(None, [paint(status(state, names), BOLD), roll_left(state)]), width
+    )
     if inside[state["player"]] or setup or (any(inside) and not brief):
         lines += _labyrinth(state, options, setup)
     if not (brief and inside[state["player"]]):

@@ -2,12 +2,12 @@ import pytest
 import yaml
 from tiny_boards import ring, track
 
-from mazemage.agents.magia.solver import store
+from mazemage.agents.magia.solver import table_cache
 
 
 @pytest.fixture
 def solve(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "cache_folder", lambda name: tmp_path)
+    monkeypatch.setattr(table_cache, "cache_folder", lambda name: tmp_path)
 
     def run(board, *arguments):
         (tmp_path / "board.yaml").write_text(yaml.safe_dump(board))

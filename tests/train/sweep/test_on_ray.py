@@ -20,6 +20,7 @@ def test_a_segment_needs_no_disk_but_its_own(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_a_search_on_two_nodes_gathers_and_prunes(cli, ray_cluster, tmp_path):  # noqa: F811
     pytest.importorskip("optuna")
     file = search_file(tmp_path, trials=5, pruning={"after_trials": 1, "after_evaluations": 2})
@@ -39,6 +40,7 @@ def test_a_search_on_two_nodes_gathers_and_prunes(cli, ray_cluster, tmp_path):  
     assert train(pruned / "config.yaml", pruned, resume=True).steps == 192
 
 
+@pytest.mark.slow
 def test_seeds_on_two_nodes_meet_a_bot_whose_file_no_node_has(ray_cluster, tmp_path):  # noqa: F811
     opponent = saved_bot(tmp_path)
     config = read_config(TINY | {"opponents": [str(opponent)]})
