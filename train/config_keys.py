@@ -6,6 +6,8 @@ A key whose meaning is plain is moved to its place. Any other is refused with th
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import chain
 from typing import Any
 
 from mazemage.common.errors import plain_name, quoted
@@ -115,7 +117,16 @@ class KeyReader:
             hint = 'Give "game" in place of an env id, with the other keys beside it.'
         if hint:
             raise self.source.error(path, f"{quoted(key)} is not read. {hint}", "unknown_key")
+        if len(path) == 1 and (nearest := self._nearest(name)):
+            cause = f"unknown key {quoted(key)}. Did you mean {quoted(nearest)}?"
+            raise self.source.error(path, cause, "unknown_key")
         return place, value
+
+    def _nearest(self, name: str) -> str | None:
+        """Give the key that a mistyped top-level one is most like, in any section."""
+        known = [*self.top_level, *chain(*self.sections.values()), *_ALIASES]
+        near = get_close_matches(name, known, n=1, cutoff=0.6)
+        return ".".join(self.place_of(near[0])) if near else None
 
     def rearrange(self, data: dict[Any, Any]) -> None:
         """Move each key of a config to its place. Errors still give the line that it stood on."""

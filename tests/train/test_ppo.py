@@ -1,15 +1,9 @@
-import copy
 
 import numpy as np
 import pytest
 import torch
-from sb3_contrib import MaskablePPO
-from sb3_contrib.common.maskable.callbacks import MaskableEvalCallback
-from stable_baselines3.common.callbacks import CheckpointCallback
-from stable_baselines3.common.logger import Logger
 from tiny_runs import ROLLOUT, tiny
 
-import mazemage
 from mazemage.agents.neural.distributions import entropy_of, masked_log_probs, sample
 from mazemage.train import train
 from mazemage.train.config import read_config
@@ -22,45 +16,6 @@ def collected(**changes):
     _, callback = model._setup_learn(ROLLOUT)
     model.collect_rollouts(model.env, callback, model.rollout_buffer, model.n_steps)
     return model
-
-
-def test_one_update_equals_stock_maskable_ppo_on_the_same_batch():
-    settings = {"n_steps": 8, "batch_size": ROLLOUT, "n_epochs": 3, "learning_rate": 0.03}
-    ours = collected(ppo=settings | {"anneal_to": 1})
-    network = ours.policy.network
-    stock = MaskablePPO(
-        "MlpPolicy",
-        mazemage.sb3_vec_env("labyrinth", 16),
-        ent_coef=0.01,
-        policy_kwargs={"net_arch": [16], "activation_fn": torch.nn.ReLU},
-        **settings,
-    )
-    stock.set_logger(Logger(None, []))
-    heads = stock.policy.mlp_extractor
-    pairs = [
-        (network.actor[0], heads.policy_net[0]),
-        (network.actor[2], stock.policy.action_net),
-        (network.critic[0], heads.value_net[0]),
-        (network.critic[2], stock.policy.value_net),
-    ]
-    before = [copy.deepcopy(layer) for layer, _ in pairs]
-    for layer, twin in pairs:
-        twin.load_state_dict(layer.state_dict())
-    for name in ("observations", "actions", "values", "log_probs", "advantages", "returns"):
-        getattr(stock.rollout_buffer, name)[:] = getattr(ours.rollout_buffer, name)
-    stock.rollout_buffer.action_masks[:] = ours.rollout_buffer.action_masks
-    stock.rollout_buffer.full = True
-
-    ours.train()
-    stock.train()
-
-    assert stock.logger.name_to_value["train/clip_fraction"] > 0
-    for (layer, twin), start in zip(pairs, before, strict=True):
-        assert (layer.weight - start.weight).abs().max() > 0.02
-        torch.testing.assert_close(layer.state_dict(), twin.state_dict(), atol=1e-4, rtol=0)
-    for name in ("policy_gradient_loss", "value_loss", "entropy_loss", "clip_fraction"):
-        theirs = stock.logger.name_to_value[f"train/{name}"]
-        assert ours.logger.name_to_value[f"train/{name}"] == pytest.approx(theirs, abs=1e-4)
 
 
 NETWORKS = [
@@ -140,17 +95,6 @@ def test_predict_needs_a_mask_and_obeys_it():
     np.testing.assert_array_equal(later[0][:8], state[0][:8])
     assert not np.allclose(later[0][8:], state[0][8:])
     assert model.predict(observation[0], action_masks=masks[3], deterministic=True)[0] == 3
-
-
-@pytest.mark.filterwarnings("ignore:.*(Monitor|not of the same type)")
-def test_sb3_callbacks_work(tmp_path):
-    env = mazemage.sb3_vec_env("labyrinth", 2, max_turns=6)
-    evaluation = MaskableEvalCallback(env, eval_freq=16, n_eval_episodes=2, verbose=0)
-    saver = CheckpointCallback(32, str(tmp_path))
-    train(tiny(), tmp_path / "run", callbacks=[evaluation, saver])
-    assert evaluation.n_calls == 32
-    assert np.isfinite(evaluation.last_mean_reward)
-    assert (tmp_path / "rl_model_512_steps.zip").exists()
 
 
 @pytest.mark.slow

@@ -239,3 +239,35 @@ def test_every_shipped_config_trains(cli, tmp_path, name):
     small = ["steps=64", "envs=32", "ppo.n_steps=2", "evaluation.games=1", "max_turns=20"]
     flags = [word for each in small for word in ("--set", each)]
     assert cli("train", name, "--out", tmp_path, *flags, "--json").json["steps"] == 64
+
+
+def test_checkpoints_and_snapshots_also_count_steps_over_all_envs(tmp_path):
+    saved_at = []
+
+    def look(steps, win_rate, point):
+        files = tmp_path.glob(CHECKPOINT)
+        saved_at.extend(mazemage.load_agent(file).manifest.steps // ROLLOUT for file in files)
+
+    config = tiny(steps=6 * ROLLOUT, checkpoint_every=2 * ROLLOUT, league={"every": 3 * ROLLOUT})
+    train(config | {"evaluation": {"games": 1, "every": 10**9}}, tmp_path, listener=look)
+    shares = [share > 0 for _, share in logged(tmp_path)["opponents/self_play_share"]]
+    assert (saved_at, shares) == ([2, 2, 4, 4], [False] * 2 + [True] * 4)
+
+
+def test_an_evaluation_ends_although_neither_side_can_win(tmp_path):
+    def first_legal(view):
+        return view.legal_actions()[0]
+
+    config = tiny(options={"tokens_to_win": 12, "max_turns": 40}, steps=ROLLOUT)
+    config["evaluation"] = {"games": 2, "against": "stuck"}
+    assert train(config, tmp_path, agents={"stuck": first_legal}).curve[0]["win_rate"] == {
+        "stuck": 0
+    }
+
+
+@pytest.mark.parametrize("key", ["opponents", "evaluation.against", "imitate.agent"])
+def test_a_bot_of_another_game_is_refused_in_any_role(key, tmp_path):
+    config = read_config(tiny(imitate={"agent": "greedy", "steps": 1}), {key: "other"})
+    with pytest.raises(mazemage.InputError, match="made for magia"):
+        train(config, tmp_path / "run", agents={"other": mazemage.load_agent("ppo", "magia")})
+    assert not (tmp_path / "run").exists()

@@ -1,0 +1,74 @@
+import pytest
+import torch
+from tiny_runs import ROLLOUT, same_tensors, stop_at, tiny
+from torch.overrides import TorchFunctionMode
+
+from mazemage.train import train
+from mazemage.train.config import read_config
+from mazemage.train.devices import cpu_has_bfloat16, device_of, uses_bfloat16
+
+
+class MockMps(TorchFunctionMode):
+    """Puts on the CPU what is sent to `mps`, and refuses float64 there, as `mps` does."""
+
+    moves = 0
+
+    def __torch_function__(self, function, types, arguments=(), keywords=None):
+        def is_mps(value):
+            return isinstance(value, str | torch.device) and str(value) == "mps"
+
+        keywords = keywords or {}
+        if not any(map(is_mps, [*arguments, *keywords.values()])) or function is torch.device:
+            return function(*arguments, **keywords)
+        result = function(
+            *("cpu" if is_mps(each) else each for each in arguments),
+            **{key: "cpu" if is_mps(each) else each for key, each in keywords.items()},
+        )
+        self.moves += 1
+        assert getattr(result, "dtype", None) != torch.float64
+        return result
+
+
+def test_a_run_on_a_mock_of_mps_trains_and_resumes(tmp_path, monkeypatch):
+    # torch has no `foreach` kernels for mps.
+    for name in ("_has_foreach_support", "_device_has_foreach_support"):
+        monkeypatch.setattr(torch.nn.utils.clip_grad, name, lambda *arguments: False)
+    weight = torch.ones(1, requires_grad=True)
+    weight.sum().backward()
+    with pytest.raises(RuntimeError, match="foreach"):
+        torch.nn.utils.clip_grad_norm_([weight], 1, foreach=True)
+
+    imitate = {"agent": "explorer", "steps": ROLLOUT}
+    config = tiny(network={"hidden": [8], "memory": 4}, league={}, imitate=imitate)
+    on_mps = config | {"device": "MPS", "precision": "auto"}
+    with MockMps() as mps:
+        train(on_mps, tmp_path / "mps", listener=stop_at(ROLLOUT), callbacks=lambda *_: True)
+        assert train(on_mps, tmp_path / "mps", resume=True).finished
+    assert mps.moves > 100
+    train(config, tmp_path / "cpu")
+    assert same_tensors(*(tmp_path / each / "checkpoint.safetensors" for each in ("mps", "cpu")))
+
+
+@pytest.mark.parametrize(("has_cuda", "device"), [(True, "cuda"), (False, "cpu")])
+def test_auto_means_cuda_if_there_is_one(has_cuda, device, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: has_cuda)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"amx_tile": True}, raising=False)
+    config = read_config({"game": "labyrinth", "device": "auto"})
+    assert (device_of(config), uses_bfloat16(config)) == (device, not has_cuda)
+
+
+@pytest.mark.parametrize(
+    ("offered", "expected"),
+    [
+        ({"get_capabilities": lambda: {"avx512_bf16": True}}, True),
+        ({"get_capabilities": lambda: {"neon": True}}, False),
+        ({"_is_amx_tile_supported": lambda: True}, True),
+        ({}, False),
+    ],
+)
+def test_bfloat16_is_detected_by_whatever_torch_offers(offered, expected, monkeypatch):
+    for name in ("get_capabilities", "_is_amx_tile_supported", "_is_avx512_bf16_supported"):
+        monkeypatch.delattr(torch.cpu, name, raising=False)
+    for name, function in offered.items():
+        monkeypatch.setattr(torch.cpu, name, function, raising=False)
+    assert cpu_has_bfloat16() is expected
