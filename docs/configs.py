@@ -44,6 +44,26 @@ mazemage train my-run.yaml --out runs/mine --set seed=3 --set ppo.gamma=0.99 --s
 `--set` takes a dotted key, or the name of a [game option](rules.md). An opponent is a
 [built-in agent](agents.md), or the path of a run or a bot. A config never imports code.
 Steps count the learner's decisions, summed over all envs.
+
+## Keys from SB3 and RL Zoo
+
+These forms are read too, in a file and in `--set`. Giving one setting in two forms is an error.
+
+| written | read as |
+|---|---|
+| a dotted key, such as `ppo.gamma: 0.9` | `ppo: {gamma: 0.9}` |
+| a key of `ppo`, `network` or the game's options at the top level | that key in its section |
+| `n_timesteps`, `total_timesteps`, `timesteps` | `steps` |
+| `n_envs`, `num_envs` | `envs` |
+| `opponent` | `opponents` |
+| `lr` | `ppo.learning_rate` |
+| `policy: MlpPolicy`, `policy: CnnPolicy` | `network.kind`: `mlp`, `conv` |
+| `net_arch` as a list, also under `policy_kwargs` | `network.hidden` |
+| `n_eval_episodes`, `eval_episodes`; `against` | `evaluation.games`; `evaluation.against` |
+| `normalize: false`, `use_sde: false` | nothing, as both are always off |
+
+Other SB3 keys are refused with the key to use instead. So is a schedule such as `lin_3e-4`: write
+`learning_rate: 3e-4` and `anneal_to: 0`, which anneals `ent_coef` too.
 """
 SECTIONS = {
     "Top level": Config,

@@ -58,6 +58,7 @@ def small_config(config):
     return config.model_copy(
         update={
             "steps": steps,
+            "imitate": config.imitate and config.imitate.model_copy(update={"steps": steps // 2}),
             "envs": min(config.envs, max(MOST_ENVS, len(config.variants))),
             "evaluation": config.evaluation.model_copy(
                 update={"games": games, "every": MOST_STEPS}

@@ -29,6 +29,7 @@ class MockMps(TorchFunctionMode):
         return result
 
 
+@pytest.mark.slow
 def test_a_run_on_a_mock_of_mps_trains_and_resumes(tmp_path, monkeypatch):
     # torch has no `foreach` kernels for mps.
     for name in ("_has_foreach_support", "_device_has_foreach_support"):

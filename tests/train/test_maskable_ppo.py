@@ -22,6 +22,8 @@ from mazemage.train import train
 from mazemage.train.config import read_config
 from mazemage.train.trainer import Trainer
 
+pytestmark = pytest.mark.filterwarnings("ignore:rich is experimental")
+
 ENVS = 16
 # One minibatch, so that the order of the samples does not matter.
 PPO = {

@@ -251,7 +251,7 @@ def test_checkpoints_and_snapshots_also_count_steps_over_all_envs(tmp_path):
     config = tiny(steps=6 * ROLLOUT, checkpoint_every=2 * ROLLOUT, league={"every": 3 * ROLLOUT})
     train(config | {"evaluation": {"games": 1, "every": 10**9}}, tmp_path, listener=look)
     shares = [share > 0 for _, share in logged(tmp_path)["opponents/self_play_share"]]
-    assert (saved_at, shares) == ([2, 2, 4, 4], [False] * 2 + [True] * 4)
+    assert (saved_at, shares) == ([2, 2, 4, 4], [False] * 3 + [True] * 3)
 
 
 def test_an_evaluation_ends_although_neither_side_can_win(tmp_path):

@@ -30,6 +30,7 @@ def unbroken(tmp_path_factory):
     return train(tiny(**EVERYTHING), tmp_path_factory.mktemp("unbroken")).folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", [16, ROLLOUT, ROLLOUT + 48, 3 * ROLLOUT + 16, 4 * ROLLOUT])
 def test_a_callback_that_stops_leaves_a_bot_and_resumes_as_if_unbroken(step, unbroken, tmp_path):
     stop = At(step, lambda model: False)
@@ -73,6 +74,7 @@ AS_OPPONENT, AS_TEACHER = (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", [AS_OPPONENT, AS_TEACHER])
 @pytest.mark.parametrize("agent", [FirstLegal, FirstLegal(), Counting, Counting()])
 def test_a_run_with_a_users_class_resumes_and_exactly_if_it_keeps_no_state(agent, role, tmp_path):
@@ -123,6 +125,7 @@ FAULTS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize(("role", "fault", "message"), FAULTS)
 def test_a_fault_in_users_code_keeps_the_last_checkpoint(role, fault, message, tmp_path):
@@ -153,6 +156,7 @@ def test_a_fault_in_users_code_keeps_the_last_checkpoint(role, fault, message, t
     assert train(config, tmp_path, resume=True, **arguments).finished
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("room", [0, 1, 45, -1])
 def test_a_full_disk_under_tensorboard_is_one_message(room, cli, tmp_path, monkeypatch):
     """The disk fills as the log opens, in the middle, or at the very last record."""

@@ -46,6 +46,7 @@ def test_init_takes_a_shipped_bot_and_with_it_the_observation_and_network(tmp_pa
     assert same_weights(bot, shipped)
 
 
+@pytest.mark.slow
 def test_a_resumed_run_keeps_its_own_weights_and_needs_the_init_no_more(first, tmp_path):
     start = shutil.copytree(first, tmp_path / "start")
     config = tiny(init=start, observation="map")
@@ -109,12 +110,32 @@ def test_imitation_learns_the_teachers_choices_and_a_value_function(tmp_path):
         imitate={"agent": "explorer", "steps": steps},
         evaluation={"games": 200, "against": "random", "every": steps},
     )
-    run = train(config, tmp_path)
+    played = []
+
+    def keep(variables, _):
+        played.append((variables["values"][:, 0].numpy(), variables["rewards"], variables["dones"]))
+        return True
+
+    run = train(config, tmp_path, callbacks=keep)
     curves = {tag: [value for _, value in points] for tag, points in logged(tmp_path).items()}
     assert curves["imitation/loss"][-1] < 0.6 * curves["imitation/loss"][0]
-    assert curves["train/explained_variance"][-1] > max(curves["train/explained_variance"][0], 0.3)
+    # Against the returns that really followed, since TD targets would flatter the values.
+    pairs, returns = [], np.full(128, np.nan)
+    for values, rewards, dones in reversed(played[-100:]):
+        returns = rewards + 0.98 * np.where(dones, 0, returns)
+        pairs += zip(values[~np.isnan(returns)], returns[~np.isnan(returns)], strict=True)
+    assert np.corrcoef(np.transpose(pairs))[0, 1] > 0.25
     assert "train/policy_gradient_loss" not in curves
     assert run.curve[-1]["win_rate"]["random"] > 0.95
+
+
+@pytest.mark.slow
+def test_a_sweep_sends_the_init_and_the_teacher_to_its_runs(first, cli, tmp_path):
+    imitate = {"agent": "planner", "steps": ROLLOUT}
+    config = tiny(init=str(first), observation="map", imitate=imitate)
+    (file := tmp_path / "my.yaml").write_text(json.dumps(config))
+    assert cli("sweep", file, "--seeds", 1, "--threads", 1, "--out", tmp_path / "out").code == 0
+    assert load_agent(tmp_path / "out" / "seed-0").manifest.imitated == ["explorer", "planner"]
 
 
 def test_imitation_counts_among_the_runs_steps_and_ppo_has_the_rest(tmp_path):
@@ -125,6 +146,7 @@ def test_imitation_counts_among_the_runs_steps_and_ppo_has_the_rest(tmp_path):
     assert run.steps == 4 * ROLLOUT
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [1, 2, 3])
 @pytest.mark.parametrize("teacher", ["planner", "memory"])
 def test_a_run_that_imitates_resumes_exactly(teacher, stop, tmp_path):

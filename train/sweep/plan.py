@@ -13,7 +13,7 @@ from mazemage.common.errors import FaultError, InputError, plain_name, quoted, w
 from mazemage.common.io.disk import expanded
 from mazemage.common.io.documents import Source, read_document
 from mazemage.common.io.schema import FORMAT, MAX_SEED, Format, Schema, Seed
-from mazemage.train.config import Config, read_config
+from mazemage.train.config import Config, key_reader, read_config
 
 MAX_RUNS = 10_000
 _NOT_SEARCHED = {
@@ -116,9 +116,8 @@ class Plan:
 
 def _check_space(plan: Plan, source: Source) -> None:
     """Try every extreme in the base config, so that a mistake shows before any training."""
-    options = type(plan.base.game_config.options).model_fields
     for key, value in plan.extremes():
-        top = "options" if key in options else key.partition(".")[0]
+        top = key_reader(plan.base.game, source).place_of(key)[0]
         try:
             if top in _NOT_SEARCHED:
                 raise InputError(f"{quoted(key)} cannot be searched: {_NOT_SEARCHED[top]}")
@@ -135,7 +134,7 @@ def _check_numeric(config: Any, key: str) -> None:
 
 
 def _value_at(config: Any, key: str) -> Any:
-    return reduce(getitem, map(plain_name, key.split(".")), config)
+    return reduce(getitem, key_reader(config["game"], Source()).place_of(key), config)
 
 
 def read_plan(

@@ -137,6 +137,7 @@ def test_the_command_that_it_prints_trains_the_best_trial_on_other_seeds(sweep, 
         ("seed: [1, 2]", "use --seeds"),
         ("walls: [19, 24]", "scored under the options"),
         ("evaluation.games: [1, 2]", "scored alike"),
+        ("n_eval_episodes: [1, 2]", "scored alike"),
     ],
 )
 def test_a_bad_space_is_refused_with_its_line(line, message, sweep, tmp_path):
@@ -146,6 +147,12 @@ def test_a_bad_space_is_refused_with_its_line(line, message, sweep, tmp_path):
     assert "search.yaml, line 3: " in refused.err
     assert message in refused.err
     assert not (tmp_path / "out").exists()
+
+
+def test_a_searched_key_may_be_written_as_in_sb3(tmp_path):
+    space = {"gamma": {"low": 0, "high": 1}, "n_envs": {"low": 2, "high": 8}}
+    plan = read_plan(search_file(tmp_path, space), {}, config_path)
+    assert [plan.takes_whole_numbers(key, 1) for key in space] == [False, True]
 
 
 def test_bad_arguments_are_refused_before_any_work(sweep, tmp_path, monkeypatch):
