@@ -36,7 +36,7 @@ class Player:
     frames: list[dict[str, Any]] = field(default_factory=list)
     replies: list[float] = field(default_factory=list)
 
-    def ask(self, method: str, path: str, body: Any = None) -> Any:
+    def send(self, method: str, path: str, body: Any = None) -> Any:
         """Send a request on this player's own connection."""
         self.connection.request(method, f"/api/{path}", body and json.dumps(body).encode())
         response = self.connection.getresponse()
@@ -45,34 +45,34 @@ class Player:
             raise SystemExit(f"{path}: {answer}")
         return answer
 
-    def sit_down(self, game: str, bot: str) -> None:
-        """Deal a game, and wait for the first turn."""
+    def start_game(self, game: str, bot: str) -> None:
+        """Start a game, and wait for the first turn."""
         self.connection = HTTPConnection(LOOPBACK, self.port, timeout=300)
-        wish = {"game": game, "seats": [{}, {"bot": bot}], "seed": self.seed}
-        self.id = self.ask("POST", "games", wish)["id"]
-        self.frames = [self.ask("GET", f"games/{self.id}")["frame"]]
+        request = {"game": game, "seats": [{}, {"bot": bot}], "seed": self.seed}
+        self.id = self.send("POST", "games", request)["id"]
+        self.frames = [self.send("GET", f"games/{self.id}")["frame"]]
         self.wait_for_bot()
-        # The server drops a connection that idles while the others sit down.
+        # The server drops a connection that idles while the others start.
         self.connection.close()
 
     def wait_for_bot(self) -> None:
         """Ask for the bot's moves, as the page does."""
         while (state := self.frames[-1]["state"])["player"] and not state["over"]:
-            self.frames += self.ask(
+            self.frames += self.send(
                 "POST", f"games/{self.id}/bots", {"moves": len(self.frames) - 1}
             )
 
     def play(self, moves: int, pause: float) -> None:
         """Make so many moves, thinking before each for `pause` seconds on average."""
-        chance = random.Random(self.seed)
+        rng = random.Random(self.seed)
         for _ in range(moves):
             if self.frames[-1]["state"]["over"]:
                 return
-            time.sleep(chance.uniform(0, 2 * pause))
-            action = chance.choice(self.frames[-1]["ways"])["actions"][0]
+            time.sleep(rng.uniform(0, 2 * pause))
+            action = rng.choice(self.frames[-1]["ways"])["actions"][0]
             start = time.perf_counter()
             move = {"moves": len(self.frames) - 1, "action": action}
-            self.frames += self.ask("POST", f"games/{self.id}/moves", move)
+            self.frames += self.send("POST", f"games/{self.id}/moves", move)
             self.wait_for_bot()
             self.replies.append(time.perf_counter() - start)
 
@@ -90,11 +90,11 @@ class Player:
 def measure(port: int, folder: Path, given: argparse.Namespace) -> dict[str, Any]:
     """Play all the games at once."""
     warm = Player(port, given.games)
-    warm.sit_down(given.game, given.bot)
+    warm.start_game(given.game, given.bot)
     warm.play(10, 0)
     players = [Player(port, seed) for seed in range(given.games)]
     with ThreadPoolExecutor(given.games) as pool:
-        list(pool.map(lambda player: player.sit_down(given.game, given.bot), players))
+        list(pool.map(lambda player: player.start_game(given.game, given.bot), players))
         start = time.perf_counter()
         list(pool.map(lambda player: player.play(given.moves, given.pause), players))
         seconds = time.perf_counter() - start

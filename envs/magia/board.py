@@ -16,8 +16,7 @@ from mazemage.common.errors import (
     quoted,
     suggestion,
 )
-from mazemage.common.io.disk import PathLike
-from mazemage.common.io.documents import MAX_BYTES, Source, read_document
+from mazemage.common.io.documents import Source
 from mazemage.common.io.schema import FORMAT, Format, Schema, Title
 from mazemage.common.io.text import plain_number
 from mazemage.envs.magia.constants import (
@@ -170,10 +169,9 @@ class Board(Schema):
         return self.model_dump_json()
 
     @classmethod
-    def read(cls, path: PathLike, limit: int = MAX_BYTES) -> Self:
-        """Read a board's file, and remember its lines for `refuse`."""
-        data, source = read_document(path, limit)
-        board = cls.check(data, source)
+    def check(cls, data: Any, source: Source | None = None, *, files: bool = True) -> Self:
+        """Check a board, and remember its file's lines for `refuse`."""
+        board = super().check(data, source, files=files)
         board._source = source
         return board
 

@@ -1,45 +1,70 @@
-"""What a request may say, and how it is refused."""
+"""What a request may say, and what a record's notes say of the players."""
 
+import unicodedata
 from collections.abc import Mapping
-from http import HTTPStatus
 from itertools import zip_longest
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field
 
 from mazemage.common.errors import FaultError, InputError
-from mazemage.common.io.schema import Schema, Seed
+from mazemage.common.io.schema import MAX_SEED, Schema, Seed
 from mazemage.envs.engine.state import MAX_SEATS
+from mazemage.play.web.refusals import Code, RefusalError
 
 MAX_NAME = 40
+_CONTROL_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
+# These would turn round the text that follows a name.
+_DIRECTION_OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
 
-class RefusalError(InputError):
-    """Bad input with a status of its own. Any other `InputError` is a 400."""
-
-    def __init__(self, status: HTTPStatus, message: str) -> None:
-        super().__init__(message)
-        self.status = status
-
-
-def _printable(text: str) -> str:
-    if not text.isprintable():
-        raise FaultError("a name cannot hold control characters.")
-    return text
+def _checked_name(name: str) -> str:
+    # Not `str.isprintable`: it refuses no-break spaces, and joined or recent emoji.
+    for char in name:
+        if (
+            unicodedata.category(char) in _CONTROL_CATEGORIES
+            or unicodedata.bidirectional(char) in _DIRECTION_OVERRIDES
+        ):
+            raise FaultError("a name cannot hold control characters.")
+    return name
 
 
 Count = Annotated[int, Field(ge=0, le=10**9)]
 
 
+class Form(Schema):
+    """A request's body."""
+
+    @classmethod
+    def from_request(cls, data: Any) -> Self:
+        """Check a body. A fault in what a player types is refused with a code of its own."""
+        try:
+            return cls.check(data)
+        except InputError as error:
+            values: dict[str, Any]
+            match error.fault and (error.fault.kind, *error.fault.place):
+                case ("string_too_long", "seats", int(seat), "name"):
+                    code, values = Code.NAME_TOO_LONG, {"player": seat + 1, "max": MAX_NAME}
+                case ("value_error" | "string_unicode", "seats", int(seat), "name"):
+                    code, values = Code.NAME_CONTROL_CHARACTER, {"player": seat + 1}
+                case (_, "seed"):
+                    # As text, since a JavaScript number would round it.
+                    values = {"field": "seed", "min": 0, "max": str(MAX_SEED)}
+                    code = Code.OUT_OF_RANGE
+                case _:
+                    raise
+            raise RefusalError(code, str(error), **values) from None
+
+
 class Seat(Schema):
     """Who sits in one seat."""
 
-    name: Annotated[str, Field(max_length=MAX_NAME), AfterValidator(_printable)] = ""
+    name: Annotated[str, Field(max_length=MAX_NAME), AfterValidator(_checked_name)] = ""
     bot: Annotated[str, Field(min_length=1, max_length=1000)] | None = None
-    """One of the bots on offer, or None for a person."""
+    """The name of an agent on offer, or None for a person."""
 
 
-class Seating(Schema):
+class Seating(Form):
     """Who plays."""
 
     seats: list[Seat] = Field(min_length=1, max_length=MAX_SEATS)
@@ -59,14 +84,21 @@ def seats_in(notes: Mapping[str, Any]) -> list[Seat]:
         return []
 
 
+def memory_mode_in(notes: Mapping[str, Any]) -> bool:
+    """Tell from a record's `notes` whether its game is in memory mode."""
+    return notes.get("memory") is True
+
+
 class NewGame(Seating):
-    """A game to deal. The seats set the number of players."""
+    """A game to start. The seats set the number of players."""
 
     game: str
     options: dict[str, Any] = Field(default_factory=dict)
     documents: dict[str, Any] = Field(default_factory=dict)
     """Options that are files: a file's text, or true for the one given on the command line."""
     seed: Seed | None = None
+    memory: bool = False
+    """Whether the players must remember what has been found, as at a real board."""
 
 
 class TakeOver(Seating):
@@ -75,7 +107,7 @@ class TakeOver(Seating):
     moves: Count
 
 
-class Move(Schema):
+class Move(Form):
     """A person's move."""
 
     moves: Count
@@ -83,7 +115,7 @@ class Move(Schema):
     action: int
 
 
-class BotsTurn(Schema):
+class BotsTurn(Form):
     """A request to let the bots move."""
 
     moves: Count

@@ -1,14 +1,14 @@
 """Keeps other sites' pages and oversized requests away from the routes."""
 
-from http import HTTPStatus
+import json
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mazemage.common.errors import InputError
-from mazemage.play.web.forms import RefusalError
+from mazemage.play.web.refusals import Code, RefusalError
 
 MAX_BODY_BYTES = 2**20
 _HEADERS = {
@@ -19,11 +19,14 @@ _HEADERS = {
 }
 
 
-def refusal(error: InputError) -> JSONResponse:
+def refusal_response(error: InputError) -> Response:
     """Answer bad input."""
-    status = error.status if isinstance(error, RefusalError) else HTTPStatus.BAD_REQUEST
+    if not isinstance(error, RefusalError):
+        error = RefusalError(Code.BAD_REQUEST, str(error))
+    body = {"error": str(error), "code": error.code, "values": error.values}
     # The message may quote a lone surrogate, which JSON can carry in but UTF-8 cannot carry out.
-    return JSONResponse({"error": str(error).encode(errors="replace").decode()}, status)
+    content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
+    return Response(content, error.status, media_type="application/json")
 
 
 def _host_name(host: str) -> str | None:
@@ -39,11 +42,11 @@ def _check_sender(scope: Scope) -> None:
     # Any other name could be another site's, pointed at this machine.
     if _host_name(host) not in ("localhost", "127.0.0.1", "::1", scope["server"][0]):
         cause = "this server does not go by that host name. Use the address that it printed."
-        raise RefusalError(HTTPStatus.FORBIDDEN, cause)
-    from_afar = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        raise RefusalError(Code.FOREIGN_REQUEST, cause)
+    cross_site = headers.get("sec-fetch-site") in ("cross-site", "same-site")
     foreign = headers.get("origin", f"http://{host}") != f"http://{host}"
-    if foreign or (from_afar and scope["path"].startswith("/api/")):
-        raise RefusalError(HTTPStatus.FORBIDDEN, "requests from other sites' pages are refused.")
+    if foreign or (cross_site and scope["path"].startswith("/api/")):
+        raise RefusalError(Code.FOREIGN_REQUEST, "requests from other sites' pages are refused.")
 
 
 async def _whole_body(receive: Receive) -> Message:
@@ -52,7 +55,7 @@ async def _whole_body(receive: Receive) -> Message:
         body += message.get("body", b"")
         if len(body) > MAX_BODY_BYTES:
             cause = f"the request is over the limit of {MAX_BODY_BYTES // 2**20} MiB."
-            raise RefusalError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, cause)
+            raise RefusalError(Code.TOO_LARGE, cause, max=MAX_BODY_BYTES // 2**20)
         if not message.get("more_body"):
             return {"type": "http.request", "body": bytes(body)}
     raise InputError("the request was cut short.")
@@ -78,7 +81,7 @@ class Guard:
             _check_sender(scope)
             unread = [await _whole_body(receive)]
         except InputError as error:
-            await refusal(error)(scope, receive, send_with_headers)
+            await refusal_response(error)(scope, receive, send_with_headers)
             return
 
         async def receive_again() -> Message:

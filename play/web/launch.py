@@ -14,7 +14,7 @@ from mazemage.common.errors import InputError, quoted, whole_number
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.play.web.games import presented_games
-from mazemage.play.web.lobby import Lobby
+from mazemage.play.web.manager import SessionManager
 from mazemage.play.web.server import create_app
 
 LOOPBACK = "127.0.0.1"
@@ -52,10 +52,10 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def server_for(lobby: Lobby) -> uvicorn.Server:
+def server_for(manager: SessionManager) -> uvicorn.Server:
     """Make a server, to be run on a socket from `listen`."""
     config = uvicorn.Config(
-        create_app(lobby),
+        create_app(manager),
         log_level="warning",
         lifespan="off",
         proxy_headers=False,
@@ -78,21 +78,21 @@ def serve(
     """Serve the page until interrupted.
 
     The form for a new game starts from `setting` and has `against` in the other seats, None being
-    a person. `seed` deals the first game. With a `record`, the page opens on a replay of that, or
+    a person. `seed` seeds the first game. With a `record`, the page opens on a replay of that, or
     plays on from its end if `resume` is set.
     """
     if game_config and game_config.spec.name not in presented_games():
         raise InputError(f"the page cannot draw {game_config.spec.title}. Leave out --web.")
-    lobby = Lobby(game_config, against, seed)
+    manager = SessionManager(game_config, against, seed)
     with listen(host, port) as listener:
         address = address_of(listener)
         if record is not None:
-            address += f"#/game/{lobby.open_record(record, resume=resume).id}"
-        server = server_for(lobby)
+            address += f"#/game/{manager.open_record(record, resume=resume).id}"
+        server = server_for(manager)
         if not ip_address(host).is_loopback:
             print("Anyone who can reach this port can play, download and delete your games.")
         print(f"Playing at {address} (Ctrl+C stops the server)", flush=True)
-        Thread(target=lobby.warm_up, daemon=True).start()
+        Thread(target=manager.warm_up, daemon=True).start()
         if open_browser:
             # A text browser would hold the call until it is closed.
             Thread(target=webbrowser.open, args=(address,), daemon=True).start()

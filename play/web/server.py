@@ -12,19 +12,20 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from mazemage.common.errors import InputError
-from mazemage.common.io.documents import Source, parse
-from mazemage.common.io.text import decode
+from mazemage.common.io.documents import Source
 from mazemage.play.web import coach
 from mazemage.play.web.forms import BotsTurn, Move, NewGame, TakeOver
-from mazemage.play.web.guard import Guard, refusal
-from mazemage.play.web.lobby import Lobby
+from mazemage.play.web.guard import Guard, refusal_response
+from mazemage.play.web.manager import SessionManager
+from mazemage.play.web.refusals import RefusalError, file_refusal, parse_upload
+from mazemage.play.web.review import review
 
 STATIC = Path(__file__).with_name("static")
 
 
-async def _lobby(request: Request) -> Lobby:
-    lobby: Lobby = request.app.state.lobby
-    return lobby
+async def _manager(request: Request) -> SessionManager:
+    manager: SessionManager = request.app.state.manager
+    return manager
 
 
 async def _content(request: Request) -> bytes:
@@ -38,119 +39,149 @@ async def _json(request: Request) -> Any:
         raise InputError("the request's body must be JSON.") from None
 
 
-OurLobby = Annotated[Lobby, Depends(_lobby)]
+Manager = Annotated[SessionManager, Depends(_manager)]
 Content = Annotated[bytes, Depends(_content)]
 Data = Annotated[Any, Depends(_json)]
 api = APIRouter(prefix="/api")
 
 
 @api.get("/menu")
-def menu(lobby: OurLobby) -> Response:
+def menu(manager: Manager) -> Response:
     """Give the games, options and bots on offer."""
-    return JSONResponse(lobby.menu)
+    return JSONResponse(manager.menu)
 
 
 @api.get("/games")
-def stored_games(lobby: OurLobby) -> Response:
+def stored_games(manager: Manager) -> Response:
     """List the stored games."""
-    return JSONResponse(lobby.store.summaries())
+    return JSONResponse(manager.folder.summaries())
 
 
 @api.post("/games")
-def deal(lobby: OurLobby, data: Data) -> Response:
+def create(manager: Manager, data: Data) -> Response:
     """Start a game."""
-    return JSONResponse({"id": lobby.deal(NewGame.check(data)).id}, HTTPStatus.CREATED)
+    return JSONResponse({"id": manager.create(NewGame.from_request(data)).id}, HTTPStatus.CREATED)
+
+
+def _with_line(error: InputError, source: Source) -> InputError:
+    """Add the line to a fault that was found in a file's data, apart from its text."""
+    if not (fault := error.fault):
+        return error
+    return source.error(fault.place, fault.cause, fault.kind)
 
 
 @api.post("/records")
-def open_record(lobby: OurLobby, content: Content) -> Response:
+def open_record(manager: Manager, content: Content) -> Response:
     """Open the record that is the request's body."""
-    table = lobby.open_record(parse(decode(content), Source("record")))
-    return JSONResponse({"id": table.id}, HTTPStatus.CREATED)
+    source = Source("record")
+    data = parse_upload(content, source)
+    try:
+        session = manager.open_record(data)
+    except RefusalError:
+        raise
+    except InputError as error:
+        raise file_refusal(_with_line(error, source), source.name) from None
+    return JSONResponse({"id": session.id}, HTTPStatus.CREATED)
 
 
 @api.get("/games/{id}")
-def game(lobby: OurLobby, id: str) -> Response:
+def game(manager: Manager, id: str) -> Response:
     """Give a game as it stands."""
-    return JSONResponse(lobby.describe(lobby.table(id)))
+    return JSONResponse(manager.describe(manager.session(id)))
 
 
 @api.delete("/games/{id}")
-def delete(lobby: OurLobby, id: str) -> Response:
+def delete(manager: Manager, id: str) -> Response:
     """Delete a game."""
-    lobby.store.delete(id)
+    manager.folder.delete(id)
     return JSONResponse({"id": id})
 
 
 @api.post("/games/{id}/moves")
-def move(lobby: OurLobby, id: str, data: Data) -> Response:
+def move(manager: Manager, id: str, data: Data) -> Response:
     """Play a person's move."""
-    wish, table = Move.check(data), lobby.table(id)
-    table.play(wish.moves, wish.action)
-    return JSONResponse(table.frames_after(wish.moves))
+    request, session = Move.from_request(data), manager.session(id)
+    session.play(request.moves, request.action)
+    return JSONResponse(session.frames_after(request.moves))
 
 
 @api.post("/games/{id}/bots")
-def let_bots_move(lobby: OurLobby, id: str, data: Data) -> Response:
+def let_bots_move(manager: Manager, id: str, data: Data) -> Response:
     """Let the bots move, and give all that has happened since. Asking twice does no harm."""
-    wish, table = BotsTurn.check(data), lobby.table(id)
-    lobby.let_bots_move(table, wish)
-    return JSONResponse(table.frames_after(wish.moves))
+    request, session = BotsTurn.from_request(data), manager.session(id)
+    manager.let_bots_move(session, request)
+    return JSONResponse(session.frames_after(request.moves))
 
 
 @api.get("/games/{id}/positions/{moves}")
-def position(lobby: OurLobby, id: str, moves: int) -> Response:
+def position(manager: Manager, id: str, moves: int) -> Response:
     """Give a position of a game's past."""
-    return JSONResponse(lobby.table(id).frame_with_past(moves))
+    session = manager.session(id)
+    session.check_visible(moves)
+    return JSONResponse(session.frame_with_past(moves))
 
 
 @api.get("/games/{id}/positions/{moves}/advice")
-def advice(lobby: OurLobby, id: str, moves: int, bot: str) -> Response:
-    """Ask a bot about a position."""
-    table = lobby.table(id)
-    return JSONResponse(coach.advice(table, moves, lobby.bots.seat(bot, table.game_config, seed=0)))
+def advice(manager: Manager, id: str, moves: int, bot: str) -> Response:
+    """Ask an agent about a position."""
+    session = manager.session(id)
+    return JSONResponse(
+        coach.advice(session, moves, manager.agents.make(bot, session.game_config, seed=0))
+    )
+
+
+@api.get("/games/{id}/positions/{moves}/decision")
+def decision(manager: Manager, id: str, moves: int) -> Response:
+    """Give what the bot that moves in a position made of it."""
+    return JSONResponse(coach.decision(manager.session(id), moves, manager.agents))
+
+
+@api.get("/games/{id}/positions/{moves}/outlook")
+def outlook(manager: Manager, id: str, moves: int) -> Response:
+    """Estimate how the player to move stands."""
+    return JSONResponse(coach.outlook(manager.session(id), moves))
 
 
 @api.get("/games/{id}/review")
-def review(lobby: OurLobby, id: str) -> Response:
-    """Judge a finished game's decisions."""
-    return JSONResponse(coach.review(lobby.table(id)))
+def game_review(manager: Manager, id: str) -> Response:
+    """Review a finished game's decisions."""
+    return JSONResponse(review(manager.session(id)))
 
 
 @api.post("/games/{id}/copies")
-def take_over(lobby: OurLobby, id: str, data: Data) -> Response:
+def take_over(manager: Manager, id: str, data: Data) -> Response:
     """Start a new game from a position of this one."""
-    table = lobby.take_over(lobby.table(id), TakeOver.check(data))
-    return JSONResponse({"id": table.id}, HTTPStatus.CREATED)
+    session = manager.take_over(manager.session(id), TakeOver.from_request(data))
+    return JSONResponse({"id": session.id}, HTTPStatus.CREATED)
 
 
 @api.post("/games/{id}/rematch")
-def rematch(lobby: OurLobby, id: str) -> Response:
-    """Deal a new game with this one's players and options."""
-    return JSONResponse({"id": lobby.rematch(lobby.table(id)).id}, HTTPStatus.CREATED)
+def rematch(manager: Manager, id: str) -> Response:
+    """Start a new game with this one's players and options."""
+    return JSONResponse({"id": manager.rematch(manager.session(id)).id}, HTTPStatus.CREATED)
 
 
 @api.get("/games/{id}/record")
-def record(lobby: OurLobby, id: str) -> Response:
-    """Give the record: the one response that holds a running game's secrets."""
-    table = lobby.table(id)
-    disposition = f'attachment; filename="{table.game_config.spec.name}-{table.id[:6]}.json"'
-    return JSONResponse(table.record(), headers={"content-disposition": disposition})
+def record(manager: Manager, id: str) -> Response:
+    """Give the record: the one response that holds what a running game hides."""
+    session = manager.session(id)
+    disposition = f'attachment; filename="{session.game_config.spec.name}-{session.id[:6]}.json"'
+    return JSONResponse(session.record(), headers={"content-disposition": disposition})
 
 
 async def _refuse(request: Request, error: Any) -> Response:
     if isinstance(error, RequestValidationError):
         fault = error.errors()[0]
         error = InputError(f'"{fault["loc"][-1]}": {fault["msg"]}.')
-    return refusal(error)
+    return refusal_response(error)
 
 
-def create_app(lobby: Lobby) -> FastAPI:
+def create_app(manager: SessionManager) -> FastAPI:
     """Make the application: the routes and the page, behind the guard."""
     # Windows' registry may call scripts plain text, which browsers refuse to run as modules.
     mimetypes.add_type("text/javascript", ".js")
     app = FastAPI(openapi_url=None)
-    app.state.lobby = lobby
+    app.state.manager = manager
     app.include_router(api)
     app.mount("/", StaticFiles(directory=STATIC, html=True, follow_symlink=True))
     app.add_middleware(Guard)

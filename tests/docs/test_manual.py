@@ -118,7 +118,7 @@ def no_server(monkeypatch):
     listen = launch.listen
     monkeypatch.setattr(launch, "listen", lambda host, port: listen(launch.LOOPBACK, 0))
     monkeypatch.setattr(launch.webbrowser, "open", lambda address: None)
-    monkeypatch.setattr(launch.Lobby, "warm_up", lambda lobby: None)
+    monkeypatch.setattr(launch.SessionManager, "warm_up", lambda manager: None)
     monkeypatch.setattr(uvicorn.Server, "run", lambda server, sockets: None)
 
 

@@ -1,11 +1,19 @@
 """Real Chromium for tests. Import the `page` and `chromium` fixtures from here."""
 
+import json
 import os
 import shutil
 from contextlib import contextmanager
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+LAPTOP = {"viewport": {"width": 1366, "height": 625}}
+# Generous, since a first run compiles the rules, the searcher and the solver.
+_TIMEOUT_MS = 200_000
+expect.set_options(timeout=_TIMEOUT_MS)
+_WAITING = ".panel:is([data-phase=choose], [data-phase=roll], [data-phase=over])"
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 _QUIET = (
     "--disable-gpu",
@@ -32,8 +40,6 @@ def find_chromium():
 # Not for the whole session: Playwright keeps an event loop running in the thread that started it.
 @pytest.fixture(scope="module")
 def chromium():
-    from playwright.sync_api import sync_playwright
-
     path = find_chromium()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=list(_QUIET))
@@ -42,18 +48,51 @@ def chromium():
 
 
 @contextmanager
-def watched_page(chromium, **context):
-    """A fresh page. `page.errors` collects console errors, and must be empty at the end."""
+def watched_page(chromium, *, refusals=False, **context):
+    """A fresh page. `page.errors` collects console errors, and must be empty at the end.
+
+    With `refusals`, Chromium's notes on refused requests are expected.
+    """
     with chromium.new_context(**context) as fresh:
         page = fresh.new_page()
+        page.set_default_timeout(_TIMEOUT_MS)
         page.errors = errors = []
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("console", lambda said: said.type == "error" and errors.append(said.text))
         yield page
-        assert errors == []
+        assert [each for each in errors if not (refusals and "Failed to load" in each)] == []
 
 
 @pytest.fixture
 def page(chromium):
     with watched_page(chromium) as opened:
         yield opened
+
+
+def visit(page, client, id=None, **preferences):
+    """Open the first screen or a game, by default with no animation."""
+    chosen = json.dumps(json.dumps({"speed": "instant"} | preferences))
+    page.add_init_script(f"if (location.host) localStorage.mazemage ??= {chosen}")
+    page.emulate_media(reduced_motion="reduce")
+    page.goto(client.address + (f"#/game/{id}" if id else ""))
+
+
+def phase(page):
+    """Wait until the page needs the player, and say what for."""
+    return page.locator(_WAITING).get_attribute("data-phase")
+
+
+def game_id(page):
+    page.wait_for_url("**/game/*")
+    return page.url.rpartition("/")[2]
+
+
+@contextmanager
+def held_requests(page, pattern):
+    """Hold back matching requests within the block, as a slow server would."""
+    held, holding = [], [True]
+    page.route(pattern, lambda route: held.append(route) if holding else route.continue_())
+    yield held
+    holding.clear()
+    for route in held:
+        route.continue_()

@@ -91,11 +91,11 @@ def the_server():
     games.register_presenter("pig", pig.presenter.PRESENTER)
     with serving() as client:
         assert "pig" in [game["name"] for game in client.json("GET", "menu")["games"]]
-        id = client.deal("pig", seed=1, seats=[PERSON, PERSON])
+        id = client.create("pig", seed=1, seats=[PERSON, PERSON])
         assert "setup" not in client.frame(id)
         assert client.json("GET", f"games/{id}/positions/0/advice?bot=steady")["best"] == ROLL
         assert client.move(id, 0, HOLD).json()[0]["events"][0]["kind"] == "bank"
-        end = client.let_bots_finish(client.deal("pig", seats=[{"bot": "steady"}] * 2, seed=1))
+        end = client.let_bots_finish(client.create("pig", seats=[{"bot": "steady"}] * 2, seed=1))
         assert end["setup"]["trap"] in end["state"]["suspects"]
 
 

@@ -8,9 +8,10 @@ import pytest
 
 import mazemage
 from mazemage.play.web.launch import address_of, listen, server_for
-from mazemage.play.web.lobby import Lobby
+from mazemage.play.web.manager import SessionManager
 
 PERSON = {}
+UP, RIGHT, DOWN, LEFT = range(4)
 
 
 class Client(httpx.Client):
@@ -19,13 +20,13 @@ class Client(httpx.Client):
         assert response.is_success, response.text
         return response.json()
 
-    def deal(self, game="labyrinth", seats=(PERSON, PERSON), **wish):
-        return self.json("POST", "games", {"game": game, "seats": list(seats), **wish})["id"]
+    def create(self, game="labyrinth", seats=(PERSON, PERSON), **request):
+        return self.json("POST", "games", {"game": game, "seats": list(seats), **request})["id"]
 
-    def stage(self, game, *bots):
+    def stage(self, game, *bots, **notes):
         """Go on with a game made in the test."""
-        record = game.record() | {"notes": {"seats": list(bots)}}
-        return self.lobby.open_record(record, resume=True).id
+        record = game.record() | {"notes": {"seats": list(bots), **notes}}
+        return self.app.state.manager.open_record(record, resume=True).id
 
     def frame(self, id):
         return self.json("GET", f"games/{id}")["frame"]
@@ -42,17 +43,20 @@ class Client(httpx.Client):
             frame = self.json("POST", f"games/{id}/bots", {"moves": frame["moves"]})[-1]
         return frame
 
+    def restart(self, *arguments, **keywords):
+        """Forget all but the disk, as if started again with these arguments."""
+        self.app.state.manager = SessionManager(*arguments, **keywords)
+
 
 @contextmanager
 def serving(*arguments, port=0, **keywords):
-    lobby = Lobby(*arguments, **keywords)
-    server = server_for(lobby)
+    server = server_for(SessionManager(*arguments, **keywords))
     with listen(port=port) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:
             with Client(base_url=address_of(listener), timeout=600, trust_env=False) as client:
-                client.lobby, client.address = lobby, address_of(listener)
+                client.app, client.address = server.config.app, address_of(listener)
                 yield client
         finally:
             server.should_exit = True
@@ -67,13 +71,28 @@ def played(game, agent, until=lambda state: False, seed=1, **options):
     return going
 
 
+def maze(*actions, walls=(), rolls=(3,), bag=(2,), **options):
+    """A Labyrinth in which the first seat starts, from cell 0, after these actions."""
+    setup = {"first": 0, "walls": list(walls), "bag": list(bag)}
+    game = mazemage.new_game("labyrinth", 1, setup=setup, rolls=rolls, **options)
+    for action in actions:
+        game.play(action)
+    return game
+
+
 @pytest.fixture(autouse=True)
 def data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("MAZEMAGE_DATA", str(tmp_path / "data"))
     return tmp_path / "data" / "games"
 
 
-@pytest.fixture
-def client(data_folder):
+@pytest.fixture(scope="module")
+def shared_server():
     with serving() as opened:
         yield opened
+
+
+@pytest.fixture
+def client(shared_server, data_folder):
+    shared_server.restart()
+    return shared_server

@@ -78,14 +78,23 @@ class Solution:
         return self.opening.turns_from_start(self.solitaire.options.triangles)
 
     @cached_property
+    def _costlier(self) -> "Solution | None":
+        """The solution in which a lost position costs twice as much, if there is such a position.
+
+        Play steers clear of lost positions just when their cost makes no difference.
+        """
+        give_up = self.table_cache.give_up
+        if self.table.bounds.max() < give_up:
+            return None
+        return Solution(self.solitaire, self.space.cap, self._progress, 2 * give_up)
+
+    @cached_property
     def expected_turns(self) -> float:
         """The optimum; infinity if even the best play may reach a position that cannot be won."""
-        turns, give_up = self._turns_from_start(), self.table_cache.give_up
-        if self.table.bounds.max() < give_up:
-            return turns
-        # The best play steers clear of lost positions just when their cost makes no difference.
-        costlier = Solution(self.solitaire, self.space.cap, self._progress, 2 * give_up)
-        return turns if costlier._turns_from_start() - turns < _SAME_OPTIMUM else math.inf
+        turns = self._turns_from_start()
+        if self._costlier and self._costlier._turns_from_start() - turns >= _SAME_OPTIMUM:
+            return math.inf
+        return turns
 
     @property
     def stopping_error(self) -> float:
@@ -100,6 +109,13 @@ class Solution:
             turns[opening] = self.opening.turns_after(probe, games.compress(opening))
         if not opening.all():
             turns[~opening] = turns_on_tracks(probe, self.table, games.compress(~opening))
+        return turns
+
+    def safe_turns_after(self, game_config: GameConfig, games: Array) -> Array:
+        """Be `turns_after`, with infinity for an action that may lead to a lost position."""
+        turns = self.turns_after(game_config, games)
+        if self._costlier:
+            turns[self._costlier.turns_after(game_config, games) >= turns + _SAME_OPTIMUM] = np.inf
         return turns
 
 

@@ -282,3 +282,14 @@ FORECAST = Observation(
     Forecast,
     _write,
 )
+
+
+def extra_turns(forecast: Array) -> Array:
+    """Read from one observation the turns to the target that each action adds to the best's.
+
+    An illegal action has infinity.
+    """
+    merits = forecast.view(FORECAST.dtype)[0]["merits"][_TIME]
+    with np.errstate(divide="ignore"):
+        turns: Array = _HALF_AT[_TIME] * (1 / merits - 1)
+    return turns

@@ -10,6 +10,15 @@ from mazemage.envs.core.game import View
 
 Way = dict[str, Any]
 """One thing that a player can choose: its `actions`, and what the page needs to draw it."""
+Event = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class MemoryMode:
+    """Removes what the players must remember for themselves."""
+
+    state: Callable[[dict[str, Any]], dict[str, Any]]
+    past_events: Callable[[list[Event]], list[Event]]
 
 
 @dataclass(frozen=True)
@@ -23,6 +32,16 @@ class Presenter:
     """What the player to move can choose."""
     beliefs: Callable[[View], list[dict[str, Any]]]
     """The chance of a wall at each place where nobody knows."""
+    turns_after: Callable[[View], dict[int, float]] | None = None
+    """The expected turns left after each legal action, for reviews: infinite if the game may then
+    be lost for good. With a `win_chance`, only their differences are used."""
+    win_chance: Callable[[View], float] | None = None
+    """The chance that the player to move wins."""
+    reviews_whole_turns: bool = False
+    """Whether a review adds up the decisions of a turn."""
+    bumps_known_wall: Callable[[View, list[Event]], bool] | None = None
+    """Whether the events that followed a position hold a bump into a wall already found."""
+    memory_mode: MemoryMode | None = None
 
 
 _registered: dict[str, Presenter] = {}

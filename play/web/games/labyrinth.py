@@ -1,13 +1,18 @@
 """The Labyrinth, for the page."""
 
+from copy import copy
+from functools import cache
 from typing import Any
 
 from mazemage.agents.labyrinth.beliefs import wall_probabilities
+from mazemage.agents.loading import load_agent
+from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game import View
 from mazemage.envs.labyrinth.grid import EDGE_CELLS, NEIGHBOUR, SIDE, Action
+from mazemage.envs.labyrinth.observations.forecast import extra_turns
 from mazemage.envs.labyrinth.options import WALL_COUNTS, LabyrinthOptions
 from mazemage.envs.labyrinth.render.symbols import SYMBOLS
-from mazemage.play.web.games import Presenter, Way
+from mazemage.play.web.games import Event, MemoryMode, Presenter, Way
 
 
 def _scene(options: LabyrinthOptions) -> dict[str, Any]:
@@ -33,6 +38,51 @@ def _beliefs(view: View) -> list[dict[str, Any]]:
     ]
 
 
+def _turns_after(view: View) -> dict[int, float]:
+    turns = extra_turns(view.observe(observation="forecast"))
+    return {action: float(turns[action]) for action in view.legal_actions()}
+
+
+@cache
+def _searcher() -> Agent:
+    return load_agent("search", "labyrinth")
+
+
+def _win_chance(view: View) -> float:
+    # A fresh copy draws the same mazes each time, so that a position always gets one answer.
+    searcher = copy(_searcher())
+    found = searcher.policy_and_value(searcher.input_for(view))
+    assert found is not None
+    # The value is the expected outcome: +1 for a win, and -1 shared among the others.
+    players: int = view.options["players"]
+    return (float(found[1][0]) * (players - 1) + 1) / players
+
+
+def _bumps_known_wall(view: View, events: list[Event]) -> bool:
+    bumped = [sorted((each["cell"], each["toward"])) for each in events if each["kind"] == "bump"]
+    return any(edge in view.state()["known_walls"] for edge in bumped)
+
+
+def _without_known_edges(state: dict[str, Any]) -> dict[str, Any]:
+    return state | {"known_walls": [], "known_open": []}
+
+
+def _without_places(events: list[Event]) -> list[Event]:
+    return [
+        {"seat": each["seat"], "kind": each["kind"]} if each["kind"] in ("bump", "stop") else each
+        for each in events
+        if each["kind"] != "step"
+    ]
+
+
 PRESENTER = Presenter(
-    {name: {"walls": count} for name, count in WALL_COUNTS.items()}, _scene, _ways, _beliefs
+    presets={name: {"walls": count} for name, count in WALL_COUNTS.items()},
+    scene=_scene,
+    ways=_ways,
+    beliefs=_beliefs,
+    turns_after=_turns_after,
+    win_chance=_win_chance,
+    reviews_whole_turns=True,
+    bumps_known_wall=_bumps_known_wall,
+    memory_mode=MemoryMode(_without_known_edges, _without_places),
 )

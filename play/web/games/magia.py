@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from mazemage.envs.core.game import Game, View, game_config_of, setup_of
+from mazemage.agents.magia.solver.solution import solution_of
+from mazemage.envs.core.game import Game, View, game_config_of, setup_of, views_of
 from mazemage.envs.magia.constants import POWERS, SPIRITS
 from mazemage.envs.magia.options import PRESETS, MagiaOptions
 from mazemage.envs.magia.render.layout import layout_of
@@ -143,7 +144,14 @@ def _beliefs(view: View) -> list[dict[str, Any]]:
     ]
 
 
+def _turns_after(view: View) -> dict[int, float]:
+    views = views_of(view)
+    solution = solution_of(views.game_config, view.player)
+    turns = solution.safe_turns_after(views.game_config, views.public)[0]
+    return {action: float(turns[action]) for action in view.legal_actions()}
+
+
 _SHORTEST_FIRST = {name: {"preset": name} | PRESETS[name] for name in reversed(PRESETS)}
 # The printed game has its walls in view. The option's own default is our variant, fog.
 _SHORTEST_FIRST["rules"]["walls"] = "visible"
-PRESENTER = Presenter(_SHORTEST_FIRST, _scene, _ways, _beliefs)
+PRESENTER = Presenter(_SHORTEST_FIRST, _scene, _ways, _beliefs, _turns_after)

@@ -1,14 +1,16 @@
 // Picks the screen that the address names: `#/` or `#/game/ID`.
 
 import { homeScreen } from "./home/screen.js";
+import { sessionScreen } from "./session/screen.js";
 import { api } from "./shared/api.js";
 import { h } from "./shared/dom.js";
-import { language, teach } from "./shared/language.js";
-import { closeDialog, complain, patiently } from "./shared/notices.js";
+import { ignoreStrayClicks } from "./shared/input.js";
+import { addPhrases, language } from "./shared/language.js";
+import { clearNotice, closeDialog, showError, withWaitNotice } from "./shared/notices.js";
 import words from "./shared/words.js";
-import { tableScreen } from "./table/screen.js";
 
-teach(words);
+addPhrases(words);
+ignoreStrayClicks();
 
 async function loadGames() {
   const menu = await api.menu();
@@ -17,7 +19,7 @@ async function loadGames() {
       const { default: game } = await import(`./${offer.name}/game.js`);
       const sheet = h("link", { rel: "stylesheet", href: `${offer.name}/board.css` });
       await new Promise((loaded) => document.head.append(Object.assign(sheet, { onload: loaded })));
-      teach(game.words);
+      addPhrases(game.words);
       return { ...offer, ...game };
     }),
   );
@@ -27,25 +29,33 @@ async function loadGames() {
 const loading = loadGames();
 let leaving = new AbortController();
 
-async function route() {
+async function route({ keepScroll = false } = {}) {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
   document.documentElement.lang = language();
   closeDialog();
+  clearNotice();
   const id = location.hash.match(/^#\/game\/([0-9a-f]+)$/)?.[1];
   try {
-    const menu = await patiently(loading);
-    const screen = await patiently(id ? tableScreen(menu, id, signal) : homeScreen(menu));
+    const menu = await withWaitNotice(loading);
+    const screen = await withWaitNotice(id ? sessionScreen(menu, id, signal) : homeScreen(menu));
     if (signal.aborted) return;
     document.querySelector("#app").replaceChildren(screen.element);
-    scrollTo(0, 0);
+    if (!keepScroll) scrollTo(0, 0);
     screen.start?.();
   } catch (error) {
-    complain(error);
-    if (id) location.replace("#/");
+    if (signal.aborted) return;
+    if (id) {
+      history.replaceState(null, "", "#/");
+      await route();
+    }
+    showError(error);
   }
 }
 
-addEventListener("hashchange", route);
-addEventListener("language", () => route().then(() => document.querySelector("#language").focus()));
+addEventListener("hashchange", () => route());
+addEventListener("language", async ({ detail }) => {
+  await route({ keepScroll: true });
+  if (detail.keepFocus) document.querySelector("#language")?.focus();
+});
 route();

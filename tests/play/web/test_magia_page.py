@@ -212,7 +212,7 @@ def test_the_command_opens_the_form_on_short_unless_told_otherwise(page, argumen
 
 
 def test_a_request_that_names_no_walls_still_gets_fog(client):
-    id = client.deal("magia", options={"preset": "rules"})
+    id = client.create("magia", options={"preset": "rules"})
     assert client.record(id)["options"]["walls"] == "hidden"
 
 

@@ -3,44 +3,18 @@ import re
 from pathlib import Path
 
 import pytest
-from browser import watched_page
+from browser import LAPTOP, PHONE, game_id, phase, visit, watched_page
 from playwright.sync_api import expect
 from tiny_boards import SMALL
-from web_server import PERSON, played, serving
+from web_server import DOWN, LEFT, PERSON, RIGHT, UP, maze
 
 import mazemage
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.labyrinth.render.symbols import SYMBOLS
 
 SAMPLES = Path(__file__).parents[2] / "samples"
-WAITING = ".panel:is([data-phase=choose], [data-phase=roll], [data-phase=over])"
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
-# Generous, since a first run compiles the rules.
-PATIENCE = 300_000
-expect.set_options(timeout=PATIENCE)
 
-
-def visit(page, client, id=None, **preferences):
-    chosen = json.dumps(json.dumps({"speed": "instant"} | preferences))
-    page.add_init_script(f"localStorage.mazemage ??= {chosen}")
-    page.emulate_media(reduced_motion="reduce")
-    page.set_default_timeout(PATIENCE)
-    page.goto(client.address + (f"#/game/{id}" if id else ""))
-
-
-def phase(page):
-    return page.locator(WAITING).get_attribute("data-phase")
-
-
-def game_id(page):
-    page.wait_for_url("**/game/*")
-    return page.url.rpartition("/")[2]
-
-
-def open_maze(client, *bots, walls=(), rolls=(3,), **options):
-    setup = {"first": 0, "walls": list(walls), "bag": [2]}
-    game = mazemage.new_game("labyrinth", 1, setup=setup, rolls=rolls, **options)
-    return client.stage(game, *bots)
+pytestmark = pytest.mark.slow
 
 
 def record_traffic(page):
@@ -133,6 +107,7 @@ def test_a_whole_labyrinth_against_the_trained_bot_then_its_replay(page, client,
     page.fill(".timeline input", "30")
     expect(count).to_have_text(f"30 / {moves}")
     page.click("#take-over")
+    page.select_option("#who-1", "")
     page.click("dialog .main")
     assert phase(page) == "choose"
     assert client.frame(game_id(page))["state"] == mazemage.replay(record, 30).state()
@@ -167,72 +142,41 @@ def test_a_whole_magia_against_the_trained_bot_then_its_replay(page, client):
     assert phase(page) == "over"
 
 
-def test_a_bump_is_shown_and_the_wall_stays_or_in_memory_mode_fades(page, client):
-    id = open_maze(client, walls=[[0, 1]])
+def test_a_bump_is_shown_and_the_wall_stays(page, client):
+    id = client.stage(maze(walls=[[0, 1]]))
     visit(page, client, id, speed="fast")
     page.click("#roll")
     page.click(".key.right")
     expect(page.locator(".walls .wall")).to_have_count(1)
     expect(page.locator(".log")).to_contain_text("Bumps into a wall")
     expect(page.locator(".panel[data-phase=roll] h2")).to_have_text("Blue wizard")
-    page.click("#settings")
-    page.get_by_label("Memory mode").check()
-    expect(page.locator(".wall")).to_have_count(0)
+    page.click("#record")
+    expect(page.locator("dialog .warning")).to_contain_text("holds all that is hidden")
     drawn = page.locator(".symbols .art").evaluate_all("all => all.map((each) => each.innerHTML)")
     assert len(set(drawn)) == len(SYMBOLS) == 24
 
 
-def test_the_keyboard_alone_starts_and_wins_a_game(page):
-    with serving(
-        GameConfig("labyrinth", {"tokens_to_win": 1, "walls": 0}), [None], seed=1
-    ) as client:
-        visit(page, client)
-        page.wait_for_selector("#start")
-        for _ in range(30):
-            page.keyboard.press("Tab")
-            if page.evaluate("document.activeElement.id") == "start":
-                break
-        page.keyboard.press("Enter")
-        while (now := phase(page)) != "over":
-            if now == "roll":
-                page.keyboard.press("Enter")
-                continue
-            game = mazemage.replay(client.record(game_id(page)))
-            action = mazemage.load_agent("planner", "labyrinth").choose(game)
-            page.keyboard.press(f"Arrow{game.action_name(action).title()}")
-        assert client.frame(game_id(page))["state"]["winners"]
-
-
-def test_the_coach_draws_a_bots_mind_on_the_board(page, client):
-    visit(page, client, open_maze(client), autoRoll=True)
-    assert phase(page) == "choose"
-    page.keyboard.press("h")
-    expect(page.locator(".key.best, .tick")).to_have_count(2)
-    expect(page.locator(".belief")).to_have_count(0)
-    page.click("#mind")
-    expect(page.locator(".belief")).to_have_count(60)
-    expect(page.locator("#value")).to_contain_text("Value")
-    shares = page.locator(".chance text").all_text_contents()
-    assert sum(int(each.strip("✓%")) for each in shares) == pytest.approx(100, abs=1)
-    page.click("#record")
-    expect(page.locator("dialog .warning")).to_contain_text("holds all that is hidden")
-
-
-def test_the_bots_mind_is_shown_on_its_own_turn_too(page, client):
-    id = open_maze(client, None, "planner", rolls=[1, 2, 1])
-    visit(page, client, id, speed="fast", autoRoll=True)
-    assert phase(page) == "choose"
-    page.click("#mind")
-    page.evaluate("""() => new MutationObserver(() => {
-        window.seen ||= Boolean(document.querySelector("[data-phase=watching].seat-1 .best"));
-    }).observe(document.body, { subtree: true, childList: true, attributes: true })""")
-    page.keyboard.press("ArrowDown")
-    expect(page.locator(".log li")).to_have_count(3)
-    assert page.evaluate("window.seen")
+def test_the_keyboard_alone_starts_and_wins_a_game(page, client):
+    client.restart(GameConfig("labyrinth", {"tokens_to_win": 1, "walls": 0}), [None], seed=1)
+    visit(page, client)
+    page.wait_for_selector("#start")
+    for _ in range(30):
+        page.keyboard.press("Tab")
+        if page.evaluate("document.activeElement.id") == "start":
+            break
+    page.keyboard.press("Enter")
+    while (now := phase(page)) != "over":
+        if now == "roll":
+            page.keyboard.press("Enter")
+            continue
+        game = mazemage.replay(client.record(game_id(page)))
+        action = mazemage.load_agent("planner", "labyrinth").choose(game)
+        page.keyboard.press(f"Arrow{game.action_name(action).title()}")
+    assert client.frame(game_id(page))["state"]["winners"]
 
 
 def test_bots_can_be_watched_paused_and_skipped_to_the_end(page, client):
-    id = client.deal("magia", [{"bot": "greedy"}] * 3, options=SMALL | {"end": "all"}, seed=1)
+    id = client.create("magia", [{"bot": "greedy"}] * 3, options=SMALL | {"end": "all"}, seed=1)
     visit(page, client, id, speed="fast")
     page.click("#play")
     page.wait_for_selector("[data-phase=paused]")
@@ -241,20 +185,6 @@ def test_bots_can_be_watched_paused_and_skipped_to_the_end(page, client):
     page.wait_for_selector("#skip", state="attached")
     page.keyboard.press("s")
     expect(page.locator(".panel[data-phase=over]")).to_contain_text("3. ")
-
-
-def test_a_users_board_explains_its_signs_and_its_game_is_reviewed(page, client):
-    id = client.stage(played("magia", "random", **SMALL), None, "random")
-    visit(page, client, id)
-    page.hover("[data-cell='main.5']")
-    expect(page.locator(".tip")).to_contain_text("skip 3 turns")
-    page.click("#review")
-    worst = client.json("GET", f"games/{id}/review")["seats"][0]["worst"][0]
-    expect(page.locator(".review li b").first).to_have_text(f"+{worst['loss']:.1f}")
-    page.locator(".review li button").first.click()
-    expect(page.locator(".timeline output")).to_have_text(re.compile(f"^{worst['moves']} /"))
-    best = int(page.locator(".controls .best").get_attribute("data-way"))
-    assert worst["frame"]["ways"][best]["actions"][0] == worst["best"]
 
 
 def test_a_board_file_can_be_chosen_in_the_form(page, client):
@@ -272,7 +202,7 @@ def test_a_board_file_can_be_chosen_in_the_form(page, client):
 
 def test_names_stay_text_and_a_game_can_be_deleted(page, client):
     name = '<img src=x onerror="alert(1)">{n}'
-    visit(page, client, client.deal(seats=[{"name": name}] * 2), autoRoll=True)
+    visit(page, client, client.create(seats=[{"name": name}] * 2), autoRoll=True)
     expect(page.locator(".who strong").first).to_have_text(name)
     expect(page.locator(".log")).to_contain_text(name)
     page.click(".brand")
@@ -287,14 +217,15 @@ def test_a_phone_plays_by_touch_in_its_own_language(chromium, client, locale, ro
     def check_screen():
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
-    with watched_page(chromium, locale=locale, **PHONE) as page:
-        maze = open_maze(client)
-        visit(page, client, maze)
+    with watched_page(
+        chromium, locale=locale, **PHONE | {"viewport": {"width": 360, "height": 740}}
+    ) as page:
+        visit(page, client, client.stage(maze()))
         page.get_by_role("button", name=roll).tap()
         page.tap(".way[data-cell='1']")
         expect(page.locator(".log")).to_contain_text("→")
         check_screen()
-        page.goto(f"{client.address}#/game/{client.deal('magia', [PERSON] * 6)}")
+        page.goto(f"{client.address}#/game/{client.create('magia', [PERSON] * 6)}")
         page.wait_for_selector(".magia #roll")
         check_screen()
         page.tap("#rules")
@@ -307,18 +238,83 @@ def test_a_phone_plays_by_touch_in_its_own_language(chromium, client, locale, ro
         expect(page.locator("#start")).to_have_text("Play")
 
 
-def test_every_phrase_and_level_is_in_all_three_languages_with_the_same_values(page, client):
+def overlap(first, second):
+    """The share of the first box that the second covers."""
+    width, height = (
+        min(first[at] + first[size], second[at] + second[size]) - max(first[at], second[at])
+        for at, size in (("x", "width"), ("y", "height"))
+    )
+    return max(width, 0) * max(height, 0) / (first["width"] * first["height"])
+
+
+def test_a_wizard_that_passes_through_anothers_cell_stays_in_sight(page, client):
+    game = maze(*[RIGHT] * 3, LEFT, UP, RIGHT, rolls=[3, 1, 1, 3], bag=[20], players=3)
+    assert game.state()["positions"][:2] == [4, 4]
+    visit(page, client, client.stage(game))
+    assert phase(page) == "choose"
+    red, blue = (page.locator(f".pawn.seat-{seat} .art").bounding_box() for seat in (0, 1))
+    assert overlap(red, blue) < 0.25
+
+
+def test_a_step_onto_an_empty_home_is_barred_by_our_own_ruling(page, client):
+    game = maze(*[RIGHT] * 4, DOWN, UP, rolls=[4, 1, 1, 1], bag=[20], players=3)
+    visit(page, client, client.stage(game))
+    expect(page.locator(".key.right")).to_be_disabled()
+    expect(page.locator(".barred")).to_have_attribute("data-cell", "5")
+    reason = "Right: a move cannot end on another wizard's home. This is our ruling"
+    expect(page.locator(".controls")).to_contain_text(reason)
+
+
+@pytest.mark.parametrize("walls", [[], [[20, 21]]])
+def test_the_end_gives_the_score_and_speaks_of_unfound_walls_only_if_any(page, client, walls):
+    visit(page, client, client.stage(maze(RIGHT, RIGHT, walls=walls, tokens_to_win=1)))
+    expect(page.locator(".score li")).to_have_text(["Red wizard: 1 token", "Blue wizard: 0 tokens"])
+    assert ("Nobody found" in page.inner_text(".panel")) == bool(walls)
+
+
+@pytest.mark.parametrize("screen", [PHONE, LAPTOP], ids=["phone", "laptop"])
+@pytest.mark.parametrize(("name", "players"), [("labyrinth", 4), ("magia", 6)])
+def test_the_active_players_card_stays_in_view(chromium, client, screen, name, players):
+    def is_on_top():
+        return page.locator(".player[aria-current=true]").evaluate("""(card) => {
+            const { x, top, bottom, width } = card.getBoundingClientRect();
+            const at = (y) => document.elementFromPoint(x + width / 2, y);
+            return card.contains(at(top + 2)) && card.contains(at(bottom - 2));
+        }""")
+
+    with watched_page(chromium, **screen) as page:
+        game = mazemage.new_game(name, 1, players=players, setup={"first": players - 1})
+        visit(page, client, client.stage(game), autoRoll=True)
+        assert phase(page) == "choose"
+        assert is_on_top()
+        if screen is LAPTOP:
+            page.click("#mind")
+            page.wait_for_selector(".controls .best")
+            for top in (9999, 0):
+                page.locator(".side, .players").evaluate_all(
+                    "(all, top) => all.forEach((each) => each.scrollTo(0, top))", top
+                )
+                assert is_on_top()
+
+
+def test_an_error_does_not_follow_into_the_next_game(chromium, client):
+    with watched_page(chromium, refusals=True) as page:
+        client.create()
+        visit(page, client, "0" * 16)
+        expect(page.locator("#notice")).to_contain_text("There is no such game")
+        page.click(".stored li a")
+        assert phase(page) == "roll"
+        expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_a_stored_game_shows_its_heroes_preset_and_board(page, client):
+    options = {"preset": "short", "heroes": ["monk", "robber"]}
+    client.create("magia", [{"name": "Ann"}, {"bot": "greedy"}], options=options)
+    client.create(options={"walls": 24}, memory=True)
     visit(page, client)
-    load = "async (folder) => (await import(`./${folder}/words.js`)).default"
-    menu = client.json("GET", "menu")["games"]
-    words = {}
-    for folder in ["shared", *(game["name"] for game in menu)]:
-        words |= page.evaluate(load, folder)
-    for key, phrases in words.items():
-        values = [set(re.findall(r"\{(\w+)", phrase)) for phrase in phrases]
-        assert values == [values[0]] * 3, key
-    for game in menu:
-        levels = {f"level.{bot['level'].lower()}" for bot in game["bots"] if bot["level"]}
-        assert levels <= words.keys()
-        for name in {field["name"] for field in game["fields"]} - {"players", "heroes", "preset"}:
-            assert {f"option.{name}", f"{game['name']}.option.{name}"} & words.keys()
+    expect(page.locator(".stored li")).to_contain_text(
+        [
+            "The Magic Labyrinth · Hard · Random maze · Memory mode",
+            "Ann (Monk) · Bot: Easy (Robber)Magia · Short · Standard board",
+        ]
+    )

@@ -77,7 +77,7 @@ def test_malformed_requests_get_a_reason_and_change_nothing(client, data_folder)
 
 
 def test_impossible_games_are_refused_with_the_cause(client, data_folder):
-    for wish, words in [
+    for request, words in [
         ({"game": "chess"}, "unknown game"),
         ({"seats": [PERSON]}, "players"),
         ({"options": {"players": 3}}, "3 seats"),
@@ -88,7 +88,7 @@ def test_impossible_games_are_refused_with_the_cause(client, data_folder):
         ({"documents": {"maze": True}}, "text of a file"),
         ({"seed": -1}, "seed"),
     ]:
-        response = client.post("api/games", json={"game": "labyrinth", "seats": TWO} | wish)
+        response = client.post("api/games", json={"game": "labyrinth", "seats": TWO} | request)
         assert response.status_code == 400
         assert words in response.json()["error"]
     assert stored(data_folder) == {}
@@ -104,7 +104,7 @@ def test_an_oversized_request_is_refused_with_or_without_a_length(client):
 
 
 def test_a_foreign_host_or_origin_is_refused(client, data_folder):
-    wish = {"game": "labyrinth", "seats": TWO}
+    request = {"game": "labyrinth", "seats": TWO}
     for headers in [
         {"host": "games.example"},
         {"host": "localhost.example"},
@@ -114,11 +114,11 @@ def test_a_foreign_host_or_origin_is_refused(client, data_folder):
         {"origin": "null"},
         {"sec-fetch-site": "cross-site"},
     ]:
-        assert client.post("api/games", json=wish, headers=headers).status_code == 403
+        assert client.post("api/games", json=request, headers=headers).status_code == 403
         assert client.get("api/games", headers=headers).status_code == 403
     assert stored(data_folder) == {}
     own = {"host": "localhost:9", "origin": "http://localhost:9"}
-    assert client.post("api/games", json=wish, headers=own).status_code == 201
+    assert client.post("api/games", json=request, headers=own).status_code == 201
     assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
 
 
@@ -126,12 +126,12 @@ def test_no_request_can_name_a_file_or_a_module(client, tmp_path):
     module = tmp_path / "agent.py"
     module.write_text(f"open({str(tmp_path / 'ran')!r}, 'w')\nplay = lambda game: 1\n")
     maze, id = str(SAMPLES / "maze.yaml"), opening(client)
-    for wish in [
+    for request in [
         {"options": {"maze": maze}},
         {"documents": {"maze": maze}},
         {"game": "magia", "options": {"board": str(SAMPLES / "board.yaml")}},
     ]:
-        response = client.post("api/games", json={"game": "labyrinth", "seats": TWO} | wish)
+        response = client.post("api/games", json={"game": "labyrinth", "seats": TWO} | request)
         assert "a file cannot be named" in response.json()["error"]
     record = client.record(id)
     for content in (
@@ -140,8 +140,8 @@ def test_no_request_can_name_a_file_or_a_module(client, tmp_path):
     ):
         assert client.post("api/records", content=str(content)).status_code == 400
     for bot in (f"{module}:play", "json:loads", str(tmp_path), "oracle", "planner(x=1)"):
-        wish = {"game": "labyrinth", "seats": [PERSON, {"bot": bot}]}
-        assert "not on offer" in client.post("api/games", json=wish).text
+        request = {"game": "labyrinth", "seats": [PERSON, {"bot": bot}]}
+        assert "not on offer" in client.post("api/games", json=request).text
         asked = client.get(f"api/games/{id}/positions/0/advice", params={"bot": bot})
         assert "not on offer" in asked.text
     noted = opening(client, f"{module}:play", None)
@@ -160,7 +160,7 @@ def test_the_form_offers_every_option_and_the_levels_up_to_the_champion(client, 
     assert (next(iter(levels.values())), list(levels)[-1]) == ("Beginner", "champion")
     assert "ppo" in levels
     for preset in form["presets"].values():
-        options = client.json("GET", f"games/{client.deal(game, options=preset)}")["options"]
+        options = client.json("GET", f"games/{client.create(game, options=preset)}")["options"]
         assert preset.items() <= options.items()
 
 

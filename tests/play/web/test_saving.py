@@ -8,7 +8,7 @@ from web_server import PERSON, played, serving
 import mazemage
 from mazemage.common.errors import InputError
 from mazemage.play.terminal.seats import Seat, noted_seats, notes_of
-from mazemage.play.web import lobby, store
+from mazemage.play.web import game_folder, manager
 
 
 def take_a_step(client, id):
@@ -18,7 +18,7 @@ def take_a_step(client, id):
 
 def test_a_game_survives_a_restart_with_the_same_future():
     with serving() as client:
-        id = client.deal(seats=[{"name": "Ann"}, PERSON], seed=5)
+        id = client.create(seats=[{"name": "Ann"}, PERSON], seed=5)
         for _ in range(5):
             take_a_step(client, id)
         before = client.json("GET", f"games/{id}")
@@ -34,7 +34,7 @@ def test_a_game_survives_a_restart_with_the_same_future():
 
 
 def test_two_servers_on_one_folder_see_each_others_moves(client):
-    id = client.deal()
+    id = client.create()
     with serving() as other:
         for each in (other, client, other):
             assert take_a_step(each, id).is_success
@@ -42,7 +42,7 @@ def test_two_servers_on_one_folder_see_each_others_moves(client):
 
 
 def test_the_terminal_and_the_page_share_records_and_seats(client, cli, data_folder):
-    id = client.deal(seats=[{"name": "Ann"}, {"bot": "planner"}])
+    id = client.create(seats=[{"name": "Ann"}, {"bot": "planner"}])
     seats = [Seat(None, "Ann"), Seat("planner")]
     assert noted_seats(client.record(id)["notes"], 2) == seats
     assert "Ann" in cli("replay", data_folder / f"{id}.json").out
@@ -54,12 +54,12 @@ def test_the_terminal_and_the_page_share_records_and_seats(client, cli, data_fol
 def test_taking_over_starts_a_new_game_at_that_position(client):
     record = played("labyrinth", "cautious", seed=2**62 + 1).record()
     id = client.json("POST", "records", record | {"notes": {"seats": "anything"}})["id"]
-    wish = {"moves": 20, "seats": [{"bot": "planner"}] * 2}
-    copy = client.json("POST", f"games/{id}/copies", wish)["id"]
+    request = {"moves": 20, "seats": [{"bot": "planner"}] * 2}
+    copy = client.json("POST", f"games/{id}/copies", request)["id"]
     assert client.frame(copy)["state"] == mazemage.replay(record, 20).state()
     assert client.let_bots_finish(copy)["setup"] == record["setup"]
     assert client.record(id)["actions"] == record["actions"]
-    at_the_end = wish | {"moves": len(record["actions"])}
+    at_the_end = request | {"moves": len(record["actions"])}
     assert client.post(f"api/games/{id}/copies", json=at_the_end).status_code == 400
 
 
@@ -70,26 +70,26 @@ def test_a_level_stands_in_for_a_users_bot_that_this_server_lacks(client):
 
 
 def test_at_the_limit_a_finished_game_makes_room_and_no_other(client, monkeypatch):
-    monkeypatch.setattr(store, "MAX_GAMES", 3)
-    kept = [client.deal()]
+    monkeypatch.setattr(game_folder, "MAX_GAMES", 3)
+    kept = [client.create()]
     client.stage(played("labyrinth", "cautious"))
-    kept += [client.deal(), client.deal()]
+    kept += [client.create(), client.create()]
     response = client.post("api/games", json={"game": "labyrinth", "seats": [PERSON] * 2})
     assert (response.status_code, "limit" in response.text) == (409, True)
     assert {each["id"] for each in client.json("GET", "games")} == set(kept)
     client.json("DELETE", f"games/{kept[0]}")
     assert client.get(f"api/games/{kept[0]}").status_code == 404
-    assert client.deal()
+    assert client.create()
 
 
 def test_a_move_that_cannot_be_stored_is_not_played(client, monkeypatch):
     def full(path, record):
         raise InputError("no space left.")
 
-    id = client.deal(seed=1)
+    id = client.create(seed=1)
     before = client.frame(id)
     with monkeypatch.context() as patch:
-        patch.setattr(store, "write_record", full)
+        patch.setattr(game_folder, "write_record", full)
         assert take_a_step(client, id).status_code == 507
     assert client.frame(id) == before
     assert take_a_step(client, id).json()[0]["state"] == mazemage.replay(client.record(id)).state()
@@ -97,7 +97,7 @@ def test_a_move_that_cannot_be_stored_is_not_played(client, monkeypatch):
 
 
 def test_a_damaged_file_harms_no_other_game(client, data_folder):
-    good, cut, wrong = client.deal(), client.deal(), client.deal()
+    good, cut, wrong = client.create(), client.create(), client.create()
     (data_folder / f"{cut}.json").write_text("{")
     path = data_folder / f"{wrong}.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | {"actions": 7}))
@@ -119,12 +119,12 @@ def test_a_slow_bot_holds_up_no_other_game_nor_a_reload_of_its_own():
 
     agent = mazemage.load_agent(slow)
     with serving(against=[agent]) as client, ThreadPoolExecutor() as pool:
-        id = client.deal(seats=[{"bot": agent.name}] * 2)
+        id = client.create(seats=[{"bot": agent.name}] * 2)
         waiting = pool.submit(client.json, "POST", f"games/{id}/bots", {"moves": 0, "single": True})
         try:
             assert thinking.wait(600)
             assert client.frame(id)["moves"] == 0
-            other = client.deal(seats=[{"bot": "cautious"}] * 2, options={"tokens_to_win": 1})
+            other = client.create(seats=[{"bot": "cautious"}] * 2, options={"tokens_to_win": 1})
             assert client.let_bots_finish(other)["state"]["winners"]
         finally:
             done.set()
@@ -132,7 +132,7 @@ def test_a_slow_bot_holds_up_no_other_game_nor_a_reload_of_its_own():
 
 
 def test_of_many_copies_of_one_move_only_one_is_played(client):
-    id = client.deal()
+    id = client.create()
     action = client.frame(id)["ways"][0]["actions"][0]
     with ThreadPoolExecutor(8) as pool:
         statuses = sorted(pool.map(lambda _: client.move(id, 0, action).status_code, range(8)))
@@ -140,10 +140,10 @@ def test_of_many_copies_of_one_move_only_one_is_played(client):
 
 
 def test_fifty_games_at_once_are_neither_mixed_up_nor_lost(client, data_folder, monkeypatch):
-    monkeypatch.setattr(lobby, "_TABLES_IN_MEMORY", 20)
+    monkeypatch.setattr(manager, "_SESSIONS_IN_MEMORY", 20)
 
     def play(seed):
-        id = client.deal(seats=[{"name": str(seed)}, {"bot": "ppo"}], seed=seed)
+        id = client.create(seats=[{"name": str(seed)}, {"bot": "ppo"}], seed=seed)
         frames, chance = [client.frame(id)], random.Random(seed)
         for _ in range(6):
             last = frames[-1]

@@ -59,7 +59,7 @@ def test_magias_that_differ_only_in_secrets_get_equal_answers(client):
 
 def test_the_set_up_comes_with_the_last_move_and_no_sooner(client):
     seed = 918273645546372
-    id = client.deal(seats=[{"bot": "cautious"}] * 2, seed=seed)
+    id = client.create(seats=[{"bot": "cautious"}] * 2, seed=seed)
     frames = [client.frame(id)]
     while not frames[-1]["state"]["over"]:
         frames += client.json("POST", f"games/{id}/bots", {"moves": frames[-1]["moves"]})
@@ -70,14 +70,14 @@ def test_the_set_up_comes_with_the_last_move_and_no_sooner(client):
 
 def test_a_running_game_cannot_be_copied_to_see_how_it_ends(client):
     response = client.post(
-        f"api/games/{client.deal()}/copies", json={"moves": 0, "seats": [PERSON] * 2}
+        f"api/games/{client.create()}/copies", json={"moves": 0, "seats": [PERSON] * 2}
     )
     assert response.status_code == 409
 
 
 def test_a_maze_and_a_seed_from_the_command_line_stay_on_the_server():
     with serving(GameConfig("labyrinth", {"maze": MAZE}), seed=424242424242) as client:
-        first, second = client.deal(documents={"maze": True}), client.deal()
+        first, second = client.create(documents={"maze": True}), client.create()
         told = json.dumps([client.json("GET", "menu"), client.json("GET", f"games/{first}")])
         assert "mine" in told
         assert "[8, 9]" not in told
@@ -91,5 +91,5 @@ def test_a_maze_and_a_seed_from_the_command_line_stay_on_the_server():
 def test_an_unfair_agent_is_marked_and_cannot_coach():
     with serving(against=[mazemage.load_agent("oracle", "labyrinth")]) as client:
         assert client.json("GET", "menu")["games"][0]["bots"][-1]["fair"] is False
-        response = client.get(f"api/games/{client.deal()}/positions/0/advice?bot=oracle")
+        response = client.get(f"api/games/{client.create()}/positions/0/advice?bot=oracle")
         assert (response.status_code, "hidden walls" in response.text) == (400, True)

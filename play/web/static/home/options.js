@@ -2,11 +2,12 @@
 
 import { glyph } from "../shared/art.js";
 import { fileButton, fill, h, select, toggle } from "../shared/dom.js";
-import { t, tOr } from "../shared/language.js";
-import { prefer, preferences } from "../shared/preferences.js";
+import { language, optionName, t, tOr } from "../shared/language.js";
+import { savePreferences } from "../shared/preferences.js";
 
 const SET_ELSEWHERE = ["players", "preset"];
 
+/** Gives the element, and `redraw` for when the number of players changes. */
 export function optionsForm(game, draft) {
   const [presets, fields] = [h("div", { class: "presets" }), h("div", { class: "fields" })];
   // The options that a game wants in view beside its presets.
@@ -51,41 +52,39 @@ export function optionsForm(game, draft) {
     );
   }
 
-  function documentControl(name) {
+  function documentControl(name, captionId) {
     const choose = (file) => {
       if (file) draft.documents[name] = file;
       else delete draft.documents[name];
       drawFields();
+      fields.querySelector(`#${name}-file`).focus();
     };
-    if (draft.documents[name]) {
-      return h(
-        "button",
-        { type: "button", onclick: () => choose(null) },
-        h("span", null, draft.documents[name].name),
-        glyph("close"),
-      );
+    const file = draft.documents[name];
+    const id = `${name}-file`;
+    if (!file) {
+      const read = async (chosen) => choose({ name: chosen.name, text: await chosen.text() });
+      const named = { id, "aria-labelledby": `${captionId} ${id}` };
+      return fileButton(t("choose_file"), ".yaml,.yml,.json", read, named);
     }
-    return fileButton(t("choose_file"), ".yaml,.yml,.json", async (file) =>
-      choose({ name: file.name, text: await file.text() }),
+    const remove = { id, type: "button", "aria-label": t("remove_file", { name: file.name }) };
+    return h(
+      "button",
+      { ...remove, onclick: () => choose(null) },
+      h("span", null, file.name),
+      glyph("close"),
     );
   }
 
-  function control({ name, kind, min, max, choices }) {
-    if (kind === "document") return documentControl(name);
-    if (kind === "number") {
-      // The limit on turns depends on the players, so it is left to the server until it is typed.
-      const value = name === "max_turns" ? draft.options[name] : valueOf(name);
-      const oninput = ({ target }) => set(name, target.value && Number(target.value));
-      return h("input", {
-        type: "number",
-        name,
-        min,
-        max,
-        value,
-        placeholder: t("usual"),
-        oninput,
-      });
-    }
+  function numberControl({ name, min, max }) {
+    // The limit on turns depends on the players, so it is left to the server until it is typed.
+    const value = name === "max_turns" ? draft.options[name] : valueOf(name);
+    // The browser hides text that is no number. The server must refuse it, not take the default.
+    const oninput = ({ target }) =>
+      set(name, target.validity.badInput ? "?" : target.value && Number(target.value));
+    return h("input", { type: "number", name, min, max, value, placeholder: t("usual"), oninput });
+  }
+
+  function choiceControl({ name, kind, choices }) {
     const offered =
       kind === "switch"
         ? [
@@ -96,51 +95,62 @@ export function optionsForm(game, draft) {
     return select({ name }, offered, valueOf(name), (value) => set(name, value));
   }
 
+  const labelled = (text, input) => h("label", null, h("span", null, text), input);
+
+  function fieldRow(field) {
+    const caption = optionName(game.name, field.name);
+    if (field.kind === "document") {
+      // Not a label: a click on the caption would press the button that removes the file.
+      const id = `${field.name}-caption`;
+      return h("div", null, h("span", { id }, caption), documentControl(field.name, id));
+    }
+    if (field.kind !== "number") return labelled(caption, choiceControl(field));
+    const max = field.max ?? field.max_by_players[draft.seats.length];
+    const limits = [field.min, max].map((limit) => limit.toLocaleString(language()));
+    return labelled(`${caption} (${limits.join("–")})`, numberControl({ ...field, max }));
+  }
+
   function drawFields() {
-    const labelled = (text, input) => h("label", null, h("span", null, text), input);
-    const seed = {
+    const seed = h("input", {
       name: "seed",
       inputmode: "numeric",
       placeholder: t("at_random"),
       value: draft.seed,
-    };
+      oninput: ({ target }) => (draft.seed = target.value),
+    });
     fill(
       fields,
       game.fields
         .filter(({ name, kind }) => kind !== "seat" && !SET_ELSEWHERE.includes(name))
         .sort((a, b) => (a.name === "max_turns") - (b.name === "max_turns"))
-        .map((each) =>
-          labelled(
-            tOr(`${game.name}.option.${each.name}`, tOr(`option.${each.name}`, each.name)),
-            control(each),
-          ),
-        ),
-      labelled(
-        t("option.seed"),
-        h("input", { ...seed, oninput: ({ target }) => (draft.seed = target.value) }),
-      ),
+        .map(fieldRow),
+      labelled(`${t("option.seed")} (0–2⁶³−1)`, seed),
     );
     const fieldOf = (name) => fields.querySelector(`[name=${name}]`).closest(".fields > *");
     fill(mainFields, game.mainOptions?.map(fieldOf));
   }
 
+  function setMemory(memory) {
+    draft.memory = memory;
+    savePreferences({ memory });
+  }
+
   fill(presets, Object.entries(game.presets).map(preset));
   markPreset();
   drawFields();
-  return h(
+  const element = h(
     "section",
     null,
     h("h2", null, t("game")),
     presets,
     game.mainOptions && mainFields,
-    game.switches.map((name) =>
-      toggle(t(`preference.${name}`), preferences[name], (on) => prefer({ [name]: on })),
-    ),
+    game.has_memory_mode && toggle(t("memory.choice"), draft.memory, setMemory),
     h(
       "details",
-      { open: Object.keys(draft.documents).length > 0 },
+      { open: draft.allOptions, ontoggle: ({ target }) => (draft.allOptions = target.open) },
       h("summary", null, t("more_options")),
       fields,
     ),
   );
+  return { element, redraw: drawFields };
 }

@@ -1,11 +1,12 @@
 // The first screen: choose a game, its players and options; or go back to a stored one.
 
-import { api, enter } from "../shared/api.js";
+import { api, openGame } from "../shared/api.js";
 import { glyph } from "../shared/art.js";
 import { fill, h, range } from "../shared/dom.js";
 import { header } from "../shared/header.js";
 import { t } from "../shared/language.js";
-import { attempt } from "../shared/notices.js";
+import { clearNotice, handler } from "../shared/notices.js";
+import { preferences } from "../shared/preferences.js";
 import { showRules } from "../shared/rules.js";
 import { listedBots, seatsForm, seatsToSend } from "../shared/seats.js";
 import { optionsForm } from "./options.js";
@@ -25,21 +26,28 @@ function firstDraft(game, menu) {
   const roles = options[role?.name] ?? role?.choices ?? [];
   delete options[role?.name];
   const named = game.given ? menu.against : [];
-  const gentle = listedBots(game).slice(0, 2).at(-1)?.name;
-  const rival = (seat) => (named.length ? named[(seat - 1) % named.length] : gentle);
+  const easyBot = listedBots(game).slice(0, 2).at(-1)?.name;
+  const opponent = (seat) => (named.length ? named[(seat - 1) % named.length] : easyBot);
   const seats = range(players).map((seat) => ({
     name: "",
-    bot: seat ? rival(seat) : null,
+    bot: seat ? opponent(seat) : null,
     role: roles[seat],
   }));
   const documents = Object.entries(given.documents).map(([key, name]) => [
     key,
     { name, text: true },
   ]);
-  return { seats, options, documents: Object.fromEntries(documents), seed: "" };
+  return {
+    seats,
+    options,
+    documents: Object.fromEntries(documents),
+    seed: "",
+    memory: game.has_memory_mode && Boolean(preferences.memory),
+    allOptions: documents.length > 0,
+  };
 }
 
-function wishFor(game, { seats, options, documents, seed }) {
+function requestFor(game, { seats, options, documents, seed, memory }) {
   const role = roleField(game);
   return {
     game: game.name,
@@ -47,18 +55,26 @@ function wishFor(game, { seats, options, documents, seed }) {
     options: { ...options, ...(role && { [role.name]: seats.map((seat) => seat.role) }) },
     documents: Object.fromEntries(Object.entries(documents).map(([key, file]) => [key, file.text])),
     seed: seed.trim() || null,
+    memory,
   };
 }
 
 function newGameForm(game, menu) {
   if (!drafts.has(game.name)) drafts.set(game.name, firstDraft(game, menu));
   const draft = drafts.get(game.name);
-  const limits = { roles: roleField(game)?.choices, players: field(game, "players") };
+  const options = optionsForm(game, draft);
+  const seats = seatsForm(game, draft.seats, {
+    roles: roleField(game)?.choices,
+    players: field(game, "players"),
+    changed: options.redraw,
+  });
+  const onsubmit = handler(() => openGame(api.create(requestFor(game, draft))));
   return h(
     "form",
-    { class: "card new-game", onsubmit: attempt(() => enter(api.deal(wishFor(game, draft)))) },
-    h("section", null, h("h2", null, t("players")), seatsForm(game, draft.seats, limits)),
-    optionsForm(game, draft),
+    // The browser would word its own checks in its own language, not the page's.
+    { class: "card new-game", novalidate: true, onsubmit },
+    h("section", null, h("h2", null, t("players")), seats),
+    options.element,
     h(
       "footer",
       null,
@@ -78,6 +94,7 @@ export async function homeScreen(menu) {
   const form = h("div");
   const choose = (game) => {
     chosen = game.name;
+    clearNotice();
     fill(form, newGameForm(game, menu));
   };
   const cover = (game) =>

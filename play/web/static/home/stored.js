@@ -1,18 +1,19 @@
-import { api, enter } from "../shared/api.js";
+import { api, openGame } from "../shared/api.js";
 import { glyph } from "../shared/art.js";
 import { fileButton, fill, h } from "../shared/dom.js";
 import { language, t } from "../shared/language.js";
-import { attempt, closeDialog, dialog } from "../shared/notices.js";
+import { handler, closeDialog, dialog } from "../shared/notices.js";
+import { rulesInUse } from "../shared/rules-in-use.js";
 import { botName } from "../shared/seats.js";
 
 const AT_FIRST = 5;
+let shown = AT_FIRST;
 
 export async function storedGames(menu) {
   const list = h("div");
-  let shown = AT_FIRST;
 
   function askToDelete(id) {
-    const remove = attempt(async () => {
+    const remove = handler(async () => {
       await api.remove(id);
       closeDialog();
       await draw();
@@ -24,12 +25,15 @@ export async function storedGames(menu) {
     dialog(t("delete.title"), h("p", null, t("delete.text")), h("footer", null, buttons));
   }
 
-  function row({ id, game: name, seats, turn, over, is_replay, saved }) {
+  function row(summary) {
+    const { id, game: name, seats, options, turn, over, is_replay, saved } = summary;
     const game = menu.games.find((each) => each.name === name);
     if (!game) return null;
-    const players = seats.map((seat) =>
-      seat.bot ? `${t("bot")}: ${botName(game, seat.bot)}` : seat.name || t("person"),
-    );
+    const players = seats.map(({ bot, name }, seat) => {
+      const who = bot ? `${t("bot")}: ${botName(game, bot)}` : name || t("person");
+      const role = game.roleOf(seat, options);
+      return role ? `${who} (${game.roleName(seat, role)})` : who;
+    });
     const count = (player) => players.filter((other) => other === player).length;
     const sides = [...new Set(players)].map((each) =>
       count(each) > 1 ? `${each} ×${count(each)}` : each,
@@ -40,6 +44,7 @@ export async function storedGames(menu) {
       hour: "numeric",
       minute: "numeric",
     });
+    const remove = t("delete.named", { game: `${sides.join(", ")}, ${when}` });
     const stage = is_replay ? "replay" : over ? "over" : "on";
     return h(
       "li",
@@ -52,13 +57,14 @@ export async function storedGames(menu) {
           "span",
           null,
           h("strong", null, sides.join(" · ")),
-          h("small", null, `${t(`${name}.title`)} · ${t("turns", { n: turn })} · ${when}`),
+          h("small", null, `${t(`${name}.title`)} · ${rulesInUse(game, summary)}`),
+          h("small", null, `${t("turns", { n: turn })} · ${when}`),
         ),
         h("em", { class: stage }, t(`stored.${stage}`)),
       ),
       h(
         "button",
-        { class: "quiet", "aria-label": t("delete"), onclick: () => askToDelete(id) },
+        { class: "quiet", "aria-label": remove, onclick: () => askToDelete(id) },
         glyph("bin"),
       ),
     );
@@ -66,7 +72,7 @@ export async function storedGames(menu) {
 
   async function draw() {
     const games = await api.games();
-    const showAll = attempt(() => ((shown = Infinity), draw()));
+    const showAll = handler(() => ((shown = Infinity), draw()));
     fill(
       list,
       h("ul", null, games.slice(0, shown).map(row)),
@@ -80,7 +86,7 @@ export async function storedGames(menu) {
   const open = fileButton(
     [glyph("open"), t("open_record")],
     ".json,.yaml",
-    attempt((file) => enter(api.openRecord(file))),
+    handler((file) => openGame(api.openRecord(file))),
   );
   return h(
     "section",

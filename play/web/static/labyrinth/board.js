@@ -2,11 +2,14 @@ import { sprite, starPath } from "../shared/art.js";
 import { at, fill, flash, range, s } from "../shared/dom.js";
 import { t } from "../shared/language.js";
 import { adviceMark, beliefMark } from "../shared/marks.js";
-import { preferences } from "../shared/preferences.js";
 import { MARKS, SYMBOLS, wizard } from "./art.js";
+import { DIRECTIONS, neighbour, placeName } from "./grid.js";
 
 const [CELL, RIM] = [100, 26];
 const TURNED = { up: 0, right: 90, down: 180, left: 270 };
+/** In real time, whatever the speed: in memory mode this is the only sight of a wall. */
+const STRUCK_WALL_MS = 2200;
+const INSTANT_BUMP_MS = 500;
 
 export function wall(point, upright, kind) {
   const body = s("rect", { x: -49, y: -8, width: 98, height: 16, rx: 5 });
@@ -32,18 +35,20 @@ export const halo = () =>
     s("path", { d: starPath(0, 0, 44, 35, 14) }),
   );
 
+export const unfoundWalls = (state, { setup }) =>
+  setup.walls.filter((edge) => !state.known_walls.some((each) => `${each}` === `${edge}`));
+
 export class Board {
   #layers = Object.fromEntries(
-    ["target", "trodden", "symbols", "walls", "ways", "pawns", "advice", "effects"].map((name) => [
-      name,
-      s("g", { class: name }),
-    ]),
+    ["target", "trodden", "symbols", "walls", "cells", "pawns", "played", "advice", "effects"].map(
+      (name) => [name, s("g", { class: name })],
+    ),
   );
 
-  constructor(table) {
-    this.table = table;
-    const { side, symbols } = table.scene;
-    const { homes } = table.frame.state;
+  constructor(session) {
+    this.session = session;
+    const { side, symbols } = session.scene;
+    const { homes } = session.frame.state;
     const size = side * CELL + 2 * RIM;
     const home = (cell, seat) =>
       at(
@@ -56,14 +61,25 @@ export class Board {
           s("path", { d: MARKS[seat](0, 0, 17) }),
         ),
       );
-    this.symbols = Object.entries(symbols).map(([cell, name]) => {
-      const drawn = at(
-        this.#centre(cell),
-        s("title", null, t(`symbol.${name}`)),
-        sprite(SYMBOLS[name], 52),
-      );
-      return [Number(cell), drawn];
-    });
+    this.symbols = Object.entries(symbols).map(([cell, name]) => [
+      Number(cell),
+      at(this.#centre(cell), sprite(SYMBOLS[name], 52)),
+    ]);
+    // Every cell takes clicks at all times, so that a quick player's next step is not lost.
+    this.cells = range(side * side).map((cell) =>
+      s(
+        "g",
+        { "data-cell": cell, onclick: () => session.steps.add({ cell }) },
+        symbols[cell] && s("title", null, t(`symbol.${symbols[cell]}`)),
+        s("rect", { x: -43, y: -43, width: 86, height: 86, rx: 10 }),
+        s("path", { class: "arrow", d: "M-11 39L0 28l11 11" }),
+        s("path", { class: "cross", d: "M24-38l14 14m0-14L24-24" }),
+      ),
+    );
+    fill(
+      this.#layers.cells,
+      this.cells.map((drawn, cell) => at(this.#centre(cell), drawn)),
+    );
     fill(
       this.#layers.symbols,
       this.symbols.map(([, drawn]) => drawn),
@@ -90,7 +106,7 @@ export class Board {
   }
 
   #centre(cell) {
-    const { side } = this.table.scene;
+    const { side } = this.session.scene;
     return [cell % side, Math.floor(cell / side)].map((line) => RIM + CELL * (line + 0.5));
   }
 
@@ -100,15 +116,24 @@ export class Board {
     return [[(x + u) / 2, (y + v) / 2], y === v];
   }
 
-  #put(seat, [x, y]) {
-    this.pawns[seat].style.transform = `translate(${x}px, ${y}px)`;
+  #put(seat, [x, y], size = 1) {
+    this.pawns[seat].style.transform = `translate(${x}px, ${y}px) scale(${size})`;
+  }
+
+  /** Wizards on one cell stand side by side. */
+  #putPawns({ positions, player }) {
+    positions.forEach((cell, seat) => {
+      const isShared = positions.some((other, at) => other === cell && at !== seat);
+      const [x, y] = this.#centre(cell);
+      if (isShared) this.#put(seat, [x + (seat === player ? 23 : -23), y], 0.68);
+      else this.#put(seat, [x, y]);
+      this.pawns[seat].classList.toggle("active", seat === player);
+    });
   }
 
   #describe(state) {
-    const { side } = this.table.scene;
-    const place = (name, cell) =>
-      t("labyrinth.place", { name, row: Math.floor(cell / side) + 1, column: (cell % side) + 1 });
-    const pawns = state.positions.map((cell, seat) => place(this.table.nameOf(seat), cell));
+    const place = (name, cell) => `${name}: ${placeName(cell, this.session.scene)}.`;
+    const pawns = state.positions.map((cell, seat) => place(this.session.nameOf(seat), cell));
     return [...pawns, state.target === null ? "" : place(t("labyrinth.target"), state.target)].join(
       " ",
     );
@@ -117,11 +142,9 @@ export class Board {
   show(state) {
     this.shown = state;
     const { target, trodden, walls } = this.#layers;
-    const remembers = !preferences.memory || state.over;
+    const remembers = !this.session.hidesPast;
     const found = remembers ? state.known_walls : [];
-    const unfound = state.over
-      ? this.table.setup.walls.filter((edge) => !found.some((each) => `${each}` === `${edge}`))
-      : [];
+    const unfound = state.over ? unfoundWalls(state, this.session) : [];
     const bridge = ([point, upright]) =>
       at(
         point,
@@ -145,25 +168,18 @@ export class Board {
     this.target = state.target;
     for (const [cell, drawn] of this.symbols)
       drawn.classList.toggle("gone", state.tokens_gone.includes(cell));
-    state.positions.forEach((cell, seat) => {
-      this.#put(seat, this.#centre(cell));
-      this.pawns[seat].classList.toggle("active", seat === state.player);
-    });
+    this.#putPawns(state);
     this.element.setAttribute("aria-label", this.#describe(state));
   }
 
-  offer(ways, pick) {
-    const mark = (way) =>
-      at(
-        this.#centre(way.cell),
-        s(
-          "g",
-          { class: "way", "data-cell": way.cell, onclick: () => pick(way) },
-          s("rect", { x: -43, y: -43, width: 86, height: 86, rx: 10 }),
-          s("path", { d: "M-11 39L0 28l11 11", transform: `rotate(${TURNED[way.name]})` }),
-        ),
-      );
-    fill(this.#layers.ways, ways.filter((way) => way.name in TURNED).map(mark));
+  offer(ways) {
+    for (const cell of this.cells) cell.removeAttribute("class");
+    for (const name of ways.length ? DIRECTIONS : []) {
+      const { positions, player } = this.shown;
+      const cell = this.cells[neighbour(positions[player], name, this.session.scene)];
+      cell?.classList.add(ways.some((way) => way.name === name) ? "way" : "barred");
+      cell?.querySelector(".arrow").setAttribute("transform", `rotate(${TURNED[name]})`);
+    }
   }
 
   advise(advice) {
@@ -179,12 +195,38 @@ export class Board {
     );
   }
 
+  markPlayed(way, state) {
+    if (!way) return fill(this.#layers.played);
+    const [x, y] = this.#centre(state.positions[state.player]);
+    const arrow = s("path", { d: "M-15-46L0-70l15 24z", transform: `rotate(${TURNED[way.name]})` });
+    fill(this.#layers.played, at([x, y], way.name in TURNED ? arrow : s("circle", { r: 12 })));
+  }
+
+  #showStruckWall(cell, toward) {
+    const struck = wall(...this.#between([cell, toward]), "struck");
+    this.#layers.effects.append(struck);
+    setTimeout(() => struck.remove(), STRUCK_WALL_MS);
+  }
+
+  /**
+   * With no animation a bump is still shown. The game waits after a player's own, so that steps
+   * typed ahead do not reach the next turn, and after any in memory mode.
+   */
+  async showAtOnce({ kind, seat, cell, toward }, state) {
+    const { isPlayed, hidesPast, people } = this.session;
+    if (kind !== "bump") return;
+    this.#showStruckWall(cell, toward);
+    if (!isPlayed || !(hidesPast || people.includes(seat))) return;
+    this.show(state);
+    await new Promise((resolve) => setTimeout(resolve, INSTANT_BUMP_MS));
+  }
+
   async #bump({ seat, cell, toward }, state) {
-    const { clock } = this.table;
-    const [[x, y], [point, upright]] = [this.#centre(cell), this.#between([cell, toward])];
+    const { clock } = this.session;
+    const [[x, y], [point]] = [this.#centre(cell), this.#between([cell, toward])];
     this.#put(seat, [(x + point[0]) / 2, (y + point[1]) / 2]);
     await clock.wait(130);
-    flash(this.#layers.effects, wall(point, upright, "struck"));
+    this.#showStruckWall(cell, toward);
     const spark = s("path", { class: "spark", d: starPath(0, 0, 40, 16, 8) });
     this.#layers.effects.append(at(point, spark));
     this.pawns[seat].classList.add("dazed");
@@ -205,10 +247,10 @@ export class Board {
         "g",
         { class: "prize" },
         s("circle", { r: 36 }),
-        sprite(SYMBOLS[this.table.scene.symbols[event.cell]], 50),
+        sprite(SYMBOLS[this.session.scene.symbols[event.cell]], 50),
       );
       flash(this.#layers.effects, at(this.#centre(event.cell), prize));
     }
-    await this.table.clock.wait({ roll: 520, token: 800, target: 350 }[event.kind] ?? 240);
+    await this.session.clock.wait({ roll: 520, token: 800, target: 350 }[event.kind] ?? 240);
   }
 }

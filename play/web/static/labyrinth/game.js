@@ -1,13 +1,15 @@
 // The Labyrinth, as the shared screens see it.
 
-import { dieFace, glyph, picture, sprite } from "../shared/art.js";
-import { at, h, range, s } from "../shared/dom.js";
+import { dieFace, picture, sprite } from "../shared/art.js";
+import { at, h, percent, range, s } from "../shared/dom.js";
 import { t } from "../shared/language.js";
-import { preferences } from "../shared/preferences.js";
 import { SYMBOLS, WALL, wizard } from "./art.js";
-import { Board, halo, tile, wall } from "./board.js";
+import { Board, halo, tile, unfoundWalls, wall } from "./board.js";
+import { directionTo, placeName, whyNot } from "./grid.js";
+import { controls } from "./pad.js";
 import words from "./words.js";
 
+const ARROWS = { up: "↑", right: "→", down: "↓", left: "←" };
 const COIN = [
   ["gold", "M1.5 12a10.5 10.5 0 1 0 21 0 10.5 10.5 0 1 0-21 0z"],
   ["white", "M12 5.5l2 4.5 4.5 2-4.5 2-2 4.5-2-4.5-4.5-2 4.5-2z"],
@@ -72,38 +74,33 @@ function apply(shown, event) {
   if (kind === "target") shown.target = cell;
 }
 
-function narrate(event, name, { scene }) {
+function narrate(event, name, { scene, hidesPast }) {
   const symbol = scene.symbols[event.cell] && t(`symbol.${scene.symbols[event.cell]}`);
   if (event.kind === "roll") return t("rolls", { name, n: event.roll });
-  if (event.kind === "step" && preferences.memory) return null;
   if (event.kind === "step")
-    return { [-1]: "←", 1: "→", [-scene.side]: "↑", [scene.side]: "↓" }[event.cell - event.from];
+    return hidesPast ? null : ARROWS[directionTo(event.from, event.cell, scene)];
   return t(`labyrinth.event.${event.kind}`, { name, symbol });
 }
 
 const wayName = (way) => t(`way.${way.name}`);
 
-function controls(state, ways, button, { scene }) {
-  const symbol = scene.symbols[state.target];
-  const key = (name) => {
-    const way = ways.find((each) => each.name === name);
-    const attributes = {
-      class: `key ${name}`,
-      "aria-label": t(`way.${name}`),
-      title: t(`way.${name}`),
-    };
-    if (way) return button(way, attributes, glyph(name));
-    return name !== "stop" && h("button", { ...attributes, disabled: true }, glyph(name));
-  };
-  return [
-    h(
-      "figure",
-      { class: "sought" },
-      picture(SYMBOLS[symbol]),
-      h("figcaption", null, h("small", null, t("labyrinth.target")), t(`symbol.${symbol}`)),
-    ),
-    h("div", { class: "pad" }, ["up", "left", "down", "right", "stop"].map(key)),
-  ];
+/** What a screen reader says of the events that the log gives no place for. */
+function announce({ kind, cell, from, toward }, { scene }) {
+  if (kind !== "step" && kind !== "bump") return null;
+  const direction =
+    kind === "step" ? directionTo(from, cell, scene) : directionTo(cell, toward, scene);
+  const values = { direction: t(`way.${direction}`), place: placeName(cell, scene) };
+  return t(`labyrinth.announce.${kind}`, values);
+}
+
+/** The chances on the edges that the pawn may cross now, in words. */
+function wallChancesAhead({ state, ways }, beliefs) {
+  const here = state.positions[state.player];
+  const chances = ways.flatMap((way) => {
+    const belief = beliefs.find(({ edge }) => edge.includes(here) && edge.includes(way.cell));
+    return belief && way.name !== "stop" ? `${wayName(way)} ${percent(belief.chance)}` : [];
+  });
+  return chances.length > 0 && `${t("wall_chance", { chance: chances.join(", ") })}.`;
 }
 
 function rules() {
@@ -128,13 +125,19 @@ export default {
   controls,
   wayName,
   rules,
-  switches: ["memory"],
+  announce,
+  wallChancesAhead,
+  whyNot,
   hasForcedTurns: false,
   stepsOneByOne: true,
   emblem: () => picture(SYMBOLS.key),
   roleOf: () => null,
   roleName: (seat) => t(`labyrinth.wizard.${seat}`),
   pawn: (seat) => picture(wizard(seat), { kind: "figure" }),
+  stepToward: (cell, state, { scene }) => directionTo(state.positions[state.player], cell, scene),
+  isPawnOn: (cell, state) => state.positions[state.player] === cell,
+  score: (state, seat) => t("labyrinth.score", { n: state.tokens[seat] }),
+  endNote: (state, session) => unfoundWalls(state, session).length > 0 && t("labyrinth.unfound"),
   opening: (state) => state,
   opensTurn: (event) => event.kind === "roll",
   prompt: (state) => t("labyrinth.prompt", { n: state.steps_left }),

@@ -19,11 +19,6 @@ export default {
     "Можно встать раньше",
   ],
   "labyrinth.option.maze": ["Your own maze", "Власний лабіринт", "Свой лабиринт"],
-  "preference.memory": [
-    "Memory mode: found walls fade away",
-    "Гра на пам’ять: знайдені стіни зникають",
-    "Игра на память: найденные стены исчезают",
-  ],
 
   "labyrinth.wizard.0": ["Red wizard", "Червоний маг", "Красный маг"],
   "labyrinth.wizard.1": ["Blue wizard", "Синій маг", "Синий маг"],
@@ -35,17 +30,48 @@ export default {
     "Жетони: {count} з {needed}",
     "Жетоны: {count} из {needed}",
   ],
+  "labyrinth.score": [
+    "{n} {n|token|tokens}",
+    "{n} {n|жетон|жетони|жетонів}",
+    "{n} {n|жетон|жетона|жетонов}",
+  ],
   "labyrinth.place": [
-    "{name}: row {row}, column {column}.",
-    "{name}: ряд {row}, стовпець {column}.",
-    "{name}: ряд {row}, столбец {column}.",
+    "row {row}, column {column}",
+    "ряд {row}, стовпець {column}",
+    "ряд {row}, столбец {column}",
+  ],
+  "labyrinth.announce.step": [
+    "{direction}, to {place}.",
+    "{direction}: {place}.",
+    "{direction}: {place}.",
+  ],
+  "labyrinth.announce.bump": [
+    "{direction} from {place}: a wall. Back home.",
+    "{place}. {direction} — стіна. Назад додому.",
+    "{place}. {direction} — стена. Назад домой.",
+  ],
+  "labyrinth.barred.far": [
+    "Choose a cell next to the wizard.",
+    "Виберіть клітинку поруч із магом.",
+    "Выберите клетку рядом с магом.",
+  ],
+  "labyrinth.barred.rim": ["the board ends there.", "там край поля.", "там край поля."],
+  "labyrinth.barred.wizard": [
+    "a move cannot end on another wizard.",
+    "хід не можна закінчити на іншому магові.",
+    "ход нельзя закончить на другом маге.",
+  ],
+  "labyrinth.barred.home": [
+    "a move cannot end on another wizard's home. This is our ruling, not a printed rule.",
+    "хід не можна закінчити в чужій домівці. Це наше правило, у друкованих його немає.",
+    "ход нельзя закончить в чужом доме. Это наше правило, в печатных его нет.",
   ],
   "labyrinth.prompt": [
     "{n} {n|step|steps} to go. Head for the glowing symbol.",
     "Ще {n} {n|крок|кроки|кроків}. Ідіть до символу, що сяє.",
     "Ещё {n} {n|шаг|шага|шагов}. Идите к сияющему символу.",
   ],
-  "labyrinth.ended": [
+  "labyrinth.unfound": [
     "Nobody found the smooth blue walls.",
     "Гладких синіх стін ніхто не знайшов.",
     "Гладкие синие стены никто не нашёл.",
@@ -92,9 +118,9 @@ export default {
     "Между клетками стоят невидимые стены. Наткнётесь на стену — ход закончится в вашем углу. Дойти можно до каждой клетки.",
   ],
   "labyrinth.rule.others": [
-    "You may pass other wizards and their homes, but not end your move there.",
-    "Повз інших магів та їхні домівки можна пройти, але спинитися там не можна.",
-    "Мимо других магов и их домов можно пройти, но остановиться там нельзя.",
+    "You may pass other wizards, but not end your move on one. Our own ruling adds their homes to this, so that a wizard who bumps always has a place.",
+    "Повз інших магів можна пройти, але спинитися на їхній клітинці не можна. Наше власне правило додає сюди їхні домівки, щоб магові завжди було куди вернутися.",
+    "Мимо других магов можно пройти, но остановиться на их клетке нельзя. Наше собственное правило добавляет сюда их дома, чтобы магу всегда было куда вернуться.",
   ],
   "labyrinth.rule.token": [
     "Step on the target to take its token and end your turn. A new target is drawn; whoever already stands on it takes it at once.",
@@ -108,9 +134,9 @@ export default {
     "Следите и за другими. Найденная стена становится кирпичной, а над пройденным проходом появляется мостик.",
   ],
   "labyrinth.rule.memory": [
-    "In memory mode nothing stays drawn, as on the real board. The whole maze is revealed at the end.",
-    "У грі на пам’ять нічого не лишається, як на справжній дошці. Наприкінці відкривається весь лабіринт.",
-    "В игре на память ничего не остаётся, как на настоящей доске. В конце открывается весь лабиринт.",
+    "In memory mode nothing stays drawn, as on the real board, and there are no hints. Choose it when you start a game. The whole maze is revealed at the end.",
+    "У грі на пам’ять нічого не лишається, як на справжній дошці, і підказок немає. Її вибирають перед початком гри. Наприкінці відкривається весь лабіринт.",
+    "В игре на память ничего не остаётся, как на настоящей доске, и подсказок нет. Её выбирают перед началом игры. В конце открывается весь лабиринт.",
   ],
 
   "symbol.star": ["star", "зірка", "звезда"],

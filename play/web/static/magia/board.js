@@ -40,9 +40,9 @@ export class Board {
   #offered = { ways: [], pick: null };
   #pointerType = "mouse";
 
-  constructor(table) {
-    this.table = table;
-    const { scene, options } = table;
+  constructor(session) {
+    this.session = session;
+    const { scene, options } = session;
     this.cells = new Map(scene.cells.map((cell) => [cell.name, cell]));
     this.pawns = options.heroes.map((hero, seat) =>
       s(
@@ -70,10 +70,10 @@ export class Board {
         onpointerleave: (event) => event.pointerType === "mouse" && this.tip.hide(),
         onclick: ({ target }) => this.#click(target),
       },
-      s("svg", { viewBox }, scenery(scene, options)),
-      s("svg", { viewBox, class: "moving" }, Object.values(this.#layers)),
+      s("svg", { viewBox, "aria-hidden": "true" }, scenery(scene, options)),
+      s("svg", { viewBox, class: "moving", "aria-hidden": "true" }, Object.values(this.#layers)),
     );
-    this.tip = new Tip(table);
+    this.tip = new Tip(session);
     this.viewport = new Viewport(scene, this.sheets, () => this.tip.hide());
     this.element = this.viewport.element;
     this.element.append(this.tip.element);
@@ -100,7 +100,7 @@ export class Board {
   }
 
   show(state) {
-    const { scene, setup, nameOf, clock } = this.table;
+    const { scene, setup, nameOf, clock } = this.session;
     const smooth = Boolean(this.shown && clock.scale);
     this.shown = state;
     const columns = state.over ? revealed(setup, scene.rows) : state.columns;
@@ -135,7 +135,7 @@ export class Board {
   #trail(path, index) {
     const cells = [this.shown.pawns[this.shown.player].cell, ...path];
     const points = cells.slice(1).flatMap((end, step) => {
-      const link = this.table.scene.links.find(
+      const link = this.session.scene.links.find(
         (each) => each.start === cells[step] && each.end === end,
       );
       return link ? link.points.slice(1).map(scaled) : [this.#point(end)];
@@ -203,7 +203,7 @@ export class Board {
     const ends = new Set(ways.map((way) => way.cell).filter(Boolean));
     fill(
       this.#layers.advice,
-      beliefs.map((each) => drawBelief(this.table.scene, each)),
+      beliefs.map((each) => drawBelief(this.session.scene, each)),
       [...ends].map(mark),
     );
   }
@@ -234,6 +234,6 @@ export class Board {
     const effect = this.#effect(event);
     if (effect)
       flash(this.#layers.effects, at(this.#point(event.cell), s("g", { class: "prize" }, effect)));
-    await this.table.clock.wait(PAUSES[event.kind] ?? 480);
+    await this.session.clock.wait(PAUSES[event.kind] ?? 480);
   }
 }

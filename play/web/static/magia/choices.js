@@ -107,15 +107,15 @@ function describePortraitChoice(way, state) {
 }
 
 /** Give a way's `name`, its `image`, its `effects` and, if it has one, its `place`. */
-function describe(way, state, table) {
-  if (spiritOf(way)) return describeSpirit(way, state, table);
+function describe(way, state, session) {
+  if (spiritOf(way)) return describeSpirit(way, state, session);
   if (!way.cell) return describePortraitChoice(way, state);
-  const cell = cellNamed(table.scene, way.cell);
+  const cell = cellNamed(session.scene, way.cell);
   const stays = way.name === "decline";
   let effects;
   if (way.arrow)
     effects = [neutral("arrow_ahead", { n: way.arrow.steps, track: trackName(way.arrow.track) })];
-  else effects = landingEffects(way, state, table);
+  else effects = landingEffects(way, state, session);
   return {
     name: stays ? t("magia.way.stay") : way.steps_beyond ? t("magia.way.fog") : signName(cell),
     place: placeOf(way, state),
@@ -124,19 +124,14 @@ function describe(way, state, table) {
   };
 }
 
-export function wayName(way, state, table) {
-  const { name, place } = describe(way, state, table);
+export function wayName(way, state, session) {
+  const { name, place } = describe(way, state, session);
   return place ? `${name} (${place})` : name;
 }
 
-/** Name one action, given the ways that begin with it. */
-export function actionName(ways, state, table) {
-  return ways.length > 1 ? t(`way.${ways[0].name}`) : wayName(ways[0], state, table);
-}
-
 /** The content of a way's button. */
-export function choiceLabel(way, index, state, table) {
-  const { name, place, image, effects } = describe(way, state, table);
+export function choiceLabel(way, index, state, session) {
+  const { name, place, image, effects } = describe(way, state, session);
   return [
     h("kbd", null, index + 1),
     image,
@@ -156,13 +151,13 @@ function highlight(index) {
     trail.classList.toggle("faint", index !== null && Number(trail.dataset.choice) !== index);
 }
 
-export function controls(state, ways, button, table) {
+export function controls(state, ways, button, session) {
   const choice = (way, index) => {
     const [on, off] = [() => highlight(index), () => highlight(null)];
     return button(
       way,
       { class: "choice", onpointerenter: on, onpointerleave: off, onfocus: on, onblur: off },
-      choiceLabel(way, index, state, table),
+      choiceLabel(way, index, state, session),
     );
   };
   const many = ways.length > MOST_IN_ONE_COLUMN;

@@ -6,7 +6,7 @@ import { t } from "../shared/language.js";
 import { HEROES, POWERS, SIGNS, SPIRITS, WAITING } from "./art.js";
 import { Board } from "./board.js";
 import { cellArt, exampleCell } from "./cell.js";
-import { actionName, controls, wayName } from "./choices.js";
+import { controls, wayName } from "./choices.js";
 import { lookAround } from "./maze.js";
 import { narrate } from "./narration.js";
 import { rules } from "./rules.js";
@@ -111,6 +111,15 @@ function holdings(pawn, { options, scene }) {
   ];
 }
 
+function score({ pawns, required }, seat) {
+  const { protections, powers, triangles } = pawns[seat];
+  return t("magia.score", {
+    protections: `${protections.length}/${required.protections}`,
+    powers: `${powers.length}/${required.powers}`,
+    triangles,
+  });
+}
+
 export default {
   words,
   Board,
@@ -121,9 +130,8 @@ export default {
   holdings,
   controls,
   wayName,
-  actionName,
+  score,
   rules,
-  switches: [],
   mainOptions: ["walls"],
   hasForcedTurns: true,
   stepsOneByOne: false,

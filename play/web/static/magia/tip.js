@@ -11,8 +11,8 @@ const MARGIN = 6;
 export class Tip {
   element = h("div", { class: "tip", hidden: true, onclick: () => this.hide() });
 
-  constructor(table) {
-    this.table = table;
+  constructor(session) {
+    this.session = session;
   }
 
   hide() {
@@ -27,7 +27,7 @@ export class Tip {
       null,
       h("strong", null, signName(cell)),
       cell.name !== "start" && h("small", null, placeName(cell.name)),
-      h("p", null, signMeaning(cell, this.table.options)),
+      h("p", null, signMeaning(cell, this.session.options)),
     );
     fill(
       this.element,
@@ -46,7 +46,7 @@ export class Tip {
       h(
         "button",
         { class: "choice", onclick: () => pick(way) },
-        choiceLabel(way, ways.indexOf(way), state, this.table),
+        choiceLabel(way, ways.indexOf(way), state, this.session),
       );
     return ways.filter((way) => way.cell === cell.name).map(button);
   }

@@ -107,6 +107,11 @@ export default {
   "magia.needs": ["To become a Mage", "Щоб стати Магом", "Чтобы стать Магом"],
   "magia.protections": ["Protection talismans", "Талісмани захисту", "Талисманы защиты"],
   "magia.powers": ["Power talismans", "Талісмани влади", "Талисманы власти"],
+  "magia.score": [
+    "protection {protections}, power {powers}, {triangles} ▲",
+    "захист {protections}, влада {powers}, {triangles} ▲",
+    "защита {protections}, власть {powers}, {triangles} ▲",
+  ],
   "magia.triangles": ["Triangles", "Трикутники", "Треугольники"],
   "magia.portrait": ["Portrait talisman", "Талісман-портрет", "Талисман-портрет"],
   "magia.skips": ["Turns to skip", "Пропустити ходів", "Пропустить ходов"],

@@ -1,45 +1,46 @@
-import { t } from "./language.js";
+import { refusalText } from "./refusals.js";
 
+/** A request that failed, with its reason in the player's language. */
 export class Refusal extends Error {
-  constructor(message, status) {
-    super(message);
-    this.status = status;
+  constructor(answer) {
+    super(refusalText(answer));
   }
 }
 
-async function ask(method, path, body) {
+async function send(method, path, body) {
   let response;
   try {
     const raw = body === undefined || body instanceof Blob;
     response = await fetch(`api/${path}`, { method, body: raw ? body : JSON.stringify(body) });
   } catch {
-    throw new Refusal(t("no_server"), 0);
+    throw new Refusal({ code: "no_server" });
   }
   if (response.ok) return response.json();
-  const answer = await response.json().catch(() => ({}));
-  throw new Refusal(`${t("refused")} ${answer.error ?? response.statusText}`, response.status);
+  throw new Refusal(await response.json().catch(() => ({})));
 }
 
 export const api = {
-  menu: () => ask("GET", "menu"),
-  games: () => ask("GET", "games"),
-  deal: (wish) => ask("POST", "games", wish),
+  menu: () => send("GET", "menu"),
+  games: () => send("GET", "games"),
+  create: (request) => send("POST", "games", request),
   // The file goes unparsed: a seed may not fit a JavaScript number.
-  openRecord: (file) => ask("POST", "records", file),
-  game: (id) => ask("GET", `games/${id}`),
-  remove: (id) => ask("DELETE", `games/${id}`),
-  move: (id, moves, action) => ask("POST", `games/${id}/moves`, { moves, action }),
-  bots: (id, moves, single) => ask("POST", `games/${id}/bots`, { moves, single }),
-  position: (id, moves) => ask("GET", `games/${id}/positions/${moves}`),
+  openRecord: (file) => send("POST", "records", file),
+  game: (id) => send("GET", `games/${id}`),
+  remove: (id) => send("DELETE", `games/${id}`),
+  move: (id, moves, action) => send("POST", `games/${id}/moves`, { moves, action }),
+  bots: (id, moves, single) => send("POST", `games/${id}/bots`, { moves, single }),
+  position: (id, moves) => send("GET", `games/${id}/positions/${moves}`),
   advice: (id, moves, bot) =>
-    ask("GET", `games/${id}/positions/${moves}/advice?${new URLSearchParams({ bot })}`),
-  review: (id) => ask("GET", `games/${id}/review`),
-  takeOver: (id, moves, seats) => ask("POST", `games/${id}/copies`, { moves, seats }),
-  again: (id) => ask("POST", `games/${id}/rematch`),
+    send("GET", `games/${id}/positions/${moves}/advice?${new URLSearchParams({ bot })}`),
+  decision: (id, moves) => send("GET", `games/${id}/positions/${moves}/decision`),
+  outlook: (id, moves) => send("GET", `games/${id}/positions/${moves}/outlook`),
+  review: (id) => send("GET", `games/${id}/review`),
+  takeOver: (id, moves, seats) => send("POST", `games/${id}/copies`, { moves, seats }),
+  rematch: (id) => send("POST", `games/${id}/rematch`),
   recordAddress: (id) => `api/games/${id}/record`,
 };
 
 /** Go to the game that a request makes. */
-export async function enter(request) {
+export async function openGame(request) {
   location.hash = `#/game/${(await request).id}`;
 }

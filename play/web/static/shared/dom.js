@@ -20,6 +20,16 @@ export const s = (tag, attributes, ...children) =>
 
 export const fill = (element, ...children) => element.replaceChildren(...nodes(children));
 
+/** Like `fill`, but children that stay are not touched: moving one would lose a click on it. */
+export function update(element, ...children) {
+  const wanted = nodes(children);
+  for (const child of [...element.childNodes]) if (!wanted.includes(child)) child.remove();
+  wanted.forEach((child, place) => {
+    if (element.childNodes[place] !== child)
+      element.insertBefore(child, element.childNodes[place] ?? null);
+  });
+}
+
 export const range = (count) => Array.from({ length: count }, (_, index) => index);
 
 export const at = ([x, y], ...children) => s("g", { transform: `translate(${x} ${y})` }, children);
@@ -49,11 +59,12 @@ export function toggle(text, on, change) {
 }
 
 /** A button that asks for a file. */
-export function fileButton(content, accept, open) {
+export function fileButton(content, accept, open, attributes) {
   const input = h("input", { type: "file", accept, hidden: true });
   input.addEventListener("change", async () => {
     if (input.files[0]) await open(input.files[0]);
     input.value = "";
   });
-  return [h("button", { type: "button", onclick: () => input.click() }, content), input];
+  const onclick = () => input.click();
+  return [h("button", { ...attributes, type: "button", onclick }, content), input];
 }

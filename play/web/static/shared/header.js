@@ -1,7 +1,8 @@
 import { h, select } from "./dom.js";
-import { language, LANGUAGES, speak, t } from "./language.js";
+import { isSteppingThroughList } from "./input.js";
+import { language, LANGUAGES, setLanguage, t } from "./language.js";
 
-export function header(title, ...tools) {
+export function header({ title, subtitle, tools } = {}) {
   document.title = title ? `${title} · mazemage` : "mazemage";
   return h(
     "header",
@@ -12,7 +13,13 @@ export function header(title, ...tools) {
       h("img", { src: "icon.svg", alt: "" }),
       h("span", null, "mazemage"),
     ),
-    title && h("h1", null, title),
+    title &&
+      h(
+        "div",
+        { class: "heading" },
+        h("h1", null, title),
+        h("p", { id: "rules-in-use" }, subtitle),
+      ),
     h(
       "nav",
       null,
@@ -21,7 +28,7 @@ export function header(title, ...tools) {
         { "aria-label": t("language"), id: "language" },
         Object.entries(LANGUAGES),
         language(),
-        speak,
+        (code) => setLanguage(code, { keepFocus: isSteppingThroughList() }),
       ),
     ),
   );

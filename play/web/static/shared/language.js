@@ -1,27 +1,27 @@
 // Each phrase is a list in the order of LANGUAGES. In a phrase, `{name}` is a value, and
 // `{n|step|steps}` is the form that fits the number n: one|other, or one|few|many.
 
-import { prefer, preferences } from "./preferences.js";
+import { savePreferences, preferences } from "./preferences.js";
 
 export const LANGUAGES = { en: "English", uk: "Українська", ru: "Русский" };
 const CODES = Object.keys(LANGUAGES);
 const phrases = new Map();
 
 export function language() {
-  const wishes = [preferences.language, ...navigator.languages.map((tag) => tag.slice(0, 2))];
-  return wishes.find((code) => CODES.includes(code)) ?? "en";
+  const wanted = [preferences.language, ...navigator.languages.map((tag) => tag.slice(0, 2))];
+  return wanted.find((code) => CODES.includes(code)) ?? "en";
 }
 
-export function speak(code) {
-  prefer({ language: code });
-  dispatchEvent(new Event("language"));
+export function setLanguage(code, { keepFocus }) {
+  savePreferences({ language: code });
+  dispatchEvent(new CustomEvent("language", { detail: { keepFocus } }));
 }
 
-export function teach(words) {
+export function addPhrases(words) {
   for (const entry of Object.entries(words)) phrases.set(...entry);
 }
 
-export const knows = (key) => phrases.has(key);
+export const hasPhrase = (key) => phrases.has(key);
 
 export const decimal = (number, digits, signDisplay = "auto") =>
   number.toLocaleString(language(), {
@@ -31,7 +31,7 @@ export const decimal = (number, digits, signDisplay = "auto") =>
   });
 
 export function t(key, values = {}) {
-  if (!knows(key)) console.error(`no phrase for "${key}"`);
+  if (!hasPhrase(key)) console.error(`no phrase for "${key}"`);
   const phrase = phrases.get(key)?.[CODES.indexOf(language())] ?? key;
   return phrase.replace(/\{(\w+)(?:\|([^}]*))?\}/g, (_, name, forms) => {
     if (!forms) return values[name];
@@ -41,4 +41,7 @@ export function t(key, values = {}) {
 }
 
 /** For names that the server may add to. */
-export const tOr = (key, fallback) => (knows(key) ? t(key) : fallback);
+export const tOr = (key, fallback) => (hasPhrase(key) ? t(key) : fallback);
+
+export const optionName = (game, name) =>
+  tOr(`${game}.option.${name}`, tOr(`option.${name}`, name));

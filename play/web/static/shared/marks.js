@@ -12,15 +12,29 @@ export function adviceMark(point, chance, best) {
         )
       : null;
   const text = `${best ? "✓" : ""}${percent(chance)}`;
-  const width = 12 + 12.5 * text.length;
-  const pill = s("rect", { x: -width / 2, y: -13, width, height: 26, rx: 13 });
+  const width = 12 + 15 * text.length;
+  const pill = s("rect", { x: -width / 2, y: -15, width, height: 30, rx: 15 });
   return at(point, s("g", { class: `chance ${best ? "best" : ""}` }, pill, s("text", null, text)));
 }
 
-/** The chance of a wall between two cells. The likelier it is, the longer the bar. */
+/** The chance of a wall between two cells: the likelier, the darker. The coach gives its number. */
 export function beliefMark(point, upright, chance) {
-  const half = 12 + 32 * chance;
-  const bar = s("path", { d: upright ? `M0 ${-half}V${half}` : `M${-half} 0H${half}` });
-  const label = [s("circle", { r: 13 }), s("text", null, Math.round(100 * chance))];
-  return at(point, s("g", { class: "belief" }, bar, label));
+  const bar = (kind, length, width, more) =>
+    s("rect", {
+      class: kind,
+      x: -length / 2,
+      y: -width / 2,
+      width: length,
+      height: width,
+      ...more,
+    });
+  return at(
+    point,
+    s(
+      "g",
+      { class: "belief", "data-chance": chance, transform: `rotate(${upright ? 90 : 0})` },
+      bar("shade", 76, 14, { rx: 7, "fill-opacity": chance }),
+      bar("reach", 70, 30),
+    ),
+  );
 }

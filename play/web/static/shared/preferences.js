@@ -1,22 +1,29 @@
 // What the player has chosen in this browser.
 
 const KEY = "mazemage";
+// Storage may be switched off. Then values last until the page is closed.
+const unstored = new Map();
 
-function stored() {
+export function load(key) {
   try {
-    return JSON.parse(localStorage.getItem(KEY));
+    return JSON.parse(unstored.get(key) ?? localStorage.getItem(key));
   } catch {
     return null;
   }
 }
 
-export const preferences = { speed: "normal", autoRoll: false, memory: false, ...stored() };
-
-export function prefer(changes) {
-  Object.assign(preferences, changes);
+export function store(key, value) {
   try {
-    localStorage.setItem(KEY, JSON.stringify(preferences));
+    localStorage.setItem(key, JSON.stringify(value));
+    unstored.delete(key);
   } catch {
-    // Storage may be switched off. Then the choice lasts until the page is closed.
+    unstored.set(key, JSON.stringify(value));
   }
+}
+
+/** `memory` only fills in the form for a new game: memory mode is stored with each game. */
+export const preferences = { speed: "normal", autoRoll: false, memory: false, ...load(KEY) };
+
+export function savePreferences(changes) {
+  store(KEY, Object.assign(preferences, changes));
 }

@@ -4,33 +4,34 @@ import { glyph } from "./art.js";
 import { fill, h, select } from "./dom.js";
 import { t, tOr } from "./language.js";
 
+const MAX_NAME = 40;
+
+/** A level, or a built-in agent's name in the player's language. A user's own keeps its name. */
 export function botName(game, name) {
   const offer = game.bots.find((bot) => bot.name === name);
   if (offer?.level) return tOr(`level.${offer.level.toLowerCase()}`, offer.level);
-  return offer?.fair === false ? t("unfair", { name }) : name;
+  const shown = tOr(`agent.${name}`, name);
+  return offer?.fair === false ? t("unfair", { name: shown }) : shown;
 }
 
 /** The bots that a form lists: the levels and the user's own, but no other baseline. */
 export const listedBots = (game, chosen) =>
   game.bots.filter((bot) => bot.level || bot.own || bot.name === chosen);
 
-export function botChoices(game, bots) {
-  return bots.map(({ name, level }) => {
-    const plain = botName(game, name);
-    return [name, level && plain.toLowerCase() !== name ? `${plain} (${name})` : plain];
-  });
-}
+export const botChoices = (game, bots) => bots.map(({ name }) => [name, botName(game, name)]);
 
 /**
  * Edits `seats` in place. With `roles`, the choices of an option that has one value a seat, each
  * seat has a distinct `role`. With `players`, the option's limits, seats can be added and removed.
+ * `changed` is called after a change of players.
  */
-export function seatsForm(game, seats, { roles, players } = {}) {
+export function seatsForm(game, seats, { roles, players, changed } = {}) {
   const element = h("div", { class: "seats" });
 
   function change(work, focus) {
     work();
     draw();
+    changed?.();
     (element.querySelector(`#${focus}`) ?? element.querySelector("select")).focus();
   }
 
@@ -51,7 +52,12 @@ export function seatsForm(game, seats, { roles, players } = {}) {
         `${t("bot")}: ${text}`,
       ]),
     ];
-    const naming = { ...label("name"), maxlength: 40, placeholder: t("name"), value: seat.name };
+    const naming = {
+      ...label("name"),
+      placeholder: t("name", { max: MAX_NAME }),
+      title: t("name.limit", { max: MAX_NAME }),
+      value: seat.name,
+    };
     return h(
       "div",
       { class: `seat-row seat-${number}` },

@@ -5,11 +5,11 @@ import { preferences } from "../shared/preferences.js";
 export const SPEEDS = { slow: 1.7, normal: 1, fast: 0.4, instant: 0 };
 
 export class Clock {
-  hurried = false;
+  skipping = false;
   #wake = () => {};
 
   get scale() {
-    return this.hurried ? 0 : (SPEEDS[preferences.speed] ?? 1);
+    return this.skipping ? 0 : (SPEEDS[preferences.speed] ?? 1);
   }
 
   /** Wait for so many milliseconds at normal speed. */
@@ -21,8 +21,8 @@ export class Clock {
     });
   }
 
-  hurry() {
-    this.hurried = true;
+  skip() {
+    this.skipping = true;
     this.#wake();
   }
 }

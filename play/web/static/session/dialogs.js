@@ -3,12 +3,12 @@ import { glyph } from "../shared/art.js";
 import { h, select, toggle } from "../shared/dom.js";
 import { t } from "../shared/language.js";
 import { closeDialog, dialog } from "../shared/notices.js";
-import { prefer, preferences } from "../shared/preferences.js";
+import { savePreferences, preferences } from "../shared/preferences.js";
 import { SPEEDS } from "./clock.js";
 
-export function showSettings(table, changed) {
+export function showSettings(changed) {
   const set = (name) => (value) => {
-    prefer({ [name]: value });
+    savePreferences({ [name]: value });
     changed();
   };
   const speeds = Object.keys(SPEEDS).map((speed) => [speed, t(`speed.${speed}`)]);
@@ -20,23 +20,21 @@ export function showSettings(table, changed) {
       t("speed"),
       select({ id: "speed" }, speeds, preferences.speed, set("speed")),
     ),
-    ["autoRoll", ...table.game.switches].map((name) =>
-      toggle(t(`preference.${name}`), preferences[name], set(name)),
-    ),
+    toggle(t("auto_roll"), preferences.autoRoll, set("autoRoll")),
   );
 }
 
-export function offerRecord(table) {
+export function offerRecord(session) {
   const link = {
     class: "button main",
-    href: api.recordAddress(table.id),
+    href: api.recordAddress(session.id),
     download: true,
     onclick: () => setTimeout(closeDialog),
   };
   dialog(
     t("record"),
     h("p", null, t("record.text")),
-    !table.setup && h("p", { class: "warning" }, t("record.secrets")),
+    !session.setup && h("p", { class: "warning" }, t("record.secrets")),
     h("footer", null, h("a", link, glyph("download"), t("download"))),
   );
 }

@@ -1,0 +1,231 @@
+"""One game as the server holds it: who sits where, and every position so far."""
+
+import logging
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from threading import Lock
+from typing import Any, NamedTuple
+
+from mazemage.common.errors import InputError, known_name
+from mazemage.envs.core.game import Game, View, game_config_of
+from mazemage.envs.core.records import Record, replay
+from mazemage.play.web.agents import SessionAgent
+from mazemage.play.web.forms import Seat, notes_on
+from mazemage.play.web.games import Event, Way, presented_games, presenter
+from mazemage.play.web.options_form import document_names
+from mazemage.play.web.refusals import Code, RefusalError, refusing
+
+MAX_MOVES = 50_000
+"""In a record that is opened."""
+_PAST_EVENTS = 400
+_MOVES_AT_ONCE, _SECONDS_AT_ONCE = 50, 0.25
+
+
+class Position(NamedTuple):
+    """The game after so many moves. All of it is public."""
+
+    view: View
+    action: int | None
+    """The move that led here."""
+    events: list[Event]
+    """What followed that move."""
+
+
+class GameSession:
+    """A game with its players. Moves are played under a lock; reading never waits for it."""
+
+    def __init__(
+        self,
+        id: str,
+        record: Mapping[str, Any],
+        seats: list[Seat],
+        save: Callable[[str, dict[str, Any]], None],
+        *,
+        is_replay: bool = False,
+        memory: bool = False,
+    ) -> None:
+        if len(Record.check(record).actions) > MAX_MOVES:
+            cause = f"the page opens records of up to {MAX_MOVES:,} moves."
+            raise RefusalError(Code.RECORD_TOO_LONG, cause, max=MAX_MOVES)
+        whole = replay(record)
+        self.id, self.is_replay, self._save = id, is_replay, save
+        self.presenter = presenter(known_name(whole.name, presented_games(), "game"))
+        self.memory = memory and self.presenter.memory_mode is not None
+        self.game_config = game_config_of(whole.view())
+        """The options as the players know them."""
+        self.documents = document_names(self.game_config.spec, whole.options)
+        players = self.game_config.players
+        self.seats = seats if len(seats) == players else [Seat()] * players
+        self.agents: dict[int, SessionAgent] = {}
+        self._lock = Lock()
+        self._record = whole.record()
+        self._game = replay(self._record, 0)
+        first = Position(self._game.view(), None, self._game.events())
+        self._events_read = len(first.events)
+        self.positions = [first, *self._played(self._record["actions"])]
+
+    @property
+    def moves(self) -> int:
+        """How many moves have been played."""
+        return len(self.positions) - 1
+
+    @property
+    def over(self) -> bool:
+        """Whether the game has ended, so that nothing is hidden any more."""
+        return self.positions[-1].view.over
+
+    @property
+    def hides_past(self) -> bool:
+        """Whether memory mode is in force."""
+        return self.memory and not (self.over or self.is_replay)
+
+    @property
+    def last_person_move(self) -> int:
+        """The position that the latest move by a person led to, or 0."""
+        if all(seat.bot for seat in self.seats):
+            return 0
+        movers = ((at, self.positions[at - 1].view.player) for at in range(self.moves, 0, -1))
+        return next((at for at, seat in movers if not self.seats[seat].bot), 0)
+
+    def _notes(self) -> dict[str, Any]:
+        return notes_on(self.seats) | ({"memory": True} if self.memory else {})
+
+    def record(self) -> dict[str, Any]:
+        """Give the record, with who played. It holds the hidden set-up."""
+        return self._record | {"notes": self._notes()}
+
+    def record_until(self, moves: int) -> dict[str, Any]:
+        """Give the record as it was after so many moves."""
+        self.view(moves)
+        record = replay(self._record, moves).record()
+        record.pop("staged_rolls", None)
+        return record
+
+    def view(self, moves: int) -> View:
+        """Give what was public after so many moves."""
+        if not 0 <= moves <= self.moves:
+            cause = f"this game has positions 0 to {self.moves}, not {moves}."
+            raise RefusalError(Code.NO_SUCH_POSITION, cause)
+        return self.positions[moves].view
+
+    def check_visible(self, moves: int) -> None:
+        """In memory mode, refuse a position from before a person's latest move."""
+        self.view(moves)
+        if self.hides_past and moves < self.last_person_move - 1:
+            cause = "in memory mode, earlier positions are shown once the game is over."
+            raise RefusalError(Code.MEMORY_MODE, cause)
+
+    def played_way(self, moves: int, ways: list[Way]) -> int | None:
+        """Give the index of the way that was taken from a position, once it is played out."""
+        for index, way in enumerate(ways):
+            following = self.positions[moves + 1 : moves + 1 + len(way["actions"])]
+            if way["actions"] == [position.action for position in following]:
+                return index
+        return None
+
+    def frame(self, moves: int, *, brief: bool = False) -> dict[str, Any]:
+        """Describe a position for the page. `brief` spares the work of listing a bot's ways."""
+        view = self.view(moves)
+        ways: list[Way] | None = []
+        if not view.over:
+            ways = None if brief and self.seats[view.player].bot else self.presenter.ways(view)
+        state, events = view.state(), self.positions[moves].events
+        if self.hides_past and (memory_mode := self.presenter.memory_mode):
+            state = memory_mode.state(state)
+            if moves < self.last_person_move:
+                events = memory_mode.past_events(events)
+        played = self.played_way(moves, ways or [])
+        frame = {"moves": moves, "events": events, "state": state, "ways": ways, "played": played}
+        return frame | ({"setup": self._record["setup"]} if view.over else {})
+
+    def frame_with_past(self, moves: int) -> dict[str, Any]:
+        """Describe a position, with the latest events before it."""
+        frame = self.frame(moves)
+        earlier = self.positions[max(0, moves - _PAST_EVENTS) : moves]
+        past = [event for position in earlier for event in position.events][-_PAST_EVENTS:]
+        if self.hides_past and (memory_mode := self.presenter.memory_mode):
+            past = memory_mode.past_events(past)
+        return frame | {"past": past}
+
+    def frames_after(self, moves: int) -> list[dict[str, Any]]:
+        """Describe the positions that follow one."""
+        last = min(self.moves, moves + _MOVES_AT_ONCE)
+        is_watched = all(seat.bot for seat in self.seats)
+        return [self.frame(each, brief=not is_watched) for each in range(moves + 1, last + 1)]
+
+    def save(self) -> None:
+        """Store the game as it stands."""
+        self._store(self._record, self.positions[-1].view)
+
+    def _store(self, record: dict[str, Any], view: View) -> None:
+        summary = {"is_replay": self.is_replay, "over": view.over, "turn": view.state()["turn"]}
+        self._save(self.id, record | {"notes": self._notes() | {"summary": summary}})
+
+    def _played(self, actions: Iterable[int]) -> Iterator[Position]:
+        for action in actions:
+            self._game.play(action)
+            events = self._game.events(self._events_read)
+            self._events_read += len(events)
+            yield Position(self._game.view(), action, events)
+
+    def _commit(self, actions: Iterable[int]) -> None:
+        """Play and store moves, all or none. Nobody is shown one that is not yet on the disk."""
+        try:
+            if not (reached := list(self._played(actions))):
+                return
+            record = self._game.record()
+            self._store(record, reached[-1].view)
+        except Exception:
+            if self._game.record() != self._record:
+                self._game = replay(self._record)
+                self._events_read = len(self._game.events())
+            raise
+        self._record = record
+        self.positions += reached
+
+    def _check_playable(self) -> None:
+        if self.is_replay:
+            raise RefusalError(Code.IS_REPLAY, "this is a replay. Take over to play on.")
+
+    def play(self, moves: int, action: int) -> None:
+        """Play a person's move, made when the game had so many moves."""
+        self._check_playable()
+        with self._lock:
+            if moves != self.moves:
+                cause = f"that move is for position {moves}, and the game is at {self.moves}."
+                raise RefusalError(Code.STALE_MOVE, f"{cause} Reload the page.")
+            if not self.over and self.seats[self._game.player].bot:
+                raise RefusalError(Code.BOTS_TURN, "it is a bot's turn.")
+            with refusing(Code.GAME_OVER if self.over else Code.ILLEGAL_MOVE):
+                self._commit([action])
+
+    def let_bots_move(
+        self, moves: int, make_agent: Callable[[str], SessionAgent], *, single: bool
+    ) -> None:
+        """Let bots move for a moment, unless they already have since position `moves`."""
+        self._check_playable()
+        self.check_visible(moves)
+        with self._lock, refusing(Code.BOT_FAILED):
+            if moves == self.moves:
+                self._commit(self._bots_actions(make_agent, 1 if single else _MOVES_AT_ONCE))
+
+    def _bots_actions(self, make_agent: Callable[[str], SessionAgent], most: int) -> Iterator[int]:
+        deadline = time.monotonic() + _SECONDS_AT_ONCE
+        for _ in range(most):
+            seat = self._game.player
+            if self._game.over or not (name := self.seats[seat].bot):
+                return
+            if seat not in self.agents:
+                self.agents[seat] = make_agent(name)
+            yield _action_of(self.agents[seat], self._game)
+            if time.monotonic() > deadline:
+                return
+
+
+def _action_of(agent: SessionAgent, game: Game) -> int:
+    try:
+        return agent.choose(game)
+    except InputError as error:
+        # The page cannot word an agent's own error, so its author reads it here.
+        logging.getLogger(__name__).error("%s", error)
+        raise
