@@ -300,4 +300,26 @@ def test_the_trainer_is_given_the_reward(tmp_path):
     config |= {"steps": 128, "envs": 8, "evaluation": {"games": 40, "against": "planner"}}
     train(config, tmp_path / "run", callbacks=[Watch()])
     assert np.unique(given).tolist() == [3]
-    assert mazemage.load_agent(tmp_path / "run").manifest.config["reward"] == "mine"
+    rewards._registered.clear()
+    env = single("labyrinth", opponent=tmp_path / "run")
+    assert env.reset(seed=0)[0] in env.observation_space
+
+
+@pytest.mark.slow
+def test_a_run_whose_reward_fails_keeps_its_checkpoint_and_resumes(tmp_path):
+    from mazemage.train import train
+
+    calls = []
+
+    def fails_late(step):
+        calls.append(step)
+        return step.shaped if len(calls) < 40 else step.shaped * np.nan
+
+    config = {"game": "labyrinth", "reward": "mine", "steps": 512, "envs": 8}
+    config |= {"checkpoint_every": 128, "evaluation": {"games": 2, "against": "random"}}
+    mazemage.register_reward("mine", fails_late)
+    with pytest.raises(mazemage.InputError, match=r"fails_late\) returned nan"):
+        train(config, tmp_path / "run")
+    calls.clear()
+    train(config, tmp_path / "run", resume=True)
+    assert len(calls) == (512 - 256) // 8
