@@ -47,7 +47,6 @@ def deferred(module: str, attribute: str) -> Callable[..., Any]:
 class _GameAgents:
     entries: dict[str, AgentEntry]
     regret_oracle: Callable[[GameConfig], RegretOracle] | None
-    encoders: Mapping[str, Callable[..., Any]]
 
 
 _registered: dict[str, _GameAgents] = {}
@@ -58,14 +57,13 @@ def register_agents(
     entries: Mapping[str, AgentEntry],
     *,
     regret_oracle: Callable[[GameConfig], RegretOracle] | None = None,
-    encoders: Mapping[str, Callable[..., Any]] | None = None,
 ) -> None:
-    """Name a game's agents, weakest first. `encoders` are network kinds made for this game."""
+    """Name a game's agents, weakest first."""
     spec = game_spec(game)
     for needed in ("random", spec.default_opponent):
         if needed not in entries:
             raise InputError(f'the agents of "{spec.name}" must include "{needed}".')
-    _registered[spec.name] = _GameAgents(dict(entries), regret_oracle, encoders or {})
+    _registered[spec.name] = _GameAgents(dict(entries), regret_oracle)
     note_registration()
 
 
@@ -86,13 +84,6 @@ def regret_oracle_of(game_config: GameConfig) -> RegretOracle | None:
     """Give the regret oracle of a game that has been solved."""
     make = _game_agents(game_config.spec.name).regret_oracle
     return make(game_config) if make else None
-
-
-def game_encoder(kind: str, game: str) -> Callable[..., Any]:
-    """Give the constructor of a network kind that is made for one game."""
-    if kind not in (encoders := _game_agents(game).encoders):
-        raise InputError(f'a "{kind}" network is made for another game than {game}.')
-    return encoders[kind]
 
 
 def baselines(game: str) -> list[str]:

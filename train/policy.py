@@ -29,7 +29,7 @@ class NetworkPolicy(MaskableActorCriticPolicy):
         super().__init__(observation_space, action_space, lr_schedule)
         self.network = network
         rate = lr_schedule(1)
-        self.optimizer = torch.optim.Adam(network.parameters(), rate, eps=1e-5, fused=True)
+        self.optimizer = network.make_optimizer(rate)
 
     def _build(self, lr_schedule: Schedule) -> None:
         """Build nothing: the network is given."""

@@ -3,6 +3,7 @@
 from mazemage.agents.labyrinth import scripts
 from mazemage.agents.labyrinth.fading import fading
 from mazemage.agents.labyrinth.planner import Plan, planner
+from mazemage.agents.neural.registry import NetworkKind, add_network_kind
 from mazemage.agents.registry import AgentEntry, deferred, register_agents, scripted
 from mazemage.agents.scripting import random_policy
 
@@ -68,8 +69,10 @@ AGENTS = {
     ),
 }
 
-register_agents(
-    "labyrinth",
-    AGENTS,
-    encoders={"maze": deferred("mazemage.agents.labyrinth.maze_encoder", "MazeEncoder")},
+register_agents("labyrinth", AGENTS)
+add_network_kind(
+    "maze",
+    NetworkKind(
+        deferred("mazemage.agents.labyrinth.maze_encoder", "MazeEncoder"), ("memory", "rounds")
+    ),
 )

@@ -8,7 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from mazemage.agents.neural.networks import Encoder
+from mazemage.agents.neural.architecture import Architecture
+from mazemage.agents.neural.encoders import Encoder
 from mazemage.common.errors import InputError
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.labyrinth.grid import CELLS, DIRECTIONS, MANHATTAN, NEIGHBOUR, OFF_BOARD
@@ -30,7 +31,10 @@ class MazeEncoder(Encoder):
     The units share their weights, and learn what to write and how fast to forget.
     """
 
-    def __init__(self, game_config: GameConfig, observation: str, units: int, rounds: int) -> None:
+    def __init__(self, shape: Architecture, game_config: GameConfig, observation: str) -> None:
+        units, rounds, game = shape.memory, shape.rounds, game_config.spec.name
+        if game != "labyrinth":
+            raise InputError(f'a "maze" network is made for another game than {game}.')
         if observation not in ("map", "local"):
             raise InputError(
                 'a "maze" network reads the Labyrinth\'s "map" or "local" observation.'

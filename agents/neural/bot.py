@@ -7,11 +7,12 @@ import numpy as np
 import torch
 from pydantic import Field
 
+from mazemage.agents.neural.architecture import Architecture
 from mazemage.agents.neural.distributions import masked_log_probs, sample
-from mazemage.agents.neural.networks import Architecture, Network, meta_network
+from mazemage.agents.neural.networks import Network, meta_network
 from mazemage.agents.neural.tensor_files import read_tensors, write_tensors
 from mazemage.common.arrays import Array
-from mazemage.common.errors import InputError
+from mazemage.common.errors import InputError, printable
 from mazemage.common.io.documents import Source
 from mazemage.common.io.schema import FORMAT, Format, Schema
 from mazemage.common.threads import apply_threads
@@ -51,7 +52,7 @@ class Bot(Agent):
         self, name: str, manifest: Manifest, network: Network, game_config: GameConfig
     ) -> None:
         super().__init__(name, game_config.spec.name)
-        self.manifest, self.network = manifest, network
+        self.manifest, self.network = manifest, network.eval()
         self.options = manifest.options
         self.observation = manifest.observation
         self.observation_shape = game_config.observation_shape(self.observation)
@@ -70,19 +71,19 @@ class Bot(Agent):
 
     def _inputs(self, inputs: AgentInput) -> tuple[torch.Tensor, torch.Tensor]:
         """Give the observations, and the memory once it has taken them in."""
-        seen = torch.from_numpy(inputs.observe(self.observation)).flatten(1)
+        observations = torch.from_numpy(inputs.observe(self.observation)).flatten(1)
         if not self.network.memory_size:
-            return seen, seen[:, :0]
+            return observations, observations[:, :0]
         memory = torch.from_numpy(inputs.states_as(self.state_dtype)["memory"].copy())
-        return seen, self.network.encoder.remember(seen, memory)
+        return observations, self.network.encoder.remember(observations, memory)
 
     @torch.inference_mode()
     def decide(self, inputs: AgentInput) -> Array:
         """Give one legal action for each game."""
-        seen, memory = self._inputs(inputs)
+        observations, memory = self._inputs(inputs)
         if self.network.memory_size:
             inputs.states_as(self.state_dtype)["memory"] = memory.numpy()
-        logits, masks = self.network.actor(self.network.encoder(seen, memory)), inputs.masks()
+        logits, masks = self.network.actor(self.network.encoder(observations, memory)), inputs.masks()
         if self.manifest.deterministic:
             best: Array = np.where(masks, np.nan_to_num(logits.numpy()), -np.inf).argmax(axis=1)
             return best
@@ -111,15 +112,23 @@ def weights_for(
     network: Network, tensors: dict[str, Array], path: Path, prefix: str = WEIGHTS
 ) -> dict[str, torch.Tensor]:
     """Pick a network's weights out of a file's tensors, and check that they fit."""
-    weights = {}
+    weights, parameters = {}, dict(network.named_parameters())
     for name, wanted in network.state_dict().items():
         found = tensors.get(prefix + name)
-        if found is None or found.shape != wanted.shape or not np.isfinite(found).all():
+        # A buffer may hold infinities, as an attention mask does.
+        is_bad = (lambda array: ~np.isfinite(array)) if name in parameters else np.isnan
+        if found is None or found.shape != wanted.shape or is_bad(found).any():
             raise InputError(
                 f'{path}: the weights "{name}" are missing, not finite, or do not fit the network '
-                "that the manifest describes. Use another copy of the file."
+                f"that the manifest describes. {network.encoder.misfit_advice}"
             )
-        weights[name] = torch.from_numpy(found.astype(np.float32))
+        weights[name] = torch.tensor(found, dtype=wanted.dtype)
+    stored = {name.removeprefix(prefix) for name in tensors if name.startswith(prefix)}
+    if spare := sorted(stored - weights.keys()):
+        raise InputError(
+            f'{path}: the weights "{printable(spare[0])}" have no place in the network that the '
+            f"manifest describes. {network.encoder.misfit_advice}"
+        )
     return weights
 
 

@@ -1,6 +1,6 @@
 """An observation is a row of named fields. They give its layout, its space and its manual."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
@@ -25,6 +25,26 @@ def values(shape: int | tuple[int, ...], meaning: str, low: float = 0.0) -> Any:
     return ObservationField(np.float32, (shape,) if isinstance(shape, int) else shape, meaning, low)
 
 
+NO_VALUE = -1
+
+
+@dataclass(frozen=True)
+class CellLayout:
+    """How an observation lies over a grid. Each array holds indexes into the flat observation."""
+
+    planes: Array
+    """`(planes, rows, columns)`: what is known of each cell. The first is the seat's own pawn."""
+    marks: int
+    """How many of the first planes each mark one cell, or none."""
+    sides: Array
+    """`(facts, 4, rows, columns)`: what is known of each cell's upper, right, lower and left side.
+    `NO_VALUE` stands where the observation says nothing."""
+    numbers: Array
+    """The values that have no place on the grid."""
+    moves: int
+    """How many of the first actions step the pawn up, right, down and left, in that order."""
+
+
 @dataclass(frozen=True)
 class Observation:
     """One way to show a seat what is public."""
@@ -38,6 +58,8 @@ class Observation:
     """For a stack of planes, their height and width: two more axes of every field."""
     unused: Callable[[Any], int] | None = None
     """`unused(rules)` counts the values at the end that these rules have no use for."""
+    layout: Callable[[Mapping[str, Array]], CellLayout] | None = None
+    """`layout(indexes)` lays it out over cells, for convolutional networks."""
 
     @cached_property
     def fields(self) -> dict[str, ObservationField]:
@@ -61,6 +83,14 @@ class Observation:
             spans[name] = slice(start, start + prod(field.shape))
             start = spans[name].stop
         return spans
+
+    @cached_property
+    def indexes(self) -> dict[str, Array]:
+        """Each field's indexes into the flattened observation, in the field's own shape."""
+        return {
+            name: np.arange(span.start, span.stop).reshape(self.fields[name].shape)
+            for name, span in self.spans.items()
+        }
 
     def shape(self, rules: Array) -> tuple[int, ...]:
         """Give the shape of one observation under these rules."""

@@ -1,9 +1,11 @@
 """Observations of the public facts alone: `map`, `map_centred` and `local`."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from mazemage.common.arrays import Array
-from mazemage.envs.core.observation import Observation, values
+from mazemage.envs.core.observation import CellLayout, Observation, values
 from mazemage.envs.engine.bits import has
 from mazemage.envs.engine.compiler import compiled
 from mazemage.envs.engine.rows import Row
@@ -137,20 +139,41 @@ def _write_local(game: Public, rules: Rules, seat: int, out: Local) -> None:
     write_numbers(game, rules, seat, out.numbers)
 
 
+def _planes_layout(at: Mapping[str, Array]) -> CellLayout:
+    pawns, homes = at["pawns"], at["homes"]
+    marks = [pawns[0], pawns[1], homes[0]]
+    others = [homes[1], at["target"], at["in_bag"], *pawns[2:], at["board"]]
+    sides = np.stack([at["walls"], at["open"]])
+    return CellLayout(
+        np.stack(marks + others), len(marks), sides, at["numbers"][:, 0, 0], DIRECTIONS
+    )
+
+
+def _local_layout(at: Mapping[str, Array]) -> CellLayout:
+    marks = [at["pawn"], at["opponents"], at["home"]]
+    planes = np.stack([*marks, at["target"]]).reshape(-1, SIDE, SIDE)
+    sides = at["news"].T.reshape(1, DIRECTIONS, SIDE, SIDE)
+    numbers = np.concatenate([at["to_target"], at["numbers"]])
+    return CellLayout(planes, len(marks), sides, numbers, DIRECTIONS)
+
+
 MAP = Observation(
     "The public facts as planes over the board, with nothing derived.",
     Planes,
     _write_map,
     planes=(SIDE, SIDE),
+    layout=_planes_layout,
 )
 MAP_CENTRED = Observation(
     "The planes of `map`, shifted so that this seat's pawn is in the middle.",
     Planes,
     _write_map_centred,
     planes=(_CENTRED_SIDE, _CENTRED_SIDE),
+    layout=_planes_layout,
 )
 LOCAL = Observation(
     "Where things are, and what happened since this seat last decided. No wall is remembered.",
     Local,
     _write_local,
+    layout=_local_layout,
 )

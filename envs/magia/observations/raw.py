@@ -1,9 +1,11 @@
 """Observations of the public facts alone: `map` and `local`."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from mazemage.common.arrays import Array
-from mazemage.envs.core.observation import Observation, values
+from mazemage.envs.core.observation import NO_VALUE, CellLayout, Observation, values
 from mazemage.envs.engine.bits import has
 from mazemage.envs.engine.compiler import compiled
 from mazemage.envs.engine.rows import Row
@@ -17,6 +19,7 @@ from mazemage.envs.magia.constants import (
     POWER_COUNT,
     SPIRIT_COUNT,
     START,
+    Action,
     Decision,
 )
 from mazemage.envs.magia.opening import sides_seen_from
@@ -155,11 +158,23 @@ def _unused(rules: Rules) -> int:
     return 2 * (MAX_CELLS - rules.board.cells)
 
 
+def _layout(at: Mapping[str, Array]) -> CellLayout:
+    """Lay out the opening labyrinth. The tracks are no grid, so their cells count as numbers."""
+    right, floor = at["sides"].T
+    above = np.pad(floor[:-1], ((1, 0), (0, 0)), constant_values=NO_VALUE)
+    left = np.pad(right[:, :-1], ((0, 0), (1, 0)), constant_values=NO_VALUE)
+    planes = at["cells"][:START].reshape(MAX_SIDE, MAX_SIDE, -1).T
+    numbers = np.concatenate([np.arange(at["sides"].min()), at["cells"][START:].ravel()])
+    sides = np.stack([above, right, floor, left])[None]
+    return CellLayout(planes, 1, sides, numbers, moves=Action.STRAIGHT.value)
+
+
 MAP = Observation(
     "The public facts, with nothing derived. Its length depends on the board.",
     Facts,
     _write_map,
     unused=_unused,
+    layout=_layout,
 )
 LOCAL = Observation(
     "The fields of `map`, but hidden walls show only around the cells that pawns stand on, or have "
@@ -167,4 +182,5 @@ LOCAL = Observation(
     Facts,
     _write_local,
     unused=_unused,
+    layout=_layout,
 )

@@ -1,0 +1,86 @@
+"""A config's `network`: the kind of network and its sizes."""
+
+import json
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, SerializerFunctionWrapHandler, ValidationInfo, model_serializer
+
+from mazemage.agents.neural.registry import find_network_kind, network_kinds
+from mazemage.common.errors import FaultError, plain_name, printable, quoted, suggestion
+from mazemage.common.io.schema import Schema
+
+Width = Annotated[int, Field(ge=1, le=4096)]
+_SHARED_KEYS = ("kind", "hidden", "activation")
+
+
+def _unknown(kind: str, plugin: object) -> FaultError:
+    if plugin:
+        cause = f"the network {quoted(kind)} needs the plugin {quoted(plugin)}, which is not loaded"
+        fix = f"Add --plugin {printable(plugin)}, or from Python import it first."
+        return FaultError(f"{cause} or no longer registers it. {fix}", "kind")
+    hint = suggestion(kind, network_kinds())
+    fix = "For a network of your own, add --plugin and the module that registers it."
+    return FaultError(f"{quoted(kind)} is not a choice. {hint} {fix}", "kind")
+
+
+def _as_stored(args: Any) -> Any:
+    """Give the arguments as a file will, so that a network is made alike in training and play."""
+    try:
+        return json.loads(json.dumps(args, allow_nan=False))
+    except (TypeError, ValueError) as error:
+        fix = "A bot's file keeps them, so give numbers, text, lists and mappings only."
+        raise FaultError(f"{printable(error)}. {fix}", "args") from None
+
+
+class Architecture(Schema):
+    """The shape of a network."""
+
+    kind: str = "mlp"
+    """`mlp` reads any observation flat, and `gru` is `mlp` with a memory. `conv` reads one that is
+    laid out over cells. `maze` finds paths over the Labyrinth's `map` or `local`. Any other name is
+    one that you [registered](networks.md#your-own-network)."""
+    hidden: list[Width] = Field([128, 128], min_length=1, max_length=8)
+    """The layers of the policy, and of the value network beside it."""
+    activation: Literal["relu", "tanh"] = "relu"
+    """What follows each hidden layer."""
+    memory: int = Field(0, ge=0, le=1024)
+    """Makes the network recurrent: the size of a GRU for `mlp` and `gru`; units on each side of
+    each cell for `conv` and `maze`; the size of the memory for a recurrent class of your own."""
+    rounds: int = Field(10, ge=1, le=36)
+    """How many rounds of messages `maze` passes."""
+    channels: int = Field(16, ge=1, le=256)
+    """How many values `conv` keeps for each cell."""
+    layers: int = Field(8, ge=1, le=64)
+    """How many convolutions `conv` has. Each carries information one cell further."""
+    optimizer: Literal["adam", "muon"] = "adam"
+    """For `conv`: `muon` steps the hidden layers' matrices by Muon, and the rest by Adam."""
+    args: dict[str, Any] = Field(default_factory=dict)
+    """Keyword arguments for a class of your own."""
+    plugin: str | None = None
+    """Filled in for you: the module that registers that class. It is named when it is missing,
+    and never imported."""
+
+    @classmethod
+    def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+        """Check the keys against the kind."""
+        name = plain_name(data.get("kind", "mlp"))
+        if not (kind := find_network_kind(name)):
+            raise _unknown(data["kind"], data.get("plugin"))
+        keys = (*_SHARED_KEYS, *kind.keys)
+        for key in data:
+            if key not in keys and (key, data[key]) != ("memory", 0):
+                cause = f"a {quoted(name)} network has no such setting"
+                if kind.extractor and key == "memory":
+                    cause += f", as {kind.extractor.__qualname__} has no `remember` method"
+                raise FaultError(f"{cause}. It takes: {', '.join(keys)}.", key)
+        if kind.needs_memory and not data.get("memory"):
+            raise FaultError(f'a {quoted(name)} network is recurrent. Give it a "memory".', "kind")
+        if kind.extractor:
+            data |= {"plugin": kind.plugin, "args": _as_stored(data.get("args", {}))}
+        return data | {"kind": name}
+
+    @model_serializer(mode="wrap")
+    def _only_own_keys(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        kind = find_network_kind(self.kind)
+        keys = (*_SHARED_KEYS, *(kind.keys if kind else ()))
+        return {key: value for key, value in dump(self).items() if key in keys}

@@ -1,0 +1,190 @@
+"""A convolutional network for any `CellLayout`. It knows nothing of walls, targets or paths."""
+
+from math import sqrt
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from mazemage.agents.neural.architecture import Architecture
+from mazemage.agents.neural.conv.trunk import trunk
+from mazemage.agents.neural.encoders import POLICY_GAIN, Encoder, mlp
+from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError
+from mazemage.envs.adapters.common import observation_space
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.observation import NO_VALUE, CellLayout
+
+_STEPS = np.array([(-1, 0), (0, 1), (1, 0), (0, -1)])
+_GATE_GAIN = 3.0
+"""Lets the few gate weights move as fast as they need to under the layers' learning rate."""
+_VALUE_GAIN = 0.2
+"""About the size of a return, so that the value head learns numbers of about 1."""
+
+
+def _layout_of(game_config: GameConfig, name: str) -> CellLayout:
+    spec = game_config.spec
+    observation = spec.observation(name)
+    if observation.layout is None:
+        fitting = ", ".join(key for key, each in spec.observations.items() if each.layout)
+        cause = f'a "conv" network needs an observation laid out over cells, and "{name}" is not.'
+        fix = f'Set "observation" to one of: {fitting}.' if fitting else f"{spec.name} has none."
+        raise InputError(f"{cause} {fix}")
+    return observation.layout(observation.indexes)
+
+
+class _MovePolicy(nn.Module):
+    """One MLP scores each move from the features of its side. Another scores the other actions."""
+
+    def __init__(self, shape: Architecture, actions: int, moves: int, sizes: list[int]) -> None:
+        super().__init__()
+        self.moves, self.sizes = moves, sizes
+        by_side, marked, numbers = sizes
+        self.move = mlp(by_side // 4 + numbers, shape, 1, POLICY_GAIN) if moves else None
+        others = actions - moves
+        self.other = mlp(marked + numbers, shape, others, POLICY_GAIN) if others else None
+
+    def forward(self, features: Tensor) -> Tensor:
+        logits = []
+        if self.move:
+            by_side = features[:, : self.sizes[0]].unflatten(1, (4, -1))[:, : self.moves]
+            numbers = features[:, None, sum(self.sizes[:2]) :].expand(-1, self.moves, -1)
+            logits.append(self.move(torch.cat([by_side, numbers], dim=2)).flatten(1))
+        if self.other:
+            logits.append(self.other(features[:, self.sizes[0] :]))
+        return torch.cat(logits, dim=1)
+
+
+class _Value(nn.Module):
+    def __init__(self, shape: Architecture, sizes: list[int]) -> None:
+        super().__init__()
+        self.start, self.layers = sizes[0], mlp(sum(sizes[1:]), shape, 1, 1.0)
+
+    def forward(self, features: Tensor) -> Tensor:
+        values: Tensor = self.layers(features[:, self.start :])
+        return _VALUE_GAIN * values
+
+
+class ConvEncoder(Encoder):
+    """Gated convolutions, read at the marked cells and around the pawn.
+
+    All weights are shared between the four directions, so the network has the grid's symmetries.
+    With a memory, each side of each cell has gated recurrent units, which stand in for its facts.
+    """
+
+    indexes: Tensor
+    signs: Tensor
+    inside: Tensor
+    beside: Tensor
+    distances: Tensor
+
+    def __init__(self, shape: Architecture, game_config: GameConfig, observation: str) -> None:
+        layout = _layout_of(game_config, observation)
+        lows = observation_space(game_config, observation).low.ravel()
+        planes, rows, columns = layout.planes.shape
+        numbers = layout.numbers[layout.numbers < len(lows)]
+        # A fact that can be negative becomes two that cannot.
+        sides = layout.sides
+        signed = sides[(lows[sides] < 0).any(axis=(1, 2, 3), where=sides != NO_VALUE)]
+        signs = np.concatenate([-1.0 * (signed != NO_VALUE), sides != NO_VALUE])
+        sides = np.concatenate([signed, sides]).clip(min=0)
+        width, units, facts = shape.channels, shape.memory, shape.memory or len(sides)
+
+        self.sizes = [4 * (2 * width + facts), layout.marks * width, len(numbers)]
+        super().__init__(sum(self.sizes))
+        self.marks, self.moves, self.cells = layout.marks, layout.moves, rows * columns
+        self.memory_size = units * 4 * self.cells
+        self.plain_sides = bool((signs == 1).all())
+        self.parts = [layout.planes.size, len(numbers), sides.size]
+        self._fix("indexes", np.concatenate([layout.planes.ravel(), numbers, sides.ravel()]))
+        self._fix("signs", signs.ravel().astype(np.float32))
+        self._fix_geometry(rows, columns)
+
+        self.spread = nn.Parameter(0.1 * torch.randn(planes, max(rows, columns) ** 2))
+        """A kernel as wide as the board for each plane, so that no cell is out of reach."""
+        scales = torch.tensor([0.7] * planes + [0.21] * planes + [0.063] * facts + [0])
+        self.embed = nn.Parameter(torch.randn(width, len(scales)) * scales)
+        self.gate = nn.Parameter(nn.functional.pad(0.7 * torch.rand(width, facts) - 0.35, (0, 1)))
+        layers = (torch.rand(shape.layers, width, 2 * width + 1) - 0.5) / sqrt(width)
+        layers[:, :, width] = 0
+        self.layers = nn.Parameter(layers)
+        """What each layer adds to the identity."""
+        if units:
+            # A unit begins by keeping what it holds until its side shows something.
+            weights = torch.randn(2, units, len(sides))
+            self.write = nn.Parameter(torch.cat([weights[0].abs() + 2, weights[1]]))
+            self.write_bias = nn.Parameter(torch.tensor([[-2.5]] * units + [[0.0]] * units))
+
+    def _fix(self, name: str, array: Array) -> None:
+        self.register_buffer(name, torch.from_numpy(array), persistent=False)
+
+    def _fix_geometry(self, rows: int, columns: int) -> None:
+        places = np.argwhere(np.ones((rows, columns)))
+        stepped = places + _STEPS[:, None]
+        kept = stepped.clip(0, (rows - 1, columns - 1))
+        inside = (stepped == kept).all(axis=2).reshape(4, rows, columns)
+        self._fix("inside", inside.astype(np.float32))
+        self._fix("beside", (kept @ (columns, 1)).T.copy())
+        self._fix("distances", np.sort(abs(places[:, None] - places)) @ (1, max(rows, columns)))
+
+    def make_heads(self, shape: Architecture, actions: int) -> tuple[nn.Module, nn.Module]:
+        """Make the modules that turn its features into logits, and into a value."""
+        return _MovePolicy(shape, actions, self.moves, self.sizes), _Value(shape, self.sizes)
+
+    def hidden_matrices(self) -> list[Tensor]:
+        """Give the convolutions' weights."""
+        return [self.layers]
+
+    def _sides(self, observations: Tensor) -> Tensor:
+        """Give the facts of each side of each cell, flat."""
+        indexes = self.indexes[sum(self.parts[:2]) :]
+        sides = observations.gather(1, indexes.expand(observations.shape[0], -1))
+        return sides if self.plain_sides else (sides * self.signs).relu()
+
+    def remember(self, observations: Tensor, memory: Tensor) -> Tensor:
+        """Give the memory after one more observation."""
+        if not self.memory_size:
+            return memory
+        with torch.autocast(observations.device.type, enabled=False):
+            sides = self._sides(observations).unflatten(1, (-1, 4 * self.cells))
+            by_fact = sides.transpose(0, 1).flatten(1)
+            logits = torch.addmm(self.write_bias, self.write, by_fact)
+            gate, new = logits.unflatten(1, (-1, 4 * self.cells)).chunk(2)
+            held = memory.unflatten(1, (-1, 4 * self.cells)).transpose(0, 1)
+            held = held + (_GATE_GAIN * gate).sigmoid() * (new.tanh() - held)
+            return held.transpose(0, 1).flatten(1)
+
+    def forward(self, observations: Tensor, memory: Tensor) -> Tensor:
+        """Give the features of each side of the pawn's cell, of the marks, then the numbers."""
+        with torch.autocast(observations.device.type, enabled=False):
+            return self._features(observations, memory)
+
+    def _features(self, observations: Tensor, memory: Tensor) -> Tensor:
+        indexes = self.indexes[: sum(self.parts[:2])].expand(observations.shape[0], -1)
+        planes, numbers = observations.gather(1, indexes).split(self.parts[:2], dim=1)
+        planes = planes.unflatten(1, (-1, self.cells))
+        sides = memory if self.memory_size else self._sides(observations)
+        sides = sides.unflatten(1, (-1, 4, self.cells))
+        present, marked = planes[:, : self.marks].max(dim=2)
+        places = torch.cat([marked, self.beside[marked[:, 0]]], dim=1)
+
+        planes, by_side = planes.transpose(0, 1), sides.permute(2, 1, 0, 3)
+        spread = (planes / planes.sum(2, keepdim=True).clamp(min=1)) @ self.spread[:, self.distances]
+        ones = torch.ones_like(planes[:1])
+        identity = torch.eye(*self.layers.shape[1:], device=self.layers.device)
+        read = trunk(
+            torch.cat([planes, spread, sides.sum(2).transpose(0, 1), ones]),
+            torch.cat([by_side, ones.expand(4, -1, -1, -1)], dim=1),
+            self.embed,
+            _GATE_GAIN * self.gate,
+            self.layers + identity,
+            places,
+            self.inside,
+        )
+
+        marks, there = read.split([self.marks, 4], dim=1)
+        here = marks[:, :1].expand_as(there)
+        pawn = marked[:, :1, None, None].expand(-1, sides.shape[1], 4, 1)
+        crossed = sides.gather(3, pawn)[..., 0].transpose(1, 2)
+        around = torch.cat([here, there - here, crossed], dim=2).flatten(1) * present[:, :1]
+        return torch.cat([around, (marks * present[:, :, None]).flatten(1), numbers], dim=1)

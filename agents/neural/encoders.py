@@ -1,0 +1,79 @@
+"""An encoder turns flat observations into the features that the policy and the value read."""
+
+from itertools import pairwise
+from math import prod, sqrt
+
+import torch
+from torch import Tensor, nn
+
+from mazemage.agents.neural.architecture import Architecture
+from mazemage.envs.core.game_config import GameConfig
+
+POLICY_GAIN = 0.01
+"""Of a policy's last layer at the start, which makes all actions about equally likely."""
+
+
+def mlp(inputs: int, shape: Architecture, outputs: int, last_gain: float) -> nn.Sequential:
+    """Make the `hidden` layers and an output layer, initialised as Stable-Baselines3 does."""
+    layers = [nn.Linear(*sizes) for sizes in pairwise([inputs, *shape.hidden, outputs])]
+    for layer in layers:
+        if not layer.weight.is_meta:
+            nn.init.orthogonal_(layer.weight, last_gain if layer is layers[-1] else sqrt(2))
+            nn.init.zeros_(layer.bias)
+    stack = nn.Sequential()
+    for layer in layers[:-1]:
+        stack.extend([layer, nn.ReLU(inplace=True) if shape.activation == "relu" else nn.Tanh()])
+    return stack.append(layers[-1])
+
+
+class Encoder(nn.Module):
+    """Hands the flat observation on as it is. Subclasses add to it."""
+
+    misfit_advice = "Use another copy of the file."
+    """What to do about stored weights that do not fit it."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.width = width
+        """How many features it gives."""
+        self.memory_size = 0
+
+    def make_heads(self, shape: Architecture, actions: int) -> tuple[nn.Module, nn.Module]:
+        """Make the modules that turn its features into logits, and into a value."""
+        return mlp(self.width, shape, actions, POLICY_GAIN), mlp(self.width, shape, 1, 1.0)
+
+    def hidden_matrices(self) -> list[Tensor]:
+        """Give its parameters that suit Muon: matrices, or stacks of them, between hidden layers."""
+        return []
+
+    def remember(self, observations: Tensor, memory: Tensor) -> Tensor:
+        """Give the memory after one more observation. It starts each episode as zeros."""
+        return memory
+
+    def forward(self, observations: Tensor, memory: Tensor) -> Tensor:
+        """Give features, from a memory that already includes these observations."""
+        return observations
+
+
+class GruEncoder(Encoder):
+    """The observation beside a GRU's summary of the game so far."""
+
+    def __init__(self, width: int, memory_size: int) -> None:
+        super().__init__(width + memory_size)
+        self.memory_size = memory_size
+        self.cell = nn.GRUCell(width, memory_size)
+
+    def remember(self, observations: Tensor, memory: Tensor) -> Tensor:
+        """Give the memory after one more observation."""
+        after: Tensor = self.cell(observations, memory)
+        return after.float()
+
+    def forward(self, observations: Tensor, memory: Tensor) -> Tensor:
+        """Give the observation and the memory."""
+        return torch.cat([observations, memory], dim=1)
+
+
+def flat_encoder(shape: Architecture, game_config: GameConfig, observation: str) -> Encoder:
+    """Make the encoder of `mlp` and `gru`."""
+    width = prod(game_config.observation_shape(observation))
+    return GruEncoder(width, shape.memory) if shape.memory else Encoder(width)

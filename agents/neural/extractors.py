@@ -1,0 +1,167 @@
+"""A user's Stable-Baselines3 features extractor as an encoder, with all that it gives checked."""
+
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from mazemage.agents.neural.architecture import Architecture
+from mazemage.agents.neural.encoders import Encoder
+from mazemage.common.errors import InputError, printable, quoted
+from mazemage.envs.adapters.common import observation_space
+from mazemage.envs.core.game_config import GameConfig
+
+_LIBRARIES = (Path(torch.__file__).parent, Path(__file__).parent)
+_Call = Callable[[Tensor], Tensor]
+
+
+@contextmanager
+def _blaming(label: str, doing: str) -> Iterator[None]:
+    """Turn an exception into an error that names the class and the user's own line."""
+    try:
+        yield
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)[1:]
+        own = [
+            f" ({frame.filename}, line {frame.lineno})"
+            for frame in frames
+            if not any(Path(frame.filename).is_relative_to(each) for each in _LIBRARIES)
+        ]
+        cause = f"{type(error).__name__}: {printable(error, 500)}"
+        raise InputError(f"{label} failed in {doing}{''.join(own[-1:])} with {cause}") from error
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        yield
+
+
+class _CheckedGradient(torch.autograd.Function):
+    """Keeps a call's graph apart, so that a fault in its gradient is known to be its own."""
+
+    @staticmethod
+    def forward(context: Any, label: str, call: _Call, memory: Tensor, *weights: Tensor) -> Tensor:
+        with torch.enable_grad():
+            context.inputs = [memory.detach().requires_grad_(), *weights]
+            output = call(context.inputs[0])
+        context.label, context.output = label, output
+        return output.detach()
+
+    @staticmethod
+    def backward(context: Any, *d_output: Tensor) -> tuple[Tensor | None, ...]:
+        if not context.output.requires_grad:
+            return (None,) * (2 + len(context.inputs))
+        with _blaming(context.label, "the backward pass"):
+            found = torch.autograd.grad(context.output, context.inputs, d_output, allow_unused=True)
+        finite = all(each is None or each.isfinite().all() for each in found)
+        if not finite and d_output[0].isfinite().all():
+            raise InputError(
+                f"{context.label} gave a NaN or infinite gradient. Look for a root, a logarithm "
+                "or a division at 0."
+            )
+        return None, None, *found
+
+
+class ExtractorEncoder(Encoder):
+    """Runs the user's class in float32, on copies of its inputs."""
+
+    dropout_seed: Tensor
+
+    def __init__(
+        self, cls: type, shape: Architecture, game_config: GameConfig, observation: str
+    ) -> None:
+        super().__init__(0)
+        self.label = f"the network {quoted(shape.kind)} (class {cls.__qualname__})"
+        self.misfit_advice = f"Has {self.label} changed since the file was written?"
+        self.memory_size = shape.memory
+        space = observation_space(game_config, observation)
+        self.observation_shape = space.shape
+        memory = {"memory": shape.memory} if shape.memory else {}
+
+        def make() -> nn.Module:
+            with _blaming(self.label, "__init__"):
+                made: nn.Module = cls(deepcopy(space), **deepcopy(shape.args), **memory)
+                self.width = int(made.features_dim)  # type: ignore[arg-type]
+            return made
+
+        self.extractor = make()
+        # Stored and counted up, so that a run's dropout follows from its seed and resumes exactly.
+        self.register_buffer("dropout_seed", torch.randint(2**62, ()))
+        self._try_out(make)
+
+    @torch.no_grad()
+    def _try_out(self, make: Callable[[], nn.Module]) -> None:
+        """Run it, which also makes lazy layers, and check that a copy made from a file is alike."""
+        observations = torch.rand(2, *self.observation_shape).flatten(1)
+
+        def features() -> Tensor:
+            self.eval()
+            with _seeded(0):
+                memory = self.remember(observations, torch.zeros(2, self.memory_size))
+                return self.forward(observations, memory)
+
+        original, expected = self.extractor, features()
+        self.extractor = make()
+        features()
+        with _blaming(self.label, "saving and loading its state_dict"):
+            state = original.state_dict()
+            stored = {name: torch.tensor(each.numpy()) for name, each in state.items()}
+            self.extractor.load_state_dict(stored)
+        if not torch.allclose(features(), expected, atol=1e-5):
+            raise InputError(
+                f"{self.label} gives other features when it is made again with the same weights, "
+                "so a saved bot would differ. Keep each random tensor as a parameter or a buffer."
+            )
+        self.extractor = original
+
+    def _call(self, method: str, width: int, observations: Tensor, memory: Tensor) -> Tensor:
+        def call(memory: Tensor) -> Tensor:
+            inputs = [observations.unflatten(1, self.observation_shape).clone()]
+            inputs += [memory.clone()] if self.memory_size else []
+            function: Any = self.extractor if method == "forward" else self.extractor.remember
+            with _blaming(self.label, method), torch.autocast(memory.device.type, enabled=False):
+                output = function(*inputs)
+            return self._checked(output, method, (observations.shape[0], width))
+
+        if not self.training:
+            return self._with_checked_gradient(call, memory)
+        with _seeded(int(self.dropout_seed.add_(1))):
+            return self._with_checked_gradient(call, memory)
+
+    def _with_checked_gradient(self, call: _Call, memory: Tensor) -> Tensor:
+        if not torch.is_grad_enabled() or torch.compiler.is_compiling():
+            return call(memory)
+        weights = [each for each in self.extractor.parameters() if each.requires_grad]
+        output: Tensor = _CheckedGradient.apply(self.label, call, memory, *weights)
+        return output
+
+    def _checked(self, output: object, method: str, shape: tuple[int, int]) -> Tensor:
+        if not isinstance(output, Tensor) or output.shape != shape:
+            given = tuple(output.shape) if isinstance(output, Tensor) else type(output).__name__
+            size = "features_dim" if method == "forward" else "memory"
+            wanted = f"a tensor of shape (observations, {size}), here {shape}"
+            raise InputError(f"{self.label} returned {given} from {method}. It must be {wanted}.")
+        output = output.float()
+        if not torch.compiler.is_compiling() and not output.isfinite().all():
+            raise InputError(
+                f"{self.label} returned a NaN or an infinity from {method}. If its arithmetic is "
+                'sound, try a lower "ppo.learning_rate".'
+            )
+        return output
+
+    def remember(self, observations: Tensor, memory: Tensor) -> Tensor:
+        """Give the memory after one more observation."""
+        if not self.memory_size:
+            return memory
+        return self._call("remember", self.memory_size, observations, memory)
+
+    def forward(self, observations: Tensor, memory: Tensor) -> Tensor:
+        """Give the class's features."""
+        return self._call("forward", self.width, observations, memory)

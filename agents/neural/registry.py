@@ -1,0 +1,102 @@
+"""The kinds of network that `network.kind` can name. Importing this loads no torch."""
+
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from mazemage.agents.registry import agents_of, deferred
+from mazemage.common.errors import InputError, plain_name, quoted
+from mazemage.common.plugins import note_registration
+from mazemage.common.user_code import FILE_MODULE_PREFIX
+from mazemage.envs.ids import BUILT_IN_IDS
+
+
+@dataclass(frozen=True)
+class NetworkKind:
+    """One value of `network.kind`."""
+
+    make: Callable[..., Any]
+    """`make(architecture, game_config, observation)` gives its encoder."""
+    keys: tuple[str, ...]
+    """The keys of `network` that it reads, beside those that every kind has."""
+    needs_memory: bool = False
+    extractor: type | None = None
+    """The user's class, if it is theirs."""
+    plugin: str | None = None
+    """The module that registered that class."""
+
+
+_flat_encoder = deferred("mazemage.agents.neural.encoders", "flat_encoder")
+_kinds = {
+    # `mlp` reads no `rounds`, but every stored config and bot of that kind has the key.
+    "mlp": NetworkKind(_flat_encoder, ("memory", "rounds")),
+    "gru": NetworkKind(_flat_encoder, ("memory",), needs_memory=True),
+    "conv": NetworkKind(
+        deferred("mazemage.agents.neural.conv.encoder", "ConvEncoder"),
+        ("memory", "channels", "layers", "optimizer"),
+    ),
+}
+
+
+def add_network_kind(name: str, kind: NetworkKind) -> None:
+    """Add a built-in kind that is made for one game."""
+    _kinds[name] = kind
+
+
+def network_kinds() -> dict[str, NetworkKind]:
+    """Give every kind by name."""
+    for game in BUILT_IN_IDS:
+        agents_of(game)
+    return dict(_kinds)
+
+
+def find_network_kind(name: str) -> NetworkKind | None:
+    """Give the kind of this name, if there is one."""
+    return _kinds.get(name) or network_kinds().get(name)
+
+
+def register_network(name: str, cls: type) -> None:
+    """Let configs use a Stable-Baselines3 features extractor as `network: {kind: name}`.
+
+    It is made as `cls(observation_space, **args)`, and is handed observations in the space's shape.
+    A recurrent one has `remember(observations, memory)`, which gives the next memory. It is made
+    with `memory=` too, and its `forward` takes `(observations, memory)`.
+    """
+    from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
+
+    if not isinstance(name, str) or not re.fullmatch(r"[^\W\d]\w{0,63}", plain_name(name)):
+        fix = "Use up to 64 letters, digits and underscores, with a letter first."
+        raise InputError(f"{quoted(name)} cannot name a network. {fix}")
+    if not (isinstance(cls, type) and issubclass(cls, BaseFeaturesExtractor)):
+        wanted = "a subclass of Stable-Baselines3's BaseFeaturesExtractor"
+        raise InputError(f"the network {quoted(name)} must be {wanted}, not {quoted(cls)}.")
+    # The same class may be defined again, as when a notebook's cell is run twice.
+    if taken := find_network_kind(plain_name(name)):
+        owner = taken.extractor.__qualname__ if taken.extractor else "a built-in network"
+        if owner != cls.__qualname__:
+            raise InputError(f"the name {quoted(name)} is taken by {owner}. Choose another.")
+    recurrent = hasattr(cls, "remember")
+    _kinds[plain_name(name)] = NetworkKind(
+        partial(deferred("mazemage.agents.neural.extractors", "ExtractorEncoder"), cls),
+        ("args", "plugin", "memory") if recurrent else ("args", "plugin"),
+        needs_memory=recurrent,
+        extractor=cls,
+        plugin=_registering_module(cls),
+    )
+    note_registration()
+
+
+def _registering_module(cls: type) -> str:
+    """Name the module that is being imported as `--plugin` takes it, with no folder."""
+    frame = inspect.currentframe()
+    while frame and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    names = frame.f_globals if frame else {}
+    module: str = names.get("__name__", cls.__module__)
+    if module.startswith(("__", FILE_MODULE_PREFIX)) and names.get("__file__"):
+        return Path(names["__file__"]).name
+    return module
