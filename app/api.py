@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from mazemage.agents.loading import load_agent, load_opponents
+from mazemage.agents.neural.registry import register_network
 from mazemage.common.errors import InputError, plain_name, quoted, suggestion
 from mazemage.common.threads import apply_threads, set_threads
 from mazemage.envs.adapters.single import GameEnv
@@ -21,7 +22,16 @@ if TYPE_CHECKING:
     from mazemage.envs.adapters.sb3 import GameVecEnv
     from mazemage.envs.adapters.self_play import SelfPlayEnv
 
-__all__ = ["Game", "Transitions", "View", "load_agent", "register_reward", "replay", "set_threads"]
+__all__ = [
+    "Game",
+    "Transitions",
+    "View",
+    "load_agent",
+    "register_network",
+    "register_reward",
+    "replay",
+    "set_threads",
+]
 
 # This module loads on first use, by when a script has imported torch if it is going to.
 apply_threads()

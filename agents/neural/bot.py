@@ -83,7 +83,10 @@ class Bot(Agent):
         observations, memory = self._inputs(inputs)
         if self.network.memory_size:
             inputs.states_as(self.state_dtype)["memory"] = memory.numpy()
-        logits, masks = self.network.actor(self.network.encoder(observations, memory)), inputs.masks()
+        logits, masks = (
+            self.network.actor(self.network.encoder(observations, memory)),
+            inputs.masks(),
+        )
         if self.manifest.deterministic:
             best: Array = np.where(masks, np.nan_to_num(logits.numpy()), -np.inf).argmax(axis=1)
             return best

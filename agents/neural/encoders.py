@@ -13,6 +13,11 @@ POLICY_GAIN = 0.01
 """Of a policy's last layer at the start, which makes all actions about equally likely."""
 
 
+def is_exporting() -> bool:
+    """Tell whether torch is recording a graph, which can hold only torch's own operations."""
+    return torch.compiler.is_compiling() or bool(torch.jit.is_tracing())  # type: ignore[attr-defined]
+
+
 def mlp(inputs: int, shape: Architecture, outputs: int, last_gain: float) -> nn.Sequential:
     """Make the `hidden` layers and an output layer, initialised as Stable-Baselines3 does."""
     layers = [nn.Linear(*sizes) for sizes in pairwise([inputs, *shape.hidden, outputs])]
@@ -29,6 +34,8 @@ def mlp(inputs: int, shape: Architecture, outputs: int, last_gain: float) -> nn.
 class Encoder(nn.Module):
     """Hands the flat observation on as it is. Subclasses add to it."""
 
+    label = "the network"
+    """What errors call it."""
     misfit_advice = "Use another copy of the file."
     """What to do about stored weights that do not fit it."""
 

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from mazemage.agents.neural.architecture import Architecture
-from mazemage.agents.neural.encoders import Encoder
+from mazemage.agents.neural.encoders import Encoder, is_exporting
 from mazemage.common.errors import InputError, printable, quoted
 from mazemage.envs.adapters.common import observation_space
 from mazemage.envs.core.game_config import GameConfig
@@ -136,20 +136,22 @@ class ExtractorEncoder(Encoder):
             return self._with_checked_gradient(call, memory)
 
     def _with_checked_gradient(self, call: _Call, memory: Tensor) -> Tensor:
-        if not torch.is_grad_enabled() or torch.compiler.is_compiling():
+        if not torch.is_grad_enabled() or is_exporting():
             return call(memory)
         weights = [each for each in self.extractor.parameters() if each.requires_grad]
         output: Tensor = _CheckedGradient.apply(self.label, call, memory, *weights)
         return output
 
     def _checked(self, output: object, method: str, shape: tuple[int, int]) -> Tensor:
+        if isinstance(output, Tensor) and is_exporting():
+            return output.float()
         if not isinstance(output, Tensor) or output.shape != shape:
             given = tuple(output.shape) if isinstance(output, Tensor) else type(output).__name__
             size = "features_dim" if method == "forward" else "memory"
             wanted = f"a tensor of shape (observations, {size}), here {shape}"
             raise InputError(f"{self.label} returned {given} from {method}. It must be {wanted}.")
         output = output.float()
-        if not torch.compiler.is_compiling() and not output.isfinite().all():
+        if not output.isfinite().all():
             raise InputError(
                 f"{self.label} returned a NaN or an infinity from {method}. If its arithmetic is "
                 'sound, try a lower "ppo.learning_rate".'

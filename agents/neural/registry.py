@@ -65,20 +65,17 @@ def register_network(name: str, cls: type) -> None:
     It is made as `cls(observation_space, **args)`, and is handed observations in the space's shape.
     A recurrent one has `remember(observations, memory)`, which gives the next memory. It is made
     with `memory=` too, and its `forward` takes `(observations, memory)`.
+    Registering a name again replaces its class in the networks that are made afterwards.
     """
     from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 
-    if not isinstance(name, str) or not re.fullmatch(r"[^\W\d]\w{0,63}", plain_name(name)):
-        fix = "Use up to 64 letters, digits and underscores, with a letter first."
-        raise InputError(f"{quoted(name)} cannot name a network. {fix}")
+    if not isinstance(name, str) or not re.fullmatch(r"\w[\w-]*", name):
+        raise InputError(f"a network's name must be letters, digits, _ and -, not {quoted(name)}.")
     if not (isinstance(cls, type) and issubclass(cls, BaseFeaturesExtractor)):
         wanted = "a subclass of Stable-Baselines3's BaseFeaturesExtractor"
         raise InputError(f"the network {quoted(name)} must be {wanted}, not {quoted(cls)}.")
-    # The same class may be defined again, as when a notebook's cell is run twice.
-    if taken := find_network_kind(plain_name(name)):
-        owner = taken.extractor.__qualname__ if taken.extractor else "a built-in network"
-        if owner != cls.__qualname__:
-            raise InputError(f"the name {quoted(name)} is taken by {owner}. Choose another.")
+    if (taken := find_network_kind(plain_name(name))) and not taken.extractor:
+        raise InputError(f"{quoted(name)} is a built-in network. Choose another name.")
     recurrent = hasattr(cls, "remember")
     _kinds[plain_name(name)] = NetworkKind(
         partial(deferred("mazemage.agents.neural.extractors", "ExtractorEncoder"), cls),

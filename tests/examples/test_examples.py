@@ -12,6 +12,7 @@ RUNS = {
     "maskable_ppo.py": ([1, 8], r"won [01]\.\d+ of 8 games"),
     "own_board.py": ([], r"outcome against the strategist: [+-]1"),
     "own_heuristic.py": ([], r"won (1[3-9]|20) of 20 games"),
+    "own_network.py": ([1], r"won [01]\.\d+ of 100 games"),
     "pettingzoo_loop.py": ([], r"player_\d: \+1\.0"),
 }
 

@@ -169,7 +169,9 @@ class ConvEncoder(Encoder):
         places = torch.cat([marked, self.beside[marked[:, 0]]], dim=1)
 
         planes, by_side = planes.transpose(0, 1), sides.permute(2, 1, 0, 3)
-        spread = (planes / planes.sum(2, keepdim=True).clamp(min=1)) @ self.spread[:, self.distances]
+        spread = (planes / planes.sum(2, keepdim=True).clamp(min=1)) @ self.spread[
+            :, self.distances
+        ]
         ones = torch.ones_like(planes[:1])
         identity = torch.eye(*self.layers.shape[1:], device=self.layers.device)
         read = trunk(

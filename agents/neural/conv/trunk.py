@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from mazemage.agents.neural.conv import kernels
+from mazemage.agents.neural.encoders import is_exporting
 from mazemage.envs.engine.rows import JIT_ENABLED
 
 
@@ -67,7 +68,7 @@ class _CompiledTrunk(torch.autograd.Function):
 def trunk(*operands: Tensor) -> Tensor:
     """Compute `plain_trunk`: compiled on a CPU, and as it stands on a GPU or for an export."""
     on_cpu = operands[0].device.type == "cpu" and operands[0].dtype == torch.float32
-    if on_cpu and JIT_ENABLED and not (torch.compiler.is_compiling() or torch.jit.is_tracing()):
+    if on_cpu and JIT_ENABLED and not is_exporting():
         features: Tensor = _CompiledTrunk.apply(*operands)
         return features
     return plain_trunk(*operands)
