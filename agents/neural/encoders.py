@@ -15,7 +15,7 @@ POLICY_GAIN = 0.01
 
 def is_exporting() -> bool:
     """Tell whether torch is recording a graph, which can hold only torch's own operations."""
-    return torch.compiler.is_compiling() or bool(torch.jit.is_tracing())  # type: ignore[attr-defined]
+    return torch.compiler.is_compiling() or bool(torch.jit.is_tracing())  # type: ignore[attr-defined, no-untyped-call]
 
 
 def mlp(inputs: int, shape: Architecture, outputs: int, last_gain: float) -> nn.Sequential:
@@ -50,7 +50,7 @@ class Encoder(nn.Module):
         return mlp(self.width, shape, actions, POLICY_GAIN), mlp(self.width, shape, 1, 1.0)
 
     def hidden_matrices(self) -> list[Tensor]:
-        """Give its parameters that suit Muon: matrices, or stacks of them, between hidden layers."""
+        """Give the weights that suit Muon: matrices, or stacks of them, between hidden layers."""
         return []
 
     def remember(self, observations: Tensor, memory: Tensor) -> Tensor:

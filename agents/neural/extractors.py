@@ -139,7 +139,7 @@ class ExtractorEncoder(Encoder):
         if not torch.is_grad_enabled() or is_exporting():
             return call(memory)
         weights = [each for each in self.extractor.parameters() if each.requires_grad]
-        output: Tensor = _CheckedGradient.apply(self.label, call, memory, *weights)
+        output: Tensor = _CheckedGradient.apply(self.label, call, memory, *weights)  # type: ignore[no-untyped-call]
         return output
 
     def _checked(self, output: object, method: str, shape: tuple[int, int]) -> Tensor:

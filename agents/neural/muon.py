@@ -37,10 +37,10 @@ class Muon(torch.optim.Adam):
         group = {"params": parameters, "matrices": places}
         super().__init__([group], rate, eps=ADAM_EPSILON, fused=True)
 
-    def step(self, closure: Any = None) -> None:
-        """Take one step."""
-        if closure is not None:
-            raise TypeError("Muon takes no closure.")
+    def step(self, closure: Any = None) -> Any:
+        """Take one step, and give the loss that `closure` computes, if there is one."""
+        with torch.enable_grad():
+            loss = closure() if closure else None
         (group,) = self.param_groups
         matrices = [group["params"][at] for at in group["matrices"]]
         gradients = [(each, each.grad) for each in matrices if each.grad is not None]
@@ -50,6 +50,7 @@ class Muon(torch.optim.Adam):
         for matrix, gradient in gradients:
             matrix.grad = gradient
             self._step_matrix(matrix, gradient, group["lr"])
+        return loss
 
     @torch.no_grad()
     def _step_matrix(self, matrix: Tensor, gradient: Tensor, rate: float) -> None:

@@ -38,10 +38,9 @@ class Network(nn.Module):
         """Make the optimiser of all its parameters."""
         if self.optimizer_name == "adam":
             return torch.optim.Adam(self.parameters(), rate, eps=ADAM_EPSILON, fused=True)
-        heads = [each for each in self.modules() if isinstance(each, nn.Sequential)]
-        hidden = [
-            each.weight for head in heads for each in head[:-1] if isinstance(each, nn.Linear)
-        ]
+        heads = [list(each) for each in self.modules() if isinstance(each, nn.Sequential)]
+        layers = [each for head in heads for each in head[:-1]]
+        hidden = [each.weight for each in layers if isinstance(each, nn.Linear)]
         return Muon(self.parameters(), [*self.encoder.hidden_matrices(), *hidden], rate)
 
     def heads(self, observations: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:

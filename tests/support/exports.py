@@ -19,7 +19,9 @@ def saved_bot(folder, game="labyrinth", observation="features", options=None, **
     with torch.random.fork_rng(devices=[]), torch.no_grad():
         torch.manual_seed(0)
         weights = Network(shape, game_config, observation)
-        weights.actor[-1].weight *= 200
+        for head in weights.actor.modules():
+            if isinstance(head, torch.nn.Sequential):
+                head[-1].weight *= 200
         for name, parameter in weights.named_parameters():
             if name.endswith("bias"):
                 parameter.normal_(0, 0.1)

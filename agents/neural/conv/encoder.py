@@ -137,7 +137,7 @@ class ConvEncoder(Encoder):
 
     def _sides(self, observations: Tensor) -> Tensor:
         """Give the facts of each side of each cell, flat."""
-        indexes = self.indexes[sum(self.parts[:2]) :]
+        indexes = self.indexes[None, sum(self.parts[:2]) :]
         sides = observations.gather(1, indexes.expand(observations.shape[0], -1))
         return sides if self.plain_sides else (sides * self.signs).relu()
 
@@ -150,7 +150,7 @@ class ConvEncoder(Encoder):
             by_fact = sides.transpose(0, 1).flatten(1)
             logits = torch.addmm(self.write_bias, self.write, by_fact)
             gate, new = logits.unflatten(1, (-1, 4 * self.cells)).chunk(2)
-            held = memory.unflatten(1, (-1, 4 * self.cells)).transpose(0, 1)
+            held: Tensor = memory.unflatten(1, (-1, 4 * self.cells)).transpose(0, 1)
             held = held + (_GATE_GAIN * gate).sigmoid() * (new.tanh() - held)
             return held.transpose(0, 1).flatten(1)
 
@@ -160,7 +160,7 @@ class ConvEncoder(Encoder):
             return self._features(observations, memory)
 
     def _features(self, observations: Tensor, memory: Tensor) -> Tensor:
-        indexes = self.indexes[: sum(self.parts[:2])].expand(observations.shape[0], -1)
+        indexes = self.indexes[None, : sum(self.parts[:2])].expand(observations.shape[0], -1)
         planes, numbers = observations.gather(1, indexes).split(self.parts[:2], dim=1)
         planes = planes.unflatten(1, (-1, self.cells))
         sides = memory if self.memory_size else self._sides(observations)
@@ -176,7 +176,7 @@ class ConvEncoder(Encoder):
         identity = torch.eye(*self.layers.shape[1:], device=self.layers.device)
         read = trunk(
             torch.cat([planes, spread, sides.sum(2).transpose(0, 1), ones]),
-            torch.cat([by_side, ones.expand(4, -1, -1, -1)], dim=1),
+            torch.cat([by_side, ones[None].expand(4, -1, -1, -1)], dim=1),
             self.embed,
             _GATE_GAIN * self.gate,
             self.layers + identity,

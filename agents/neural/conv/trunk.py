@@ -38,7 +38,7 @@ def plain_trunk(
         around = around + gates[2] * padded[..., 2:, 1:-1] + gates[3] * padded[..., 1:-1, :-2]
         stacked = torch.cat([channels, torch.ones_like(channels[:1]), around])
         channels = (weight @ stacked.flatten(1)).relu().reshape(width, *board)
-    return channels.flatten(2).gather(2, places.expand(width, -1, -1)).permute(1, 2, 0)
+    return channels.flatten(2).gather(2, places[None].expand(width, -1, -1)).permute(1, 2, 0)
 
 
 def _as_arrays(planes: Tensor, sides: Tensor, *others: Tensor) -> kernels.Operands:
@@ -69,6 +69,6 @@ def trunk(*operands: Tensor) -> Tensor:
     """Compute `plain_trunk`: compiled on a CPU, and as it stands on a GPU or for an export."""
     on_cpu = operands[0].device.type == "cpu" and operands[0].dtype == torch.float32
     if on_cpu and JIT_ENABLED and not is_exporting():
-        features: Tensor = _CompiledTrunk.apply(*operands)
+        features: Tensor = _CompiledTrunk.apply(*operands)  # type: ignore[no-untyped-call]
         return features
     return plain_trunk(*operands)

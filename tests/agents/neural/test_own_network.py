@@ -114,7 +114,7 @@ def test_gradients_reach_a_recurrent_class_through_its_memory(tmp_path):
     cell, steps = network.requires_grad_().encoder.extractor.cell, torch.rand(3, 2, 306)
     gradients = []
     for remember in (network.encoder.remember, cell):
-        memory = functools.reduce(lambda held, step: remember(step, held), steps, torch.zeros(2, 5))  # noqa: B023
+        memory = functools.reduce(lambda held, step: remember(step, held), steps, torch.zeros(2, 5))
         gradients.append(torch.autograd.grad(memory.sum(), cell.weight_ih)[0])
     assert gradients[0].any() and torch.allclose(*gradients, atol=1e-6)
 
