@@ -25,7 +25,7 @@ def initial_bot(config: Config, given: Mapping[str, Any]) -> Bot | None:
 
 def _check_same_network(bot: Bot, config: Config) -> None:
     def keys(source: Any) -> dict[str, Any]:
-        shape = source.network.model_dump(exclude={"plugin"})
+        shape = source.network.model_dump(exclude={"plugin", "optimizer"})
         network = {f"network.{key}": value for key, value in shape.items()}
         return {"observation": source.observation} | network
 

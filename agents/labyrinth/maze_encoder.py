@@ -94,7 +94,9 @@ class MazeEncoder(Encoder):
         elsewhere = (1 - target.T)[:, None]
         values = (observations.new_tensor(MANHATTAN) @ target.T)[:, None].expand(-1, _CHANNELS, -1)
         for _ in range(self.rounds):
-            by_step = (costs + values.index_select(0, beside)).unflatten(0, (CELLS, DIRECTIONS))
+            by_step = (costs + values.index_select(0, beside)).reshape(
+                CELLS, DIRECTIONS, _CHANNELS, -1
+            )
             values = by_step.amin(dim=1) * elsewhere
         steps = (by_step * pawn.T[:, None, None]).sum(0)
         detours = (steps - steps.amin(dim=0)).flatten(0, 1).T

@@ -36,13 +36,6 @@ def _blaming(label: str, doing: str) -> Iterator[None]:
         raise InputError(f"{label} failed in {doing}{''.join(own[-1:])} with {cause}") from error
 
 
-@contextmanager
-def _seeded(seed: int) -> Iterator[None]:
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
-        yield
-
-
 class _CheckedGradient(torch.autograd.Function):
     """Keeps a call's graph apart, so that a fault in its gradient is known to be its own."""
 
@@ -72,8 +65,6 @@ class _CheckedGradient(torch.autograd.Function):
 class ExtractorEncoder(Encoder):
     """Runs the user's class in float32, on copies of its inputs."""
 
-    dropout_seed: Tensor
-
     def __init__(
         self, cls: type, shape: Architecture, game_config: GameConfig, observation: str
     ) -> None:
@@ -92,8 +83,6 @@ class ExtractorEncoder(Encoder):
             return made
 
         self.extractor = make()
-        # Stored and counted up, so that a run's dropout follows from its seed and resumes exactly.
-        self.register_buffer("dropout_seed", torch.randint(2**62, ()))
         self._try_out(make)
 
     @torch.no_grad()
@@ -103,7 +92,8 @@ class ExtractorEncoder(Encoder):
 
         def features() -> Tensor:
             self.eval()
-            with _seeded(0):
+            with torch.random.fork_rng(devices=[]):
+                torch.default_generator.manual_seed(0)
                 memory = self.remember(observations, torch.zeros(2, self.memory_size))
                 return self.forward(observations, memory)
 
@@ -123,19 +113,13 @@ class ExtractorEncoder(Encoder):
 
     def _call(self, method: str, width: int, observations: Tensor, memory: Tensor) -> Tensor:
         def call(memory: Tensor) -> Tensor:
-            inputs = [observations.unflatten(1, self.observation_shape).clone()]
+            inputs = [observations.reshape(-1, *self.observation_shape).clone()]
             inputs += [memory.clone()] if self.memory_size else []
             function: Any = self.extractor if method == "forward" else self.extractor.remember
             with _blaming(self.label, method), torch.autocast(memory.device.type, enabled=False):
                 output = function(*inputs)
             return self._checked(output, method, (observations.shape[0], width))
 
-        if not self.training:
-            return self._with_checked_gradient(call, memory)
-        with _seeded(int(self.dropout_seed.add_(1))):
-            return self._with_checked_gradient(call, memory)
-
-    def _with_checked_gradient(self, call: _Call, memory: Tensor) -> Tensor:
         if not torch.is_grad_enabled() or is_exporting():
             return call(memory)
         weights = [each for each in self.extractor.parameters() if each.requires_grad]

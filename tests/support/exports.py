@@ -73,4 +73,5 @@ def assert_plays_alike(bot, copy, positions=10_000):
     rows = np.flatnonzero(copied["action"] != own["action"])
     chances = own["probabilities"][rows]
     assert np.all(chances.max(axis=1) - chances[range(len(rows)), copied["action"][rows]] < 1e-5)
-    assert len(rows) <= 2
+    # A symmetric position gives a `conv` network exact ties.
+    assert len(rows) <= (positions // 100 if bot.manifest.network.kind == "conv" else 2)

@@ -47,7 +47,9 @@ class _MovePolicy(nn.Module):
     def forward(self, features: Tensor) -> Tensor:
         logits = []
         if self.move:
-            by_side = features[:, : self.sizes[0]].unflatten(1, (4, -1))[:, : self.moves]
+            by_side = features[:, : self.sizes[0]].reshape(-1, 4, self.sizes[0] // 4)[
+                :, : self.moves
+            ]
             numbers = features[:, None, sum(self.sizes[:2]) :].expand(-1, self.moves, -1)
             logits.append(self.move(torch.cat([by_side, numbers], dim=2)).flatten(1))
         if self.other:
@@ -93,6 +95,7 @@ class ConvEncoder(Encoder):
         self.sizes = [4 * (2 * width + facts), layout.marks * width, len(numbers)]
         super().__init__(sum(self.sizes))
         self.marks, self.moves, self.cells = layout.marks, layout.moves, rows * columns
+        self.planes, self.facts = planes, facts
         self.memory_size = units * 4 * self.cells
         self.plain_sides = bool((signs == 1).all())
         self.parts = [layout.planes.size, len(numbers), sides.size]
@@ -146,11 +149,11 @@ class ConvEncoder(Encoder):
         if not self.memory_size:
             return memory
         with torch.autocast(observations.device.type, enabled=False):
-            sides = self._sides(observations).unflatten(1, (-1, 4 * self.cells))
-            by_fact = sides.transpose(0, 1).flatten(1)
-            logits = torch.addmm(self.write_bias, self.write, by_fact)
-            gate, new = logits.unflatten(1, (-1, 4 * self.cells)).chunk(2)
-            held: Tensor = memory.unflatten(1, (-1, 4 * self.cells)).transpose(0, 1)
+            facts, sides = self.write.shape[1], 4 * self.cells
+            by_fact = self._sides(observations).reshape(-1, facts, sides).transpose(0, 1)
+            logits = torch.addmm(self.write_bias, self.write, by_fact.flatten(1))
+            gate, new = logits.reshape(2, self.facts, -1, sides).unbind()
+            held = memory.reshape(-1, self.facts, sides).transpose(0, 1)
             held = held + (_GATE_GAIN * gate).sigmoid() * (new.tanh() - held)
             return held.transpose(0, 1).flatten(1)
 
@@ -162,9 +165,9 @@ class ConvEncoder(Encoder):
     def _features(self, observations: Tensor, memory: Tensor) -> Tensor:
         indexes = self.indexes[None, : sum(self.parts[:2])].expand(observations.shape[0], -1)
         planes, numbers = observations.gather(1, indexes).split(self.parts[:2], dim=1)
-        planes = planes.unflatten(1, (-1, self.cells))
+        planes = planes.reshape(-1, self.planes, self.cells)
         sides = memory if self.memory_size else self._sides(observations)
-        sides = sides.unflatten(1, (-1, 4, self.cells))
+        sides = sides.reshape(-1, self.facts, 4, self.cells)
         present, marked = planes[:, : self.marks].max(dim=2)
         places = torch.cat([marked, self.beside[marked[:, 0]]], dim=1)
 
@@ -186,7 +189,7 @@ class ConvEncoder(Encoder):
 
         marks, there = read.split([self.marks, 4], dim=1)
         here = marks[:, :1].expand_as(there)
-        pawn = marked[:, :1, None, None].expand(-1, sides.shape[1], 4, 1)
+        pawn = marked[:, :1, None, None].expand(-1, self.facts, 4, 1)
         crossed = sides.gather(3, pawn)[..., 0].transpose(1, 2)
         around = torch.cat([here, there - here, crossed], dim=2).flatten(1) * present[:, :1]
         return torch.cat([around, (marks * present[:, :, None]).flatten(1), numbers], dim=1)

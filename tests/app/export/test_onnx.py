@@ -58,9 +58,9 @@ class FixedBatch(FlattenExtractor):
         return observations.reshape(len(observations), -1)
 
 
-class ThroughNumpy(FlattenExtractor):
+class Branching(FlattenExtractor):
     def forward(self, observations):
-        return observations + torch.from_numpy(np.tanh(observations.numpy()))
+        return observations if observations.shape[0] > 1 else -observations
 
 
 @pytest.fixture(autouse=True)
@@ -103,7 +103,7 @@ def test_onnxruntime_chooses_as_the_bot_does(name, cli, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("cls", [FixedBatch, ThroughNumpy])
+@pytest.mark.parametrize("cls", [FixedBatch, Branching])
 def test_a_graph_that_differs_from_the_bot_is_not_written(cls, cli, tmp_path):
     register_network("unexportable", cls)
     source, out = saved_bot(tmp_path, kind="unexportable"), tmp_path / "bot.onnx"
