@@ -152,8 +152,8 @@ class BatchedEnv(VectorEnv[Array, Array, Array], SubEnvAttributes):
         masks = np.zeros((self.num_envs, int(self.single_action_space.n)), np.int8)
         masks[:, 0] = ended
         info = info | vector_info(ended, action_mask=masks)
-        last = np.full(self.num_envs, None, object)
-        for slot, observation in zip(np.flatnonzero(ended), observations, strict=True):
+        last = np.empty(self.num_envs, object)  # all None
+        for slot, observation in zip(ended.nonzero()[0].tolist(), observations, strict=True):
             last[slot] = observation
         return vector_info(ended, final_obs=last, final_info=info)
 

@@ -19,6 +19,8 @@ from mazemage.envs.adapters.sub_envs import SubEnvAttributes
 from mazemage.envs.adapters.vector import GameVectorEnv
 from mazemage.envs.core.snapshots import Snapshot
 
+_EPISODE_KEYS = ("seat", "opponent", "outcome", "is_success")
+
 
 class NativeVecEnv(VecEnv, SubEnvAttributes):
     """The parts of a `VecEnv` that follow from having one batch and no single envs."""
@@ -99,12 +101,16 @@ class NativeVecEnv(VecEnv, SubEnvAttributes):
 
 
 def _reset_infos(info: Info, slots: Array) -> list[dict[str, Any]]:
-    infos = [{"action_mask": mask} for mask in info["action_mask"][slots]]
-    for key in ("seat", "opponent"):
-        if key in info:
-            for each, value in zip(infos, info[key][slots].tolist(), strict=True):
-                each[key] = value
+    pairs = zip(info["action_mask"].take(slots, 0), info["seat"][slots].tolist(), strict=True)
+    infos = [{"action_mask": mask, "seat": seat} for mask, seat in pairs]
+    _add_opponents(infos, info, slots)
     return infos
+
+
+def _add_opponents(infos: list[dict[str, Any]], info: Info, slots: Array | slice) -> None:
+    if "opponent" in info:
+        for each, opponent in zip(infos, info["opponent"][slots].tolist(), strict=True):
+            each["opponent"] = opponent
 
 
 class GameVecEnv(NativeVecEnv):
@@ -157,17 +163,16 @@ class GameVecEnv(NativeVecEnv):
             {"action_mask": mask, "seat": seat, "illegal_action": bad, "TimeLimit.truncated": cut}
             for mask, seat, bad, cut in zip(info["action_mask"], *columns, strict=True)
         ]
-        if "opponent" in info:
-            for each, opponent in zip(infos, info["opponent"].tolist(), strict=True):
-                each["opponent"] = opponent
+        _add_opponents(infos, info, slice(None))
         dones = terminated | truncated
-        if len(slots := np.flatnonzero(dones)):
-            final = info["final_info"]
-            keys = [key for key in ("seat", "opponent", "outcome", "is_success") if key in final]
+        if "final_info" in info:
+            slots, final = dones.nonzero()[0], info["final_info"]
             for slot, reset_info in zip(slots.tolist(), _reset_infos(info, slots), strict=True):
-                infos[slot] |= {key: final[key].item(slot) for key in keys}
-                infos[slot]["terminal_observation"] = info["final_obs"][slot]
-                self.reset_infos[slot] = reset_info
+                ended, self.reset_infos[slot] = infos[slot], reset_info
+                ended["terminal_observation"] = info["final_obs"][slot]
+                for key in _EPISODE_KEYS:
+                    if key in final:
+                        ended[key] = final[key].item(slot)
         return observations, rewards, dones, infos
 
     def action_masks(self) -> Array:

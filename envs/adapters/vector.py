@@ -102,5 +102,5 @@ class GameVectorEnv(CopyableSpec, BatchedEnv):
         values["illegal_action"] = results["illegal"].copy()
         if games.weights:
             values["opponent"] = results["opponent"].astype(np.int64)
-        observations = self._unflattened(games.final_observations[ended])
+        observations = self._unflattened(games.final_observations.compress(ended, axis=0))
         return self._final(ended, observations, vector_info(ended, **values))
