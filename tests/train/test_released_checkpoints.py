@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from frozen import digest
+from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from staging import SAMPLES
 
@@ -39,3 +40,16 @@ def test_a_released_checkpoint_resumes_in_the_games_that_it_left(kind, tmp_path)
     bot = mazemage.load_agent(run)
     game = mazemage.new_game(bot.game, seed=0, **bot.options)
     assert bot.choose(game) in game.legal_actions()
+
+
+@pytest.mark.parametrize(
+    ("kind", "observation"), [("mlp", "features"), ("gru", "features"), ("maze", "local")]
+)
+def test_a_zip_that_a_callback_saved_with_the_release_loads(kind, observation):
+    env = mazemage.sb3_vec_env("labyrinth", 4, observation=observation, seed=0)
+    model = MaskablePPO.load(SAMPLES / "sb3-zips" / f"{kind}.zip", env)
+    actions, state = model.predict(env.reset(), action_masks=env.action_masks())
+    assert env.action_masks()[range(4), actions].all()
+    assert (state is None) == (kind == "mlp")
+    if state is None:
+        assert model.learn(16).num_timesteps == 16
