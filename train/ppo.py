@@ -14,7 +14,7 @@ from torch import Tensor
 from mazemage.agents.neural.distributions import entropy_of, masked_log_probs, sample
 from mazemage.agents.neural.networks import Network
 from mazemage.common.arrays import Array
-from mazemage.common.errors import InputError, quoted
+from mazemage.common.errors import InputError
 from mazemage.envs.core.agent import Agent
 from mazemage.train.buffer import InPlaceBuffer, Minibatch
 from mazemage.train.config import Config, Ppo
@@ -329,7 +329,7 @@ class FastPPO(GuardedPPO):
         # A buffer may hold infinities, as an attention mask does.
         if finite and not any(each.isnan().any() for each in network.buffers()):
             return
-        name = f"the network {quoted(self.config.network.kind)} ({type(network.encoder).__name__})"
+        name = network.encoder.label
         cause = f'Try a lower "ppo.learning_rate", or check the gradients of {name}.'
         if not (np.isfinite(buffer.values).all() and np.isfinite(buffer.log_probs).all()):
             cause = f"In the rollout before, {name} gave NaN or infinity."
