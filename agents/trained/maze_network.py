@@ -11,4 +11,4 @@ class MazeEncoder(maze_encoder.MazeEncoder):
     def __setstate__(self, state: dict[str, Any]) -> None:
         renamed = {"rivals": "opponents"}
         spans = {renamed.get(name, name): span for name, span in state["spans"].items()}
-        super().__setstate__(state | {"spans": spans})
+        super().__setstate__(state | {"spans": spans})  # type: ignore[no-untyped-call]
