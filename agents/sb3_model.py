@@ -115,6 +115,11 @@ class ModelAgent(Agent):
         super().check(game_config)
         self._observation(game_config)
 
+    @property
+    def recognised_observation(self) -> str | None:
+        """The observation that it reads, once it has been checked against a game."""
+        return self._recognised[1] if self._recognised else self._labelled_observation
+
     def _observation(self, game_config: GameConfig) -> str:
         if self._recognised is None or self._recognised[0] is not game_config:
             self._recognised = game_config, self._recognise(game_config)

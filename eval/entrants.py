@@ -23,12 +23,10 @@ Notify = Callable[[str], None]
 
 
 def bot_facts(agent: Agent) -> ResultRow:
-    """Say what a trained bot observes, and which agents it imitated. Others read the game state."""
-    manifest = getattr(agent, "manifest", None)
-    return {
-        "observation": manifest.observation if manifest else None,
-        "imitated": list(manifest.imitated) if manifest else [],
-    }
+    """Say what a trained bot or an SB3 model observes, and which agents a bot imitated."""
+    if manifest := getattr(agent, "manifest", None):
+        return {"observation": manifest.observation, "imitated": list(manifest.imitated)}
+    return {"observation": getattr(agent, "recognised_observation", None), "imitated": []}
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ def goal(options: PigOptions) -> str:
     return f"Be the first to bank {options.goal}. Each roll adds to the pot, but one face loses it."
 
 
-def tell(event: Mapping[str, Any], options: PigOptions) -> str:
+def narrate(event: Mapping[str, Any], options: PigOptions) -> str:
     """Say what the event's seat does."""
     phrases = {"roll": "rolls {roll}", "bust": "hits the trap, loses {pot}", "bank": "banks {pot}"}
     return phrases[event["kind"]].format_map(event)

@@ -37,7 +37,7 @@ class Display(ABC):
     def __init__(self, narrator: Narrator, console: Console) -> None:
         self.narrator, self.console = narrator, console
         self.shown_events = 0
-        """How many events the person has seen."""
+        """How many events have been shown."""
 
     def write(self, lines: Sequence[str]) -> None:
         """Print lines that are already laid out."""

@@ -84,7 +84,7 @@ class Narrator:
         return [each._replace(text=f"{each.text}.") for each in sentences], first + len(events)
 
     def _add(self, sentences: list[Sentence], event: Mapping[str, Any], *, is_new: bool) -> None:
-        phrase, seat = self._words.tell(event, self.game_config.options), event["seat"]
+        phrase, seat = self._words.narrate(event, self.game_config.options), event["seat"]
         if not phrase:
             return
         if phrase[0].isupper():

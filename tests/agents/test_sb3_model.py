@@ -13,6 +13,7 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize
 
 import mazemage
+from mazemage.eval.entrants import bot_facts
 
 TINY = {"n_steps": 8, "batch_size": 16, "n_epochs": 1, "policy_kwargs": {"net_arch": [8]}}
 
@@ -38,6 +39,7 @@ def test_a_saved_model_is_given_the_observation_that_it_was_trained_on(game, obs
             expected, abs=1e-6
         )
         played.play(agent.choose(played))
+    assert bot_facts(agent) == {"observation": observation, "imitated": []}
 
 
 def test_a_model_trained_under_vec_normalize_gets_normalised_input():

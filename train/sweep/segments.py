@@ -99,7 +99,7 @@ def run_segment(
         except InputError as error:
             message = str(error).replace(temporary, str(segment.folder))
             refused = not (folder / ABOUT).exists()
-            # Only these two are the fault of this run's settings, so that others may go on.
+            # Only these two come from this run's settings, so the other runs may continue.
             if refused or isinstance(error, DivergedError):
                 return SegmentResult({"state": "failed", "error": message}, refused=refused)
             raise InputError(message) from None

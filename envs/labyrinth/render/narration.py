@@ -35,7 +35,7 @@ def _direction(here: int, there: int) -> str:
     return Action(NEIGHBOUR[here].tolist().index(there)).name.lower()
 
 
-def tell(event: Mapping[str, Any], options: LabyrinthOptions) -> str:
+def narrate(event: Mapping[str, Any], options: LabyrinthOptions) -> str:
     """Say what the event's seat does. A capital letter starts a sentence with its own subject."""
     match event:
         case {"kind": "roll", "roll": roll}:

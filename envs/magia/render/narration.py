@@ -98,7 +98,7 @@ def goal(options: MagiaOptions) -> str:
     return f"Gather {needs}, then {arrive} the red diamond. {forced}"
 
 
-def tell(event: Mapping[str, Any], options: MagiaOptions) -> str:
+def narrate(event: Mapping[str, Any], options: MagiaOptions) -> str:
     """Say what the event's seat does. A capital letter starts a sentence with its own subject."""
     kind = event["kind"]
     if kind == "skip":
@@ -160,7 +160,7 @@ def _landing(outcome: Outcome, has_portrait: bool, options: MagiaOptions) -> str
     """Word an outcome in which the pawn stops on a sign."""
     at = [event["kind"] for event in outcome.events].index("land")
     landing, *effects = outcome.events[at:]
-    phrases = [tell(event, options) for event in effects]
+    phrases = [narrate(event, options) for event in effects]
     text = ", ".join([f"ends on {_with_sign(landing['cell'], options)}", *phrases])
     if outcome.decision:
         instead = ", or the portrait" if outcome.decision == "skull" and has_portrait else ""
