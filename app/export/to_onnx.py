@@ -56,14 +56,13 @@ class _MaskedNetwork(nn.Module):
 @contextmanager
 def _quietly() -> Iterator[None]:
     """Hold back the exporter's remarks on its own workings, which a user cannot act on."""
-    logger = logging.getLogger("torch.onnx")
-    level = logger.level
-    logger.setLevel(logging.ERROR)
+    disabled = logging.root.manager.disable
+    logging.disable(logging.ERROR)
     try:
         with warnings.catch_warnings(action="ignore"), redirect_stderr(io.StringIO()):
             yield
     finally:
-        logger.setLevel(level)
+        logging.disable(disabled)
 
 
 def _by_export(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str]) -> onnx.ModelProto:
@@ -86,7 +85,7 @@ def _by_export(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str])
 def _by_tracing(
     module: nn.Module, inputs: dict[str, Tensor], outputs: list[str]
 ) -> onnx.ModelProto:
-    """Use torch's older exporter, as the newer one fixes the batch size in some releases."""
+    """Use torch's older exporter, as the newer one fixes the batch size in torch 2.6."""
     content: Any = io.BytesIO()
     torch.onnx.export(
         module,

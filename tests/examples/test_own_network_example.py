@@ -27,16 +27,18 @@ CONFIG = tiny(
 )
 IN_THE_BROWSER = """
     import mazemage, own_network
-    from web_server import PERSON, serving
+    from web_server import serving
 
     bot = mazemage.load_agent("whole")
-    with serving([bot]) as client:
+    with serving(against=[bot]) as client:
         seats = [{"bot": bot.name}, {"bot": "greedy"}]
-        id = client.deal(seats=seats, seed=1, options={"max_turns": 6})
+        id = client.create(seats=seats, seed=1, options={"max_turns": 6})
         assert client.let_bots_finish(id)["moves"] >= 6
-        id = client.deal(seats=[PERSON, PERSON], seed=1)
+        game = mazemage.new_game("labyrinth", 1)
+        id = client.stage(game, None, None)
         advice = client.json("GET", f"games/{id}/positions/0/advice?bot={bot.name}")
-        assert advice["best"] == bot.choose(mazemage.new_game("labyrinth", 1)), advice
+        assert client.frame(id)["ways"][advice["best"]]["actions"] == [bot.choose(game)]
+        assert advice["chances"]
 """
 
 
@@ -77,7 +79,9 @@ def test_it_is_swept_and_meets_an_arena_in_worker_processes(folder):
     flags = ["--threads", 2, *PLUGIN]
     mazemage(folder, "sweep", "short.yaml", "--seeds", 2, "--out", "sweep", *flags)
     agents = ["sweep/seed-0", "sweep/seed-1", "whole", "explorer"]
-    rows = mazemage(folder, "arena", *agents, "--games", 8, "--set", "max_turns=40", *flags)
+    rows = mazemage(
+        folder, "arena", *agents, "--out", "arena", "--games", 8, "--set", "max_turns=40", *flags
+    )
     assert len(rows) == 4 and rows[0]["agent"] == "explorer"
 
 
@@ -87,7 +91,10 @@ def test_it_plays_and_coaches_through_the_web_server(folder):
 
 
 def test_without_the_plugin_its_files_say_which_they_need(folder):
-    for words in (["eval", "whole"], ["train", "whole/config.yaml", "--out", "other"]):
+    for words in (
+        ["eval", "whole"],
+        ["train", "whole/config.yaml", "--out", "other", "--set", "reward=shaped"],
+    ):
         done = subprocess.run(command(*words), cwd=folder, capture_output=True, text=True)
         assert done.returncode == 2
         assert 'needs the plugin "own_network"' in " ".join(done.stderr.split())
