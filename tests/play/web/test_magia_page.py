@@ -1,12 +1,11 @@
 """Magia's page looks and reads like the rule book, and its choices explain themselves."""
 
-import json
 import re
 import subprocess
 import sys
 
 import pytest
-from browser import watched_page
+from browser import LAPTOP, PHONE, game_id, visit, watched_page
 from playwright.sync_api import expect
 from terminal import corridor, positions
 from tiny_boards import SMALL, ring
@@ -16,8 +15,6 @@ import mazemage
 
 pytestmark = pytest.mark.slow
 
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-LAPTOP = {"viewport": {"width": 1366, "height": 625}}
 DECISIONS = ["labyrinth", "arrow", "protect", "skull", "exile", "tunnel", "escape", "line"]
 PRINTED_NAMES = {
     "start": "Начало пути",
@@ -53,16 +50,12 @@ OPEN_FIELD = {
 }
 
 
-def visit(page, client, game=None):
-    """Open the first screen, or a game with a person in every seat."""
-    preferences = json.dumps(json.dumps({"speed": "instant", "autoRoll": True}))
-    page.add_init_script(f"if (location.host) localStorage.mazemage ??= {preferences}")
-    page.emulate_media(reduced_motion="reduce")
-    page.set_default_timeout(120_000)
-    id = game and client.stage(game)
+def open_game(page, client, game):
+    """Open a game with a person in every seat, and wait for its choice."""
+    id = client.stage(game)
     page.goto("about:blank")
-    page.goto(client.address + (f"#/game/{id}" if game else ""))
-    page.wait_for_selector(".panel[data-phase=choose]" if game else "#start")
+    visit(page, client, id, autoRoll=True)
+    page.wait_for_selector(".panel[data-phase=choose]")
     return id
 
 
@@ -113,7 +106,7 @@ def colour_name(css):
 
 
 def test_each_sign_has_its_printed_colours_and_number(page, client):
-    visit(page, client, standard())
+    open_game(page, client, standard())
     printed = {
         "main.1": (["red"], "2"),
         "main.43": (["red", "black"], ""),
@@ -138,7 +131,7 @@ def test_each_sign_has_its_printed_colours_and_number(page, client):
 
 
 def test_the_black_square_runs_anticlockwise(page, client):
-    visit(page, client, standard())
+    open_game(page, client, standard())
     boxes = [cell(page, f"black_square.{at}").bounding_box() for at in (0, 3, 6)]
     top_left, bottom_left, bottom_right = ((box["x"], box["y"]) for box in boxes)
     assert top_left[1] < bottom_left[1] and bottom_left[0] < bottom_right[0]
@@ -146,14 +139,14 @@ def test_the_black_square_runs_anticlockwise(page, client):
 
 def test_each_sign_has_its_printed_russian_name(chromium, client):
     with watched_page(chromium, locale="ru") as page:
-        visit(page, client, standard())
+        open_game(page, client, standard())
         for name, printed in PRINTED_NAMES.items():
             assert printed in tip_of(page, name)
         assert "талисман «Маг»" in tip_of(page, "pyramid.3")
 
 
 def test_cells_are_numbered_from_0_as_in_board_files(page, client):
-    visit(page, client, standard())
+    open_game(page, client, standard())
     assert "Main path, cell 0" in tip_of(page, "main.0")
     assert "Lamp pocket, cell 5" in tip_of(page, "lamp.5")
     assert "Row 0, column 4" in tip_of(page, "labyrinth.0.4")
@@ -168,7 +161,7 @@ def test_cells_are_numbered_from_0_as_in_board_files(page, client):
     ],
 )
 def test_signs_are_explained_under_the_options_in_force(page, client, preset, arrow, diamond):
-    visit(page, client, standard(preset=preset))
+    open_game(page, client, standard(preset=preset))
     assert arrow in tip_of(page, "main.8")
     assert diamond in tip_of(page, "pyramid.3")
     page.click("#rules")
@@ -178,7 +171,7 @@ def test_signs_are_explained_under_the_options_in_force(page, client, preset, ar
 
 @pytest.mark.parametrize("fog", [False, True])
 def test_as_printed_shows_the_walls_and_fog_is_a_choice_in_plain_view(page, client, fog):
-    visit(page, client)
+    visit(page, client, autoRoll=True)
     page.click(".cover.magia")
     expect(page.locator("[name=preset]:checked")).to_have_value("short")
     page.check("[name=preset][value=rules]")
@@ -190,7 +183,7 @@ def test_as_printed_shows_the_walls_and_fog_is_a_choice_in_plain_view(page, clie
     page.click("#start")
     page.wait_for_selector(".panel[data-phase=choose]")
     assert bool(page.locator(".fog").get_attribute("d")) == fog
-    options = client.record(page.url.rpartition("/")[2])["options"]
+    options = client.record(game_id(page))["options"]
     assert (options["preset"], options["walls"]) == ("rules", "hidden" if fog else "visible")
 
 
@@ -203,7 +196,7 @@ def test_the_command_opens_the_form_on_short_unless_told_otherwise(page, argumen
         try:
             address = next(filter(None, (re.search(r"http://\S+", line) for line in server.stdout)))
             page.goto(address[0])
-            page.wait_for_selector("#start", timeout=120_000)
+            page.wait_for_selector("#start")
             expect(page.locator("[name=preset]:checked")).to_have_value(preset)
             expect(page.locator("[name=walls]")).to_be_visible()
         finally:
@@ -220,7 +213,7 @@ def test_a_request_that_names_no_walls_still_gets_fog(client):
 def test_every_kind_of_choice_has_effects_and_a_label_of_its_own(chromium, client, locale):
     with watched_page(chromium, locale=locale) as page:
         for game in [two_ways_to_one_cell(), *(at_decision(each, **SMALL) for each in DECISIONS)]:
-            visit(page, client, game)
+            open_game(page, client, game)
             listed = labels(page)
             assert len(set(listed)) == len(listed) > 1
             expect(page.locator(".choices button:has(.outcome em)")).to_have_count(len(listed))
@@ -248,26 +241,26 @@ def test_every_kind_of_choice_has_effects_and_a_label_of_its_own(chromium, clien
 )
 def test_a_way_says_what_its_sign_will_do_to_this_hero(page, client, sign, options, effect):
     side = {"side": {"then": "main.1", "cells": ["blank"]}}
-    visit(page, client, corridor(["arrow side", sign], rolls=[2, 1], tracks=side, **options))
+    open_game(page, client, corridor(["arrow side", sign], rolls=[2, 1], tracks=side, **options))
     expect(page.locator(".choices .outcome").first).to_have_text(effect)
 
 
 def test_spirits_and_the_portrait_say_what_they_give_and_cost(page, client):
     signs = ["protect", "skull", "black 8", "spirit ghost 2", "spirit ghost 5"]
     game = corridor(signs, rolls=[2, 1, 1])
-    visit(page, client, game)
+    open_game(page, client, game)
     assert labels(page)[:2] == [
         "Ghost +1 protection (1/1) Saves 2–5 ▲ a stop Domain in 3 steps",
         "Sorcerer +1 protection (1/1) No domain ahead",
     ]
     game.play(7)
-    visit(page, client, game)
+    open_game(page, client, game)
     assert labels(page) == [
         "Spend the portrait talisman Keep every protection It works once a game",
         "Ghost −1 protection (0/1) Pay 2–5 ▲ a stop Domain in 2 steps",
     ]
     game.play(7)
-    visit(page, client, game)
+    open_game(page, client, game)
     assert labels(page) == [
         "Go to the Black Square Walk its ring until you stop on a tunnel "
         "Keep the portrait and your triangles",
@@ -276,7 +269,7 @@ def test_spirits_and_the_portrait_say_what_they_give_and_cost(page, client):
 
 
 def test_each_number_on_a_shared_cell_plays_its_own_way(page, client):
-    id = visit(page, client, two_ways_to_one_cell())
+    id = open_game(page, client, two_ways_to_one_cell())
     ways = client.frame(id)["ways"]
     first, second = (at for at, way in enumerate(ways) if way["cell"] == "labyrinth.1.1")
     assert ("→↓" in labels(page)[first], "↓→" in labels(page)[second]) == (True, True)
@@ -287,7 +280,7 @@ def test_each_number_on_a_shared_cell_plays_its_own_way(page, client):
 
 def test_a_tap_on_a_ringed_sign_reads_it_and_only_its_button_plays(chromium, client):
     with watched_page(chromium, **PHONE) as page:
-        id = visit(page, client, two_ways_to_one_cell())
+        id = open_game(page, client, two_ways_to_one_cell())
         for _ in range(2):
             page.tap(".way[data-cell='labyrinth.1.1']")
             expect(page.locator(".tip")).to_contain_text("Nothing happens here")
@@ -322,7 +315,7 @@ def test_a_whole_game_keeps_every_offered_cell_and_the_movers_card_in_view(
     game = mazemage.new_game("magia", 3, preset="short", walls="visible")
     bot, decisions = mazemage.load_agent("strategist", "magia"), set()
     with watched_page(chromium, **screen) as page:
-        id = visit(page, client, game)
+        id = open_game(page, client, game)
         while not game.over:
             page.wait_for_selector(".panel[data-phase=choose]")
             decisions.add(game.state()["decision"])
@@ -342,15 +335,26 @@ def test_offered_cells_stay_in_view_on_a_small_phone_scrolled_to_the_last_choice
     chromium, client, decision
 ):
     with watched_page(chromium, **PHONE | {"viewport": {"width": 320, "height": 568}}) as page:
-        visit(page, client, at_decision(decision, preset="short"))
+        open_game(page, client, at_decision(decision, preset="short"))
         page.locator(".choices button").last.scroll_into_view_if_needed()
         assert page.evaluate("scrollY") > 0
         assert page.locator(".way").count() >= 5
         assert hidden_offers(page) == []
 
 
+@pytest.mark.parametrize("screen", [PHONE, LAPTOP], ids=["phone", "laptop"])
+def test_the_coachs_caption_covers_no_offered_cell(chromium, client, screen):
+    with watched_page(chromium, **screen) as page:
+        open_game(page, client, at_decision("escape", preset="short"))
+        page.keyboard.press("h")
+        page.wait_for_selector(".choices .best")
+        page.add_style_tag(content=".caption { pointer-events: auto !important }")
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        assert hidden_offers(page) == []
+
+
 def test_the_pawn_to_move_is_painted_over_the_others(page, client):
-    visit(page, client, standard(players=6))
+    open_game(page, client, standard(players=6))
     expect(page.locator(".pawn").last).to_have_class(re.compile("seat-0"))
 
 
