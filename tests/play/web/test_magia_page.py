@@ -348,7 +348,7 @@ def test_the_coachs_caption_covers_no_offered_cell(chromium, client, screen):
         open_game(page, client, at_decision("escape", preset="short"))
         page.keyboard.press("h")
         page.wait_for_selector(".choices .best")
-        page.add_style_tag(content=".caption { pointer-events: auto !important }")
+        page.locator(".caption").evaluate("(caption) => (caption.style.pointerEvents = 'auto')")
         page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
         assert hidden_offers(page) == []
 
