@@ -186,7 +186,8 @@ class Searcher(CompiledAgent):
         )
         actions = self.decide(trial)
         opponents = inputs.game_config.players - 1
-        duel = trial.states_as(_State.dtype)["value"] ** (1 / opponents)
+        # Rounding can leave the product of chances just below 0, which has no root.
+        duel = trial.states_as(_State.dtype)["value"].clip(0, 1) ** (1 / opponents)
         wins = duel / (duel + opponents * (1 - duel))
         return np.eye(len(Action))[actions], wins - (1 - wins) / opponents
 

@@ -45,7 +45,8 @@ async function route({ keepScroll = false } = {}) {
     screen.start?.();
   } catch (error) {
     if (signal.aborted) return;
-    if (id) {
+    // With no answer the address stays, so that a reload comes back to the game.
+    if (id && error.code !== "no_server") {
       history.replaceState(null, "", "#/");
       await route();
     }

@@ -1,6 +1,6 @@
 import pytest
 from tiny_boards import ALONE, SMALL, ring, track
-from web_server import played
+from web_server import DOWN, RIGHT, UP, maze, played
 
 import mazemage
 from mazemage.play.web.games import presenter
@@ -95,3 +95,50 @@ def test_the_review_finds_the_decision_that_cost_turns(client):
     assert seat["decisions"] == 2
     assert seat["lost"] == pytest.approx(worst["loss"])
     assert worst["loss"] > 1
+
+
+def test_a_recurrent_bots_odds_come_from_its_own_memory_of_the_game(client):
+    bot = mazemage.load_agent("memory", "labyrinth")
+    client.restart(against=[bot])
+    game, opponent = mazemage.new_game("labyrinth", 3), mazemage.load_agent("cautious", "labyrinth")
+    odds = {}
+    for moves in range(60):
+        if game.player == 0:
+            odds[moves] = bot.policy_and_value(bot.input_for(game))[0][0, game.legal_actions()]
+        game.play((opponent if game.player else bot).choose(game))
+    id = client.stage(game, "memory", "cautious")
+    for moves in list(odds)[-5:]:
+        told = client.json("GET", f"games/{id}/positions/{moves}/decision")
+        assert told["chances"] == pytest.approx(odds[moves], abs=1e-4)
+        assert told["best"] == odds[moves].argmax()
+
+
+def test_a_hopeless_position_of_four_players_has_a_chance_of_zero(client):
+    game = mazemage.new_game("labyrinth", 1, players=4)
+    agent = mazemage.load_agent("planner", "labyrinth", seed=0)
+    for _ in range(69):
+        game.play(agent.choose(game))
+    outlook = client.json("GET", f"games/{client.stage(game)}/positions/69/outlook")
+    assert outlook["win_chance"] == pytest.approx(0, abs=1e-3)
+
+
+def test_a_bots_decision_is_the_move_that_it_played_and_unknown_before(client):
+    id = client.stage(maze(), "random", None)
+    assert client.json("GET", f"games/{id}/positions/0/decision")["best"] is None
+    client.json("POST", f"games/{id}/bots", {"moves": 0, "single": True})
+    told = client.json("GET", f"games/{id}/positions/0/decision")
+    way = client.json("GET", f"games/{id}/positions/0")["ways"][told["best"]]
+    assert (way["actions"], told["chances"]) == (client.record(id)["actions"], None)
+
+
+def test_the_labyrinths_review_counts_turns_lost_repeated_bumps_and_rolls(client):
+    # Two steps from the target with a roll of 2, on a board whose one wall is found at once.
+    actions = [DOWN, UP, DOWN, UP, RIGHT, RIGHT]
+    game = maze(*actions, walls=[[0, 6]], rolls=[1, 1, 2, 1, 2], tokens_to_win=1)
+    red, blue = client.json("GET", f"games/{client.stage(game)}/review")["seats"]
+    worst = red["worst"][0]
+    assert (worst["moves"], worst["played"], worst["best"]) == (2, DOWN, RIGHT)
+    # From home it takes one more turn, and a second after a roll of 1.
+    assert worst["loss"] == pytest.approx(1 + 1 / 6, abs=0.01)
+    assert (red["known_wall_bumps"], blue["known_wall_bumps"]) == ([{"moves": 2, "turn": 2}], [])
+    assert red["rolls"] == {"1": 1, "2": 2, "3": 0, "4": 0}

@@ -65,6 +65,7 @@ def test_a_whole_labyrinth_against_the_trained_bot_then_its_replay(page, client,
     page.select_option("#who-1", "ppo")
     page.click("summary")
     page.fill("[name=seed]", "72057594037927931")
+    page.fill("[name=tokens_to_win]", "3")
     page.click("#start")
     id = game_id(page)
 
@@ -121,6 +122,8 @@ def test_a_whole_magia_against_the_trained_bot_then_its_replay(page, client):
     page.select_option("#role-0", "robber")
     page.click("summary")
     page.fill("[name=seed]", "4503599627370449")
+    page.fill("[name=protections]", "1")
+    page.fill("[name=powers]", "0")
     page.click("#start")
     id = game_id(page)
 
@@ -305,6 +308,15 @@ def test_an_error_does_not_follow_into_the_next_game(chromium, client):
         page.click(".stored li a")
         assert phase(page) == "roll"
         expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_a_game_keeps_its_address_while_the_server_does_not_answer(chromium, client):
+    with watched_page(chromium, refusals=True) as page:
+        page.route("**/api/games/*", lambda route: route.abort(), times=1)
+        visit(page, client, client.create())
+        expect(page.locator("#notice")).to_contain_text("The server does not answer")
+        page.reload()
+        assert phase(page) == "roll"
 
 
 def test_a_stored_game_shows_its_heroes_preset_and_board(page, client):

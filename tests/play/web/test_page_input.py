@@ -5,6 +5,7 @@ import re
 import pytest
 from browser import game_id, held_requests, phase, visit, watched_page
 from playwright.sync_api import expect
+from tiny_boards import ALONE, ONE_CELL, ring, track
 from web_server import DOWN, LEFT, RIGHT, UP, maze, played
 
 import mazemage
@@ -93,6 +94,19 @@ def test_a_step_that_cannot_be_taken_drops_those_behind_it_and_says_why(page, cl
     assert actions(client, id) == [RIGHT]
 
 
+def test_arrows_typed_ahead_in_magia_serve_one_fork_each(page, client):
+    field = {"gains": [[0] * 4] * 3, "columns": [{"open": [0, 1, 2]}] * 4}
+    board = ring("blank, diamond", ONE_CELL | field)
+    game = mazemage.new_game("magia", 1, rolls=[4], board=board, **ALONE)
+    id = client.stage(game)
+    visit(page, client, id)
+    page.click("#roll")
+    with held_requests(page, "**/moves"):
+        press(page, "ArrowRight", "ArrowDown", "ArrowRight")
+    page.wait_for_selector("[data-phase=roll]")
+    assert [game.action_name(each) for each in actions(client, id)] == ["right", "down", "right"]
+
+
 def use_settings(page):
     page.click("#settings")
     page.click("dialog header button")
@@ -126,6 +140,7 @@ def open_and_leave_the_languages(page):
         use_settings,
         use_settings_by_keyboard,
         lambda page: page.click("#mind"),
+        lambda page: page.click(".log ol"),
         choose_a_coach,
         choose_a_language,
         open_and_leave_the_languages,
@@ -195,16 +210,14 @@ def test_a_reload_neither_rolls_the_die_nor_takes_a_roll_back(page, client):
 
 
 def test_a_reload_in_magia_keeps_each_of_several_forced_turns_to_be_rolled(page, client):
-    game = played("magia", "greedy", lambda state: state["decision"] != "labyrinth", players=1)
+    board = ring("gain 1, gain 2, gain 3, arrow side", side=track("main.0", "diamond"))
+    game = mazemage.new_game("magia", 1, rolls=[2, 1, 1, 1], board=board, **ALONE)
     visit(page, client, client.stage(game))
-    rolls_asked = 0
-    while rolls_asked < 3:
-        if (now := phase(page)) == "roll":
-            shown = page.locator(".log, .players").all_inner_texts()
-            page.reload()
-            assert (phase(page), page.locator(".log, .players").all_inner_texts()) == (now, shown)
-        rolls_asked = rolls_asked + 1 if now == "roll" else 0
-        press(page, "Space" if now == "roll" else "1")
+    for triangles in ("0", "1", "3"):
+        assert phase(page) == "roll"
+        page.reload()
+        assert (phase(page), page.inner_text(".counters b")) == ("roll", triangles)
+        press(page, "Space")
 
 
 def open_replay(page, client, *bots):

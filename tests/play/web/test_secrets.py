@@ -14,8 +14,9 @@ MAZE = {"name": "mine", "walls": [[8, 9], [20, 26]]}
 def everything_about(client, id, coach):
     """All that can be asked about a running game, but its record."""
     moves = client.frame(id)["moves"]
+    asked = ("", f"/advice?bot={coach}", "/decision", "/outlook")
     paths = ["", "/review"] + [
-        f"/positions/{at}{more}" for at in range(moves + 2) for more in ("", f"/advice?bot={coach}")
+        f"/positions/{at}{more}" for at in range(moves + 2) for more in asked
     ]
     responses = [client.get(f"api/games/{id}{path}") for path in paths]
     responses += [client.move(id, moves, 99), client.move(id, moves + 1, 0)]

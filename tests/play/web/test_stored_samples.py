@@ -1,10 +1,12 @@
-"""Games that the first release's server stored still open, and play on."""
+"""Games that the first release's server stored open and play on, and its JSON keys remain."""
 
 import json
 import shutil
 from pathlib import Path
 
 import pytest
+from tiny_boards import SMALL
+from web_server import played
 
 import mazemage
 
@@ -62,3 +64,29 @@ def test_a_replay_sample_opens_and_can_be_taken_over(client):
     request = {"moves": 10, "seats": [{"bot": "cautious"}] * 2}
     copy = client.json("POST", f"games/{REPLAY}/copies", request)["id"]
     assert client.let_bots_finish(copy)["state"]["winners"]
+
+
+def key_paths(value, path=""):
+    if isinstance(value, list):
+        return {found for each in value for found in key_paths(each, path)}
+    if not isinstance(value, dict):
+        return {path.replace(" ", "_")}
+    return {found for key, each in value.items() for found in key_paths(each, f"{path}/{key}")}
+
+
+def keys_of_answers(client):
+    reviewed = client.stage(played("magia", "random", **SMALL))
+    paths = {"menu": "menu", "games": "games", "review": f"games/{reviewed}/review"}
+    for name, id in [("labyrinth", LABYRINTH), ("magia", MAGIA)]:
+        paths[name] = f"games/{id}"
+        paths[f"{name} position"] = f"games/{id}/positions/1"
+        paths[f"{name} advice"] = f"games/{id}/positions/1/advice?bot=greedy"
+        paths[f"{name} record"] = f"games/{id}/record"
+    return {name: key_paths(client.json("GET", path)) for name, path in paths.items()}
+
+
+@pytest.mark.slow
+def test_every_key_that_the_released_routes_gave_is_still_given(client):
+    released = json.loads((SAMPLES.parent / "keys.json").read_text())
+    for name, keys in keys_of_answers(client).items():
+        assert set(released[name].split()) - keys == set(), name

@@ -97,6 +97,8 @@ export function optionsForm(game, draft) {
 
   const labelled = (text, input) => h("label", null, h("span", null, text), input);
 
+  const withLimits = (text, limits) => [`${text} `, h("span", { class: "limits" }, `(${limits})`)];
+
   function fieldRow(field) {
     const caption = optionName(game.name, field.name);
     if (field.kind === "document") {
@@ -107,7 +109,7 @@ export function optionsForm(game, draft) {
     if (field.kind !== "number") return labelled(caption, choiceControl(field));
     const max = field.max ?? field.max_by_players[draft.seats.length];
     const limits = [field.min, max].map((limit) => limit.toLocaleString(language()));
-    return labelled(`${caption} (${limits.join("–")})`, numberControl({ ...field, max }));
+    return labelled(withLimits(caption, limits.join("–")), numberControl({ ...field, max }));
   }
 
   function drawFields() {
@@ -124,7 +126,7 @@ export function optionsForm(game, draft) {
         .filter(({ name, kind }) => kind !== "seat" && !SET_ELSEWHERE.includes(name))
         .sort((a, b) => (a.name === "max_turns") - (b.name === "max_turns"))
         .map(fieldRow),
-      labelled(`${t("option.seed")} (0–2⁶³−1)`, seed),
+      labelled(withLimits(t("option.seed"), "0–2⁶³−1"), seed),
     );
     const fieldOf = (name) => fields.querySelector(`[name=${name}]`).closest(".fields > *");
     fill(mainFields, game.mainOptions?.map(fieldOf));

@@ -32,7 +32,8 @@ export async function storedGames(menu) {
     const players = seats.map(({ bot, name }, seat) => {
       const who = bot ? `${t("bot")}: ${botName(game, bot)}` : name || t("person");
       const role = game.roleOf(seat, options);
-      return role ? `${who} (${game.roleName(seat, role)})` : who;
+      if (!role) return who;
+      return bot || name ? `${who} (${game.roleName(seat, role)})` : game.roleName(seat, role);
     });
     const count = (player) => players.filter((other) => other === player).length;
     const sides = [...new Set(players)].map((each) =>

@@ -129,7 +129,6 @@ export default {
   wallChancesAhead,
   whyNot,
   hasForcedTurns: false,
-  stepsOneByOne: true,
   emblem: () => picture(SYMBOLS.key),
   roleOf: () => null,
   roleName: (seat) => t(`labyrinth.wizard.${seat}`),

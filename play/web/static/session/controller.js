@@ -234,13 +234,12 @@ export class Controller {
   }
 
   async #personsAction(step) {
-    const { game, clock, steps } = this.session;
+    const { clock, steps } = this.session;
     if (!this.#planned.length) {
       clock.skipping = false;
       const chosen = new Promise((resolve) => {
         const pick = (way) => {
-          if (game.stepsOneByOne) steps.hold();
-          else steps.close();
+          steps.hold();
           resolve(way);
         };
         this.board.offer(this.frame.ways, pick);
@@ -303,8 +302,8 @@ export class Controller {
       await step(this.panel.askToRoll(seat));
       this.#savePlace(frame.moves, index + 1);
     }
-    if (!isPersons || !game.stepsOneByOne || !frame.ways?.length) return this.panel.busy(seat);
-    steps.open();
-    this.panel.rolling(frame);
+    if (isPersons) steps.open();
+    if (isPersons && !game.hasForcedTurns && frame.ways?.length) this.panel.rolling(frame);
+    else this.panel.busy(seat);
   }
 }

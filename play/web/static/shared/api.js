@@ -4,6 +4,7 @@ import { refusalText } from "./refusals.js";
 export class Refusal extends Error {
   constructor(answer) {
     super(refusalText(answer));
+    this.code = answer.code;
   }
 }
 

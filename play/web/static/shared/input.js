@@ -7,28 +7,31 @@ export function ignoreStrayClicks() {
   let firstClicked = null;
   const check = (event) => {
     const control = event.target.closest?.(CONTROLS);
-    const clicked = control?.dataset.cell ?? control;
-    if (event.type === "mousedown" && event.detail === 1) firstClicked = clicked;
-    if (event.detail < 2 || !control || clicked === firstClicked) return;
+    const current = control?.dataset.cell ?? control;
+    if (event.type === "mousedown" && event.detail === 1) firstClicked = current;
+    if (event.detail < 2 || !control || current === firstClicked) return;
     event.preventDefault();
     event.stopPropagation();
   };
   for (const type of ["mousedown", "click"]) addEventListener(type, check, { capture: true });
 }
 
-/** The dropdown list, if any, that has the focus only because it was clicked. */
-let clickedList = null;
-const note = (type, listener) => addEventListener(type, listener, { capture: true });
-note("pointerdown", (event) => (clickedList = event.target.closest?.("select")));
-note("focusout", (event) => event.target === clickedList && (clickedList = null));
+/** These use the arrow keys themselves: dropdown lists, and text that scrolls. */
+const USES_ARROWS = "select, [tabindex='0']";
+/** The one of them, if any, that has the focus only because it was clicked. */
+let clicked = null;
+const capture = (type, listener) => addEventListener(type, listener, { capture: true });
+capture("pointerdown", (event) => (clicked = event.target.closest?.(USES_ARROWS)));
+capture("focusout", (event) => event.target === clicked && (clicked = null));
 
 /** Whether a key belongs to the control that has the focus, and not to the game. */
 export function isForControl({ target }) {
-  return target !== clickedList && Boolean(target.closest("dialog, select, input[type=range]"));
+  if (target.closest("dialog, input[type=range]")) return true;
+  return target !== clicked && target.matches(USES_ARROWS);
 }
 
 let stepping = false;
-note("keydown", ({ target, key }) => {
+capture("keydown", ({ target, key }) => {
   stepping = target.tagName === "SELECT" && key.startsWith("Arrow");
   setTimeout(() => (stepping = false));
 });

@@ -12,12 +12,12 @@ export function adviceMark(point, chance, best) {
         )
       : null;
   const text = `${best ? "✓" : ""}${percent(chance)}`;
-  const width = 12 + 15 * text.length;
+  const width = 20 + 14.5 * text.length;
   const pill = s("rect", { x: -width / 2, y: -15, width, height: 30, rx: 15 });
   return at(point, s("g", { class: `chance ${best ? "best" : ""}` }, pill, s("text", null, text)));
 }
 
-/** The chance of a wall between two cells: the likelier, the darker. The coach gives its number. */
+/** The chance of a wall between two cells: the likelier, the bolder. The coach gives its number. */
 export function beliefMark(point, upright, chance) {
   const bar = (kind, length, width, more) =>
     s("rect", {
@@ -33,7 +33,7 @@ export function beliefMark(point, upright, chance) {
     s(
       "g",
       { class: "belief", "data-chance": chance, transform: `rotate(${upright ? 90 : 0})` },
-      bar("shade", 76, 14, { rx: 7, "fill-opacity": chance }),
+      bar("shade", 76, 9 + 12 * chance, { rx: 6, "fill-opacity": chance }),
       bar("reach", 70, 30),
     ),
   );
