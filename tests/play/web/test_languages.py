@@ -13,6 +13,7 @@ from web_server import DOWN, PERSON, RIGHT, UP, maze, played
 import mazemage
 from mazemage.agents.registry import agents_of
 from mazemage.common.errors import InputError
+from mazemage.envs.core.agent import Agent
 from mazemage.play.web import game_folder
 from mazemage.play.web.games import magia as magia_presenter
 from mazemage.play.web.guard import MAX_BODY_BYTES
@@ -46,7 +47,15 @@ def check_text(text, locale):
 )
 def test_the_check_finds_untranslated_text(text, locale):
     with pytest.raises(AssertionError):
-        check_text(text.replace(".0.", "."), locale)
+        check_text(text, locale)
+
+
+class TrainedOnAnotherBoard(Agent):
+    def check(self, game_config):
+        raise InputError("it was trained on another board.")
+
+    def decide(self, inputs):
+        raise NotImplementedError
 
 
 @pytest.fixture
@@ -57,6 +66,7 @@ def refusals(client, data_folder, monkeypatch):
         return 99
 
     agents = [mazemage.load_agent(broken), mazemage.load_agent("oracle", "labyrinth")]
+    agents.append(TrainedOnAnotherBoard("elsewhere", "magia"))
     client.restart(against=agents)
     running, versus = client.stage(maze()), client.stage(maze(), agents[0].name, None)
     ended = client.stage(maze(RIGHT, RIGHT, tokens_to_win=1))
@@ -96,7 +106,7 @@ def refusals(client, data_folder, monkeypatch):
         start(seats=[{"name": "x" * 41}, PERSON]),
         start(seats=[PERSON, {"name": "a\tb"}]),
         start(seats=[PERSON, {"bot": "nobody"}]),
-        start("magia", [PERSON, {"bot": "ppo"}], options=SMALL),
+        start("magia", [PERSON, {"bot": agents[2].name}]),
         post(f"games/{versus}/bots", moves=0),
         *(
             start(documents={"maze": text})

@@ -2,6 +2,7 @@
 // board, which marks the move played and the better one.
 
 import { api } from "../shared/api.js";
+import { dieFace, picture } from "../shared/art.js";
 import { fill, h } from "../shared/dom.js";
 import { decimal, t } from "../shared/language.js";
 import { closeButton, showError } from "../shared/notices.js";
@@ -113,7 +114,10 @@ export class Review {
       mean: decimal(pips / n, 2),
       expected: decimal(expected, 2),
     };
-    const faces = counts.map(([face, count]) => `${face} × ${count}`).join(" · ");
+    const faces = counts.map(([face, count]) => [
+      picture(dieFace(face), { label: face }),
+      `× ${count}`,
+    ]);
     return h("p", { class: "dice" }, t("review.rolls", values), " ", h("small", null, faces));
   }
 
