@@ -49,6 +49,7 @@ def evaluated(folder, seed, opponents):
         file.write_bytes(subprocess.check_output([str(word) for word in command]))
     return " | ".join(
         "{:.3f} ({:.3f} to {:.3f})".format(row["win_rate"], *row["ci95"])
+        + (f", {row['unfinished']:,} unfinished" if row["unfinished"] else "")
         for row in json.loads(file.read_bytes())
     )
 

@@ -1,6 +1,10 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.callbacks import CheckpointCallback
 from tiny_runs import ROLLOUT, same_tensors, stop_at, tiny
 
 import mazemage
@@ -126,6 +130,22 @@ def test_a_run_with_a_league_resumes_exactly(changes, tmp_path):
     train(tmp_path / "parts" / "config.yaml", tmp_path / "parts", resume=True)
     train(config, tmp_path / "whole")
     assert same_tensors(*(tmp_path / run / "checkpoint.safetensors" for run in ("parts", "whole")))
+
+
+def test_a_zip_of_a_run_with_muon_goes_on_learning(tmp_path):
+    config = tiny(observation="map", network=SMALL | {"optimizer": "muon"})
+    train(config, tmp_path / "run", callbacks=[CheckpointCallback(20, tmp_path / "zips")])
+    envs = mazemage.sb3_vec_env("labyrinth", 16, observation="map")
+    model = MaskablePPO.load(next((tmp_path / "zips").iterdir()), envs)
+    before = model.policy.network.encoder.layers.detach().clone()
+    model.learn(ROLLOUT)
+    assert not torch.equal(before, model.policy.network.encoder.layers)
+
+
+def test_the_stored_sample_still_plays_as_it_was_trained_to(cli):
+    sample = Path(__file__).parents[2] / "samples" / "conv.safetensors"
+    (row,) = cli("eval", sample, "--against", "explorer", "--games", 200, "--json").json
+    assert row["win_rate"] > 0.5
 
 
 def test_muon_steps_every_direction_of_a_hidden_matrix_about_equally():

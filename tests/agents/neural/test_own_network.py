@@ -211,3 +211,12 @@ def test_a_file_names_its_missing_plugin_and_never_imports_it(tmp_path, monkeypa
 def test_the_public_name_loads_no_torch(tmp_path):
     code = "import sys, mazemage; mazemage.register_network; assert 'torch' not in sys.modules"
     run_python(code, tmp_path)
+
+
+def test_it_imitates_and_starts_another_run(tmp_path):
+    imitating = OWN["stateful"] | {"imitate": {"agent": "planner", "steps": ROLLOUT}}
+    first = train(imitating, tmp_path / "first").folder / "last.safetensors"
+    second = train(OWN["stateful"] | {"init": str(first)}, tmp_path / "second").folder
+    bot = mazemage.load_agent(second / "last.safetensors")
+    assert bot.manifest.imitated == ["planner"]
+    assert bot.network.encoder.extractor.norm.num_batches_tracked == 8 * ROLLOUT // 64
