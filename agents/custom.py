@@ -67,7 +67,7 @@ class ObjectAgent(_UserAgent):
     def decide(self, inputs: AgentInput) -> Array:
         """Give one legal action for each game."""
         begun, seeds = inputs.states_as(self.state_dtype)["begun"], inputs.uniform() * _SEEDS
-        keys = zip(inputs.slots.tolist(), inputs.players.tolist(), strict=True)
+        keys = zip(inputs.slots.tolist(), inputs.to_move.tolist(), strict=True)
         actions = np.empty(len(inputs), np.int64)
         for row, key in enumerate(keys):
             view = _view(inputs, row)

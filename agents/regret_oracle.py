@@ -13,7 +13,7 @@ class RegretOracle(Protocol):
     kinds: tuple[str, ...]
     """Names for the kinds of decision."""
     solitaire: GameConfig
-    """The one-player game, with nothing hidden, that the solution is exact for."""
+    """The one-player game that regret is measured in."""
 
     def is_ready(self) -> bool:
         """Tell whether the solution is at hand. If not, the first question takes a while."""

@@ -31,7 +31,8 @@ def available_cores() -> int:
 
 def _asked_for() -> int | None:
     if _chosen is None and (text := os.environ.get(_VARIABLE)):
-        return whole_number(plain_number(text) or text, _VARIABLE, 1, MAX_THREADS)
+        number = plain_number(text)
+        return whole_number(text if number is None else number, _VARIABLE, 1, MAX_THREADS)
     return _chosen
 
 

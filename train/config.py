@@ -19,7 +19,7 @@ from mazemage.common.threads import MAX_THREADS
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.rewards import reward_name
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION, game_spec
-from mazemage.envs.engine.batch import MAX_GAMES
+from mazemage.envs.engine.batch import MAX_BATCH_SIZE
 from mazemage.train.agent_names import bot_named
 from mazemage.train.config_keys import KeyReader
 
@@ -175,7 +175,7 @@ class Config(Schema):
     """Decides the first weights, the games and the sampling."""
     steps: Steps = 3_000_000
     """The learner's decisions over all envs, rounded up to whole rollouts."""
-    envs: int = Field(1024, ge=1, le=MAX_GAMES)
+    envs: int = Field(1024, ge=1, le=MAX_BATCH_SIZE)
     """Games played side by side."""
     observation: str = DEFAULT_OBSERVATION
     """What the learner observes."""

@@ -63,10 +63,10 @@ def _copy(groups: _Groups, source: _Groups) -> None:
 
 
 @compiled
-def _take(edges: Array, place: int, count: int) -> int:
+def _take(edges: Array, index: int, count: int) -> int:
     """Move one of the first `count` edges behind the others, and give it."""
-    edge: int = edges[place]
-    edges[place], edges[count - 1] = edges[count - 1], edge
+    edge: int = edges[index]
+    edges[index], edges[count - 1] = edges[count - 1], edge
     return edge
 
 
@@ -79,9 +79,9 @@ def _draw(sampler: _Sampler, rng: Rng, walls: int, unknown: int, count: int) -> 
     our_choices = generators_choices = 1.0
     for left in range(count, 0, -1):
         generators_choices *= count_bits(sampler.built.free)
-        place = random_below(rng, left)
-        if place < found:
-            edge = _take(sampler.found, place, found)
+        index = random_below(rng, left)
+        if index < found:
+            edge = _take(sampler.found, index, found)
             found -= 1
         else:
             our_choices *= count_bits(sampler.bound.free)
@@ -98,8 +98,8 @@ def _draw(sampler: _Sampler, rng: Rng, walls: int, unknown: int, count: int) -> 
 
 @compiled
 def _list(edges: Array, bits: int) -> None:
-    for place in range(count_bits(bits)):
-        edges[place] = lowest_bit(bits)
+    for index in range(count_bits(bits)):
+        edges[index] = lowest_bit(bits)
         bits &= bits - 1
 
 
@@ -115,19 +115,19 @@ def _fill(
         sampler.bare.group[post], sampler.bare.border[post] = post, _EDGES_AT[post]
     sampler.bare.free = ALL_EDGES
     _copy(sampler.known, sampler.bare)
-    for place in range(count_bits(game.known_walls)):
-        _add_wall(sampler.known, sampler.found[place])
+    for index in range(count_bits(game.known_walls)):
+        _add_wall(sampler.known, sampler.found[index])
     sampler.known.free &= unknown
     total = 0.0
     for at in range(len(mazes)):
-        mazes[at], weights[at] = _draw(sampler, rng, game.known_walls, unknown, rules.walls)
+        mazes[at], weights[at] = _draw(sampler, rng, game.known_walls, unknown, rules.wall_count)
         total += weights[at]
     for at in range(len(mazes)):
         weights[at] /= total
 
 
 @compiled
-def sample_mazes(game: Public, rules: Rules, rng: Rng, count: int) -> tuple[Array, Array]:
+def posterior_mazes(game: Public, rules: Rules, rng: Rng, count: int) -> tuple[Array, Array]:
     """Draw mazes that agree with all that is known, and weights that sum to one.
 
     So weighted, they follow the standard generator's odds, given what has been seen.
@@ -138,18 +138,16 @@ def sample_mazes(game: Public, rules: Rules, rng: Rng, count: int) -> tuple[Arra
 
 
 @compiled
-def weigh_walls(mazes: Array, weights: Array, crossed: int, hit: int, out: Array) -> float:
-    """Weigh the mazes with no wall in `crossed` and a wall on `hit`: by wall, and in all."""
+def weigh_walls(mazes: Array, weights: Array, out: Array) -> float:
+    """Sum into `out`, by edge, the weights of the mazes with a wall there. Give the total."""
     for edge in range(EDGES):
         out[edge] = 0
     total = 0.0
     for at in range(len(mazes)):
-        walls = mazes[at]
-        if walls & (crossed | hit) == hit:
-            weight = weights[at]
-            total += weight
-            for edge in range(EDGES):
-                out[edge] += weight if has(walls, edge) else 0.0
+        walls, weight = mazes[at], weights[at]
+        total += weight
+        for edge in range(EDGES):
+            out[edge] += weight if has(walls, edge) else 0.0
     return total
 
 
@@ -160,8 +158,8 @@ def _fill_chances(
     rng = _new_rng()
     for at in range(len(games)):
         seed_rng(rng, seed, Purpose.AGENT.value, 0)
-        mazes, weights = sample_mazes(games[at], rules[0], rng, count)
-        total = weigh_walls(mazes, weights, 0, 0, out[at])
+        mazes, weights = posterior_mazes(games[at], rules[0], rng, count)
+        total = weigh_walls(mazes, weights, out[at])
         for edge in range(EDGES):
             out[at, edge] /= total
 

@@ -37,7 +37,7 @@ class Plan(AgentState):
 def uniform_wall_probability(game: Public, rules: Rules) -> np.float32:
     """Give the walls not yet found as a share of the unknown edges."""
     unseen = EDGES - count_bits(game.known_walls | game.known_open)
-    return np.float32((rules.walls - count_bits(game.known_walls)) / max(unseen, 1))
+    return np.float32((rules.wall_count - count_bits(game.known_walls)) / max(unseen, 1))
 
 
 @compiled

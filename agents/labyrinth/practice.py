@@ -1,4 +1,4 @@
-"""The released name of `python -m mazemage.agents.labyrinth.search.train_value_net`."""
+"""A compatibility alias of `python -m mazemage.agents.labyrinth.search.train_value_net`."""
 
 from mazemage.agents.labyrinth.search.train_value_net import main
 

@@ -19,7 +19,7 @@ from mazemage.envs.magia.signs import Effect
 from mazemage.envs.magia.state import Public, Rules
 
 # What greedy thinks things are worth, in triangles.
-_MAGE, _POWER, _PROTECTION, _TRIP, _SKIPPED_TURN = 1000.0, 30.0, 15.0, 10.0, 3.0
+_MAGE, _POWER, _PROTECTION, _EXILE_COST, _SKIPPED_TURN = 1000.0, 30.0, 15.0, 10.0, 3.0
 
 # What the strategist thinks things are worth, in turns.
 _TRIANGLE = 0.15
@@ -31,14 +31,14 @@ _PORTRAIT = 5.0
 @compiled
 def _immediate_gain(game: Public, rules: Rules, action: int) -> float:
     if action == Action.PORTRAIT:
-        return _TRIP
+        return _EXILE_COST
     ahead = look_ahead(game, rules, action)
     if ahead.effect == Effect.TRIANGLES:
         return float(ahead.number)
     if ahead.effect == Effect.SKIP:
         return -_SKIPPED_TURN * ahead.number
     if ahead.effect == Effect.EXILE:
-        return -_TRIP
+        return -_EXILE_COST
     if ahead.effect == Effect.PROTECT or ahead.effect == Effect.SKULL:
         return _PROTECTION if ahead.effect == Effect.PROTECT else -_PROTECTION
     if ahead.effect == Effect.POWER or ahead.effect == Effect.MAGE:
@@ -63,8 +63,8 @@ def _turns_after(game: Public, rules: Rules, action: int) -> float:
     powers, protections = still_needed(game, rules, seat)
     giving_up = spirit != NOTHING and game.decision == Decision.SKULL
     if giving_up or ahead.effect == Effect.SKULL:
-        protections = max(rules.protections - count_bits(game.protections[seat]) + 1, 0)
-    far = distances(game, rules, seat, ahead.cell, ahead.acts)
+        protections = max(rules.protections_required - count_bits(game.protections[seat]) + 1, 0)
+    far = distances(game, rules, seat, ahead.cell, ahead.sign_pending)
     turns = turns_to_go(rules, far, powers, protections) + ahead.delay
     triangles = game.triangles[seat] + (ahead.number if ahead.effect == Effect.TRIANGLES else 0)
     turns -= _TRIANGLE * min(

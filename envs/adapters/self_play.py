@@ -57,7 +57,7 @@ class SelfPlayEnv(BatchedEnv):
 
     def _observe(self) -> tuple[Array, Info]:
         views = self._games.views
-        seats, masks = views.players, common.masks_of(views).view(np.int8)
+        seats, masks = views.to_move, common.masks_of(views).view(np.int8)
         info = vector_info(self._every_env, action_mask=masks, seat=seats)
         return self._games.observe(seats), info
 
@@ -83,7 +83,7 @@ class SelfPlayEnv(BatchedEnv):
         info = vector_info(ended, outcome=outcomes)
         if not self._games.same_step:
             return info
-        info |= vector_info(ended, seat=self._games.views.players, illegal_action=illegal.copy())
+        info |= vector_info(ended, seat=self._games.views.to_move, illegal_action=illegal.copy())
         self._games.reset(None, slots)
         seats = (np.full(len(slots), seat) for seat in range(self.players))
         last = [views.observe(self._games.observation, each) for each in seats]

@@ -18,7 +18,7 @@ from mazemage.envs.core.views import Views
 from mazemage.envs.engine.batch import EngineBatch
 from mazemage.envs.engine.bits import members
 from mazemage.envs.engine.rng import checked_seed
-from mazemage.envs.engine.state import NOTHING, ROLL_EVENT, Status
+from mazemage.envs.engine.state import MAX_EVENTS, NOTHING, ROLL_EVENT, Status
 
 
 class _Identity:
@@ -61,7 +61,7 @@ class View:
 
     @property
     def winners(self) -> list[int]:
-        """Seats in finishing order; empty until somebody has won."""
+        """Seats in finishing order; empty until somebody has won. With `end: all`, every seat."""
         with self._lock:
             places = self._public[0]["place"].tolist()
         return sorted((seat for seat, place in enumerate(places) if place), key=places.__getitem__)
@@ -175,6 +175,8 @@ class Game(View):
         log, game = self._batch.log[0], self._public[0]
         columns = [log[name] for name in ("kind", "seat", "cell", "value")]
         while True:
+            if log["length"] > MAX_EVENTS:
+                raise InputError(f"the game logged over {MAX_EVENTS} events in one call of play.")
             events = list(zip(*(each[: log["length"]].tolist() for each in columns), strict=True))
             log["length"] = 0
             self._history.events += events

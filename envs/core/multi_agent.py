@@ -80,7 +80,7 @@ class MultiAgentBatch(Batch):
         if not len(slots):
             return rewards, illegal
         after, terminated = self.copy_views(slots), self.terminated()[slots, seats]
-        moved = (before.players == seats) & ~before.over
+        moved = (before.to_move == seats) & ~before.over
         transitions = Transitions(
             outcome=self.views.totals()[slots, seats].astype(np.float32),
             shaped=rewards[slots, seats].astype(np.float32),

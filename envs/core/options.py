@@ -1,4 +1,4 @@
-"""What every game's options and staged set-up have in common."""
+"""What every game's options and fixed set-up have in common."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Self

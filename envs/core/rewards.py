@@ -31,7 +31,7 @@ class Transitions:
     terminated: Array
     """Whether this step ends the game with a result for this seat."""
     truncated: Array
-    """Whether this step ends the game at `max_turns`."""
+    """Whether this step ends the game at `max_turns`, with no result for this seat."""
     actions: Array
     """The action that the caller gave, or -1 for a seat that did not move in this step."""
     illegal: Array

@@ -24,7 +24,7 @@ class Views:
         return len(self.public)
 
     @property
-    def players(self) -> Array:
+    def to_move(self) -> Array:
         """The seat that decides in each game."""
         return self.public["player"].astype(np.int64)
 
@@ -44,7 +44,7 @@ class Views:
         """Give an observation of each game, by default for the seat that decides."""
         shape = self.game_config.observation_shape(observation)
         observer = self.game_config.spec.observer(observation)
-        seats = self.players if seats is None else np.array(seats, np.int64)
+        seats = self.to_move if seats is None else np.array(seats, np.int64)
         flat = self.game_config.compiled.observe(observer, self.public, seats, prod(shape))
         return flat.reshape(len(self), *shape)
 

@@ -17,7 +17,7 @@ from mazemage.envs.engine.episodes import CALLER, MAX_AGENTS, NO_LEARNER, Episod
 from mazemage.envs.engine.intrinsics import address_of, addresses_of
 from mazemage.envs.engine.state import AgentState, EventLog
 
-MAX_GAMES = 2**20
+MAX_BATCH_SIZE = 2**20
 
 _GAMES_WORTH_A_THREAD = 2048
 _ADDRESSES = ("_pointers", "_pointers_row", "_observe_arguments", "scalar_results")
@@ -49,7 +49,7 @@ class EngineBatch:
         agent_state_size: int = AgentState.dtype.itemsize,
     ) -> None:
         whole_number(len(policies), "the number of agents", 0, MAX_AGENTS)
-        self.size = size = whole_number(size, "the number of games in a batch", 1, MAX_GAMES)
+        self.size = size = whole_number(size, "the number of games in a batch", 1, MAX_BATCH_SIZE)
         self.public = np.zeros(size, game.public)
         self.hidden = np.zeros(size, game.hidden)
         self.agent_states = np.zeros((size, game.players, agent_state_size), np.uint8)

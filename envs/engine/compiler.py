@@ -15,12 +15,13 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, wraps
-from typing import Any, TypeVar, cast, get_type_hints
+from typing import Any, NoReturn, TypeVar, cast, get_type_hints
 
 import numba
 import numpy as np
 from llvmlite.binding import add_symbol
 from numba.core.errors import NumbaExperimentalFeatureWarning
+from numba.core.registry import CPUDispatcher
 
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.cache import compile_cached
@@ -36,6 +37,8 @@ from mazemage.envs.engine.rows import JIT_ENABLED, Rows, RowT, as_python
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SCALAR_TYPES: dict[Any, Any] = {int: numba.int64, float: numba.float64, None: numba.void}
+_NO_CODE_FOR_TYPES = "No matching definition"
+"""How Numba's error begins, when a function is not compiled for the types that it is given."""
 _compiling = threading.RLock()
 _kept_alive: list[Any] = []
 _separate_functions: dict[int, tuple["CompiledFunction", Array]] = {}
@@ -50,15 +53,28 @@ def _compile(function: Callable[..., Any], signature: Any, compile_: Callable[[b
         found = fingerprint(function)
         for value in found.reached:
             if id(value) in _separate_functions:
-                callee, slot = _separate_functions[id(value)]
-                slot[0] = callee.address
+                callee, address_cell = _separate_functions[id(value)]
+                address_cell[0] = callee.address
         return compile_cached(function, found.digest and f"{found.digest} {signature}", compile_)
+
+
+class _InlinedOnly(CPUDispatcher):  # type: ignore[misc]
+    """Has no Python entry point, which saves compile time. Numba would crash on a call."""
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> NoReturn:
+        raise TypeError(
+            f"{self.py_func.__name__} is @compiled, so only compiled code can call it. "
+            "From Python, call it through a @kernel, or set NUMBA_DISABLE_JIT=1."
+        )
 
 
 def compiled(function: Function) -> Function:
     """Compile a function for other compiled code. Python cannot call it: see `kernel`."""
     options = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast("Function", numba.njit(forceinline=True, **options)(function))
+    dispatcher = numba.njit(forceinline=True, **options)(function)
+    if JIT_ENABLED:
+        dispatcher.__class__ = _InlinedOnly
+    return cast("Function", dispatcher)
 
 
 @cache
@@ -77,7 +93,7 @@ def _with_python_rows(value: Any) -> Any:
 
 
 def _not_compiled_yet(*arguments: Any) -> Any:
-    raise TypeError
+    raise TypeError(_NO_CODE_FOR_TYPES)
 
 
 def kernel(function: Function) -> Function:
@@ -89,8 +105,9 @@ def kernel(function: Function) -> Function:
         nonlocal dispatcher
         try:
             return dispatcher(*arguments)
-        except TypeError:
-            pass  # Numba's answer to argument types that it has no code for
+        except TypeError as error:
+            if not str(error).startswith(_NO_CODE_FOR_TYPES):
+                raise
         dispatcher = fitting = _compile_kernel(function, tuple(map(numba.typeof, arguments)))
         return fitting(*arguments)
 
@@ -150,11 +167,14 @@ def compiled_separately(function: Function) -> Function:
         tuple(kind if kind is int else kind.dtype for kind in arguments),
         None if result is type(None) else result,
     )
-    symbol, slot = f"{function.__module__}.{function.__name__}.address", np.zeros(1, np.int64)
-    add_symbol(symbol, address_of(slot))
+    symbol, address_cell = (
+        f"{function.__module__}.{function.__name__}.address",
+        np.zeros(1, np.int64),
+    )
+    add_symbol(symbol, address_of(address_cell))
     returned = numba.int64 if callee.result is None else callee.signature.return_type
     caller = symbol_caller(symbol, callee.signature.args, returned)
-    _separate_functions[id(caller)] = callee, slot
+    _separate_functions[id(caller)] = callee, address_cell
     _kept_alive.append(caller)
     return cast("Function", caller)
 

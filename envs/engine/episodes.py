@@ -22,12 +22,12 @@ class EpisodeInfo(Row):
     seed: int
     next_seed: int
     rng: Rng  # for the learner's seat, and for replacing illegal actions
-    score: float  # the learner's, at its latest reward
+    score: float  # the learner's score when its latest reward was computed
     seat_agents: Ints = array_of(np.int16, MAX_SEATS)  # by seat: an agent's index, or CALLER
-    opponents: Ints = array_of(np.int16, MAX_SEATS - 1)  # the other seats' agents, from next reset
+    opponents: Ints = array_of(np.int16, MAX_SEATS - 1)  # who fills the other seats next time
     seat: Int8  # the learner's
     ended: bool  # the outcome has been reported, so a reset is due
-    just_reset: bool  # in this step, so there is no reward
+    just_reset: bool  # this step only reset the game, so its reward is 0
 
 
 class StepResult(Row):
@@ -45,7 +45,7 @@ class StepResult(Row):
 
 
 class StepPhase(IntEnum):
-    """The parts of a learner's step, as bits. Agents that decide in Python move between them."""
+    """The parts of a learner's step, as bits. Python opponents act between two phases."""
 
     ACT = 1
     REWARD = 2

@@ -90,10 +90,10 @@ def symbol_caller(symbol: str, declared: tuple[Any, ...], result: Any) -> Any:
             raise TypingError(f"{symbol} is called with other types than it is annotated with.")
 
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            slot = builder.module.globals.get(symbol)
-            if slot is None:
-                slot = ir.GlobalVariable(builder.module, ir.IntType(64), symbol)
-            address = builder.load(slot)
+            address_cell = builder.module.globals.get(symbol)
+            if address_cell is None:
+                address_cell = ir.GlobalVariable(builder.module, ir.IntType(64), symbol)
+            address = builder.load(address_cell)
             return _emit_call(context, builder, address, signature.args[0], values[0], result)
 
         return result(types.StarArgTuple.from_types(given)), emit

@@ -18,7 +18,8 @@ NOTHING = -1
 ROLL_EVENT = 0
 """Every game's first kind of event."""
 
-_MAX_EVENTS = 128
+MAX_EVENTS = 128
+"""The most events in one call of a game's `play`."""
 
 
 class Status(IntEnum):
@@ -78,7 +79,7 @@ class EventLog(Row):
     enabled: bool  # if so, `play` records events, and returns before each roll
     fixed_roll: int  # 0 for a random one
     length: int
-    kind: Ints = array_of(np.int32, _MAX_EVENTS)
-    seat: Ints = array_of(np.int32, _MAX_EVENTS)
-    cell: Ints = array_of(np.int32, _MAX_EVENTS)
-    value: Ints = array_of(np.int32, _MAX_EVENTS)
+    kind: Ints = array_of(np.int32, MAX_EVENTS)
+    seat: Ints = array_of(np.int32, MAX_EVENTS)
+    cell: Ints = array_of(np.int32, MAX_EVENTS)
+    value: Ints = array_of(np.int32, MAX_EVENTS)

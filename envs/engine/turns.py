@@ -4,6 +4,7 @@ from mazemage.common.arrays import Array
 from mazemage.envs.engine.compiler import compiled
 from mazemage.envs.engine.rng import random_below
 from mazemage.envs.engine.state import (
+    MAX_EVENTS,
     NOTHING,
     ROLL_EVENT,
     CommonRules,
@@ -18,12 +19,13 @@ from mazemage.envs.engine.state import (
 def log_event(log: EventLog, kind: int, seat: int, cell: int, value: int) -> None:
     """Record an event, if the log is enabled. All of it becomes public."""
     if log.enabled:
-        at = log.length
+        # Past the limit the last entry is overwritten, and `Game` raises.
+        at = min(log.length, MAX_EVENTS - 1)
         log.kind[at] = kind
         log.seat[at] = seat
         log.cell[at] = cell
         log.value[at] = value
-        log.length = at + 1
+        log.length += 1
 
 
 @compiled

@@ -21,18 +21,18 @@ def build_maze(rng: Rng, count: int, walls: int, candidates: int) -> int:
 
 
 @compiled
-def sample_maze(game: Public, rules: Rules, rng: Rng) -> int:
+def consistent_maze(game: Public, rules: Rules, rng: Rng) -> int:
     """Draw a connected maze with the right number of walls that agrees with all that is known."""
     unknown = ALL_EDGES & ~(game.known_walls | game.known_open)
-    return build_maze(rng, rules.walls, game.known_walls, unknown)
+    return build_maze(rng, rules.wall_count, game.known_walls, unknown)
 
 
 @compiled
 def shuffle_bag(hidden: Hidden, rng: Rng, tokens: int) -> None:
     """Put these tokens at the bottom of the bag, in random order."""
-    for place in range(TOKENS - count_bits(tokens), TOKENS):
-        hidden.bag[place] = random_member(rng, tokens)
-        tokens &= ~(1 << hidden.bag[place])
+    for index in range(TOKENS - count_bits(tokens), TOKENS):
+        hidden.bag[index] = random_member(rng, tokens)
+        tokens &= ~(1 << hidden.bag[index])
 
 
 def reset(game: Public, hidden: Hidden, rules: Rules, fixed: Fixed) -> None:
@@ -41,13 +41,15 @@ def reset(game: Public, hidden: Hidden, rules: Rules, fixed: Fixed) -> None:
     first = random_below(rng, rules.players)
     game.player = game.first = first if fixed.first == NOTHING else fixed.first
     loose = ALL_TOKENS
-    for place in range(fixed.tokens_given):
-        hidden.bag[place] = fixed.bag[place]
-        loose &= ~(1 << fixed.bag[place])
+    for index in range(fixed.tokens_given):
+        hidden.bag[index] = fixed.bag[index]
+        loose &= ~(1 << fixed.bag[index])
     shuffle_bag(hidden, rng, loose)
     for _ in range(fixed.tokens_given):
         random_below(rng, 1)
-    hidden.walls = fixed.walls if fixed.walls_given else build_maze(rng, rules.walls, 0, ALL_EDGES)
+    hidden.walls = (
+        fixed.walls if fixed.walls_given else build_maze(rng, rules.wall_count, 0, ALL_EDGES)
+    )
     for seat in range(rules.players):
         game.positions[seat] = rules.homes[seat]
     game.target = hidden.bag[0]
@@ -55,6 +57,6 @@ def reset(game: Public, hidden: Hidden, rules: Rules, fixed: Fixed) -> None:
 
 
 def imagine(game: Public, hidden: Hidden, rules: Rules) -> None:
-    """Draw walls and a bag that the players could not tell from the real ones."""
-    hidden.walls = sample_maze(game, rules, hidden.setup_rng)
+    """Draw walls and a bag consistent with what is known, though not by their posterior."""
+    hidden.walls = consistent_maze(game, rules, hidden.setup_rng)
     shuffle_bag(hidden, hidden.setup_rng, game.in_bag)

@@ -29,9 +29,9 @@ DIRECTIONS = 4
 HOMES = {2: (0, 35), 3: (0, 5, 35), 4: (0, 5, 35, 30)}
 
 # The edges beneath cells come first, so that such an edge has the number of its upper cell.
-FLOOR_EDGES = CELLS - SIDE
+HORIZONTAL_EDGES = CELLS - SIDE
 EDGE_CELLS = tuple(
-    [(cell, cell + SIDE) for cell in range(FLOOR_EDGES)]
+    [(cell, cell + SIDE) for cell in range(HORIZONTAL_EDGES)]
     + [(cell, cell + 1) for cell in range(CELLS) if cell % SIDE < SIDE - 1]
 )
 EDGES = len(EDGE_CELLS)
@@ -43,7 +43,9 @@ OFF_BOARD = -1
 NEIGHBOUR = lookup_table(np.full((CELLS, DIRECTIONS), OFF_BOARD, np.int8))
 EDGE_TOWARD = lookup_table(np.full((CELLS, DIRECTIONS), OFF_BOARD, np.int8))
 for _edge, (_near, _far) in enumerate(EDGE_CELLS):
-    _out, _back = (Action.DOWN, Action.UP) if _edge < FLOOR_EDGES else (Action.RIGHT, Action.LEFT)
+    _out, _back = (
+        (Action.DOWN, Action.UP) if _edge < HORIZONTAL_EDGES else (Action.RIGHT, Action.LEFT)
+    )
     NEIGHBOUR[_near, _out], NEIGHBOUR[_far, _back] = _far, _near
     EDGE_TOWARD[_near, _out] = EDGE_TOWARD[_far, _back] = _edge
 

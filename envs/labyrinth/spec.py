@@ -27,7 +27,7 @@ _VALUE_NAMES = {
 
 
 def _fill_rules(options: LabyrinthOptions, rules: Rules) -> None:
-    rules.walls, rules.tokens_to_win = options.walls, options.tokens_to_win
+    rules.wall_count, rules.tokens_to_win = options.walls, options.tokens_to_win
     rules.stop_early = options.stop_early
     rules.homes[: options.players] = HOMES[options.players]
 

@@ -34,7 +34,7 @@ class Hidden(HiddenState):
 class Rules(CommonRules):
     """The options."""
 
-    walls: int
+    wall_count: int
     tokens_to_win: int
     stop_early: bool
     homes: Ints = array_of(np.int8, MAX_PLAYERS)

@@ -25,7 +25,7 @@ def _draw_agreeing_column(
     """Draw a column as `_draw_column` does, given what is seen and which rows lead nowhere."""
     seen_right, seen_below = game.seen_right >> shift | sealed, game.seen_below >> shift
     opened, walled = game.open_right >> shift & ONE_COLUMN, game.wall_below >> shift & ONE_COLUMN
-    # A fixed column may be one that is never drawn. Then all that is unseen is taken as open.
+    # A user's walls may be impossible under the generator. Then unseen sides are taken as open.
     chosen = opened | ~seen_right & ((1 << rows) - 1), walled
     total = 0.0
     for top in range(rows):
@@ -62,8 +62,8 @@ def reset(game: Public, hidden: Hidden, rules: Rules, fixed: Fixed) -> None:
 
 
 def imagine(game: Public, hidden: Hidden, rules: Rules) -> None:
-    """Draw walls that the players could not tell from the real ones."""
-    # A fixed column may have a side with no opening. Going backward, nothing is opened into it.
+    """Draw walls that are consistent with what has been seen."""
+    # A user's column may have a part with no exit. Going right to left, nothing opens into it.
     rng, sealed = hidden.setup_rng, 0
     for column in range(rules.board.columns - 1, -1, -1):
         shift = column * MAX_SIDE

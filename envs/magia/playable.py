@@ -10,7 +10,7 @@ from mazemage.envs.magia.board import BLACK_SQUARE, EXILING
 from mazemage.envs.magia.constants import POWERS, Sign
 from mazemage.envs.magia.routes import Routes
 
-Fault = tuple[str, Place]
+BoardProblem = tuple[str, Place]
 """What is wrong, and where in the board's file."""
 Graph = Mapping[int, Iterable[int]]
 
@@ -24,7 +24,7 @@ def _closure(starts: Iterable[int], following: Graph) -> set[int]:
     return found
 
 
-def _endless_turns(routes: Routes) -> Iterator[Fault]:
+def _endless_turns(routes: Routes) -> Iterator[BoardProblem]:
     """`max_turns` cuts a game off only between turns, so every turn must soon end."""
     cells = routes.board.cells
     by_line = {
@@ -48,7 +48,7 @@ def _endless_turns(routes: Routes) -> Iterator[Fault]:
 
 def _missing_signs(
     routes: Routes, reached: set[int], protections: int, powers: int
-) -> Iterator[Fault]:
+) -> Iterator[BoardProblem]:
     cells = routes.board.cells
     at_hand = {cells[cell].text for cell in reached}
     needed = {"diamond": "so nobody could win. Add one, or an arrow that leads to it."}
@@ -63,7 +63,7 @@ def _missing_signs(
             yield f'no "{text}" cell is within reach, {why}', next(places, ("tracks",))
 
 
-def _dead_ends(routes: Routes, protections: int, powers: int) -> Iterator[Fault]:
+def _dead_ends(routes: Routes, protections: int, powers: int) -> Iterator[BoardProblem]:
     cells = routes.board.cells
     onward = {
         cell: set(routes.jumps(cell)).union(*routes.landings[cell]) for cell in routes.track_cells
@@ -89,6 +89,6 @@ def _dead_ends(routes: Routes, protections: int, powers: int) -> Iterator[Fault]
 
 
 @lru_cache(maxsize=32)
-def why_unplayable(routes: Routes, protections: int, powers: int) -> Fault | None:
+def why_unplayable(routes: Routes, protections: int, powers: int) -> BoardProblem | None:
     """Find the first endless turn, trap, or needed sign out of reach, if the board has any."""
     return next(chain(_endless_turns(routes), _dead_ends(routes, protections, powers)), None)

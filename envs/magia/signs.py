@@ -36,8 +36,8 @@ class Effect(IntEnum):
 @compiled
 def is_ready(game: Public, rules: Rules, seat: int) -> bool:
     """Tell whether a hero holds all that the diamond requires."""
-    protected: bool = count_bits(game.protections[seat]) >= rules.protections
-    return protected and count_bits(game.powers[seat]) >= rules.powers
+    protected: bool = count_bits(game.protections[seat]) >= rules.protections_required
+    return protected and count_bits(game.powers[seat]) >= rules.powers_required
 
 
 def tabulate_signs(board: BoardTables) -> None:

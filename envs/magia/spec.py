@@ -40,7 +40,7 @@ _NUMBER_NAMES = {
 def _fill_rules(options: MagiaOptions, rules: Rules) -> None:
     if options.end == "all":
         rules.places = options.players
-    rules.protections, rules.powers = options.protections, options.powers
+    rules.protections_required, rules.powers_required = options.protections, options.powers
     rules.triangles = options.triangles
     rules.turn_on_any_step = options.arrows == "pass"
     rules.stop_at_apex = options.apex == "stop"

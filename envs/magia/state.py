@@ -74,7 +74,7 @@ class BoardTables(Row):
     toll: Ints = array_of(np.int8, MAX_CELLS)  # triangles that an unprotected hero gains, or pays
     haunted_by: Ints = array_of(np.uint8, MAX_CELLS)  # the spirit's bit
     takes_all: Ints = array_of(np.int8, MAX_CELLS)
-    acts_on: Ints = array_of(np.int16, MAX_CELLS)  # whom it does more to than change triangles
+    acts_on: Ints = array_of(np.int16, MAX_CELLS)  # bits: for whom it has a special effect
     next: Ints = array_of(np.uint16, MAX_CELLS)
     # Where so many steps end, or NOTHING if a choice or a stop could come up on the way.
     leap: Ints = array_of(np.int16, MAX_CELLS, LONGEST_ROLL + 2)
@@ -88,19 +88,19 @@ GOALS = TO_PROTECT + 1
 class GoalTables(Row):
     """How far each cell is from each goal, and what lies just ahead of it."""
 
-    # Expected turns to stop on a goal, from a cell whose sign is past [0] or about to act [1].
+    # Expected turns to stop on a goal, by cell, whether its sign is pending, and goal.
     turns: Array = array_of(np.float32, MAX_CELLS, 2, GOALS)
     usual: Array = array_of(np.float32, GOALS)  # the mean over the main path
     spirits_ahead: Ints = array_of(np.int64, MAX_CELLS)  # a byte for each roll: the spirit it meets
-    gain_ahead: Array = array_of(np.float32, MAX_CELLS)  # the next roll's mean gain, spirits apart
+    gain_ahead: Array = array_of(np.float32, MAX_CELLS)  # the next roll's mean, ignoring spirits
     spirit_soon: Array = array_of(np.float32, MAX_CELLS, SPIRIT_COUNT)  # discounted stops on each
 
 
 class Rules(CommonRules):
     """The options and the board."""
 
-    protections: int
-    powers: int
+    protections_required: int
+    powers_required: int
     triangles: int
     turn_on_any_step: bool
     stop_at_apex: bool

@@ -149,8 +149,8 @@ class Features(Row):
 
 def _write_features(game: Public, rules: Rules, seat: int, out: Features) -> None:
     out.pot[0] = min(game.pot / rules.goal, 1.0)
-    for place in range(rules.players):
-        out.banked[place] = min(game.banked[seat_after(rules, seat, place)] / rules.goal, 1.0)
+    for offset in range(rules.players):
+        out.banked[offset] = min(game.banked[seat_after(rules, seat, offset)] / rules.goal, 1.0)
     for at in range(len(_FACES)):
         out.suspects[at] = has(game.suspects, _FACES[at])
 

@@ -11,6 +11,7 @@ from mazemage.envs.core.spec import REGISTERED_SPECS, game_spec
 from mazemage.envs.engine.rng import Rng, random_below
 from mazemage.envs.engine.rows import Row
 from mazemage.envs.engine.state import EventLog, HiddenState
+from mazemage.envs.engine.turns import log_event
 from mazemage.envs.labyrinth.rules import advance
 from mazemage.envs.labyrinth.state import Hidden, Public, Rules
 from mazemage.envs.registry import check_game, register_game
@@ -77,12 +78,18 @@ def play_with_its_own_randomness(game, hidden, rules, log: EventLog, action):
     advance(game, hidden, rules, log, action)
 
 
+def play_with_too_many_events(game, hidden, rules, log: EventLog, action):
+    for _ in range(10_000):
+        log_event(log, 1, 0, 0, 0)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "check"),
     [
         ({"play": play_with_its_own_randomness}, "alone must decide a game"),
         ({"describe": lambda game, options: {"at": game.positions}}, "JSON-ready"),
+        ({"play": play_with_too_many_events}, "over 128 events"),
         ({"actions": ("up", "right")}, "must have a name"),
     ],
 )

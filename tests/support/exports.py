@@ -37,7 +37,7 @@ class _Shadowed(Agent):
         self.pairs, self.positions, self.dealt = defaultdict(list), 0, 0
 
     def decide(self, inputs):
-        keys = list(zip(self.dealt + inputs.slots, inputs.players, strict=True))
+        keys = list(zip(self.dealt + inputs.slots, inputs.to_move, strict=True))
         self.positions += len(inputs)
         masks = inputs.masks()
         copied = self.copy(inputs.observe(self.bot.observation), masks, keys)

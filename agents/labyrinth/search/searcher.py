@@ -5,7 +5,7 @@ import math
 import numpy as np
 from safetensors.numpy import load_file
 
-from mazemage.agents.labyrinth.beliefs import sample_mazes, weigh_walls
+from mazemage.agents.labyrinth.beliefs import posterior_mazes, weigh_walls
 from mazemage.agents.labyrinth.planner import Plan, count_turns, planned_step
 from mazemage.agents.labyrinth.search.turn_search import (
     Ending,
@@ -32,13 +32,13 @@ from mazemage.envs.labyrinth.state import Public, Rules
 BUDGET, CHAMPION_BUDGET, MAX_BUDGET = 256, 2048, 2**16
 """In mazes sampled a turn. The paths that are looked into grow with its logarithm."""
 _PRIOR_WEIGHT = 400
-"""So many sampled mazes are about as accurate as the quick estimate."""
+"""This many sampled mazes are about as accurate as the quick estimate."""
 _CLOSE = 0.12
 """A path further than this behind the best, in log odds of winning, is not followed further."""
 _DELAY_COST = 0.35
 """Log odds charged per unit of log(1 + turns to the target), which damps the network's noise."""
 _STALLED_TURNS = 4
-"""After so many turns that reveal nothing, the game has stalled, and it plays as `planner`."""
+"""After this many turns that reveal nothing, the game has stalled, and it plays as `planner`."""
 
 
 class _State(AgentState):
@@ -66,34 +66,34 @@ _new_searches = row_allocator(TurnSearch)
 
 @compiled
 def _estimate_wall_probabilities(
-    turn: TurnSearch, game: Public, rules: Rules, state: _State, settings: _Settings
+    search: TurnSearch, game: Public, rules: Rules, state: _State, settings: _Settings
 ) -> None:
     """Begin with the quick estimate of the walls, then correct it by sampled mazes."""
-    now, seat = turn.distance_maps[0], int(game.player)
+    now, seat = search.distance_maps[0], int(game.player)
     clear_circuit(now.circuit)
-    start_search(turn, game, rules, now.circuit, seat)
-    mazes, weights = sample_mazes(game, rules, state.rng, settings.mazes)
+    start_search(search, game, rules, now.circuit, seat)
+    mazes, weights = posterior_mazes(game, rules, state.rng, settings.mazes)
     sampled = np.empty(EDGES)
-    weigh_walls(mazes, weights, 0, 0, sampled)
+    weigh_walls(mazes, weights, sampled)
     weight = settings.mazes / (settings.mazes + _PRIOR_WEIGHT)
     for edge in range(EDGES):
         now.circuit.corrections[edge] = weight * (sampled[edge] - now.wall_probabilities[edge])
-    start_search(turn, game, rules, now.circuit, seat)
+    start_search(search, game, rules, now.circuit, seat)
 
 
 @compiled
 def _after_replies(
-    turn: TurnSearch, reply: TurnSearch, ending: Ending, rules: Rules, weights: Weights
+    search: TurnSearch, reply: TurnSearch, ending: Ending, rules: Rules, weights: Weights
 ) -> float:
     """Value one ending of a path by each opponent's every roll."""
-    distance_map, seat = turn.distance_maps[ending.distance_map], int(turn.game.player)
+    distance_map, seat = search.distance_maps[ending.distance_map], int(search.game.player)
     value: float = distance_map.values[ending.cell]
-    if ending.cell == turn.game.target:
+    if ending.cell == search.game.target:
         return value
     value = 1.0
     for opponent in range(rules.players):
         if opponent != seat:
-            start_search(reply, turn.game, rules, distance_map.circuit, seat)
+            start_search(reply, search.game, rules, distance_map.circuit, seat)
             reply.game.positions[seat], reply.game.player = ending.cell, opponent
             reply.opponents = 1 << seat
             value *= 1 - value_before_roll(reply, rules, weights, 1)
@@ -101,45 +101,48 @@ def _after_replies(
 
 
 @compiled
-def _time_paths(turn: TurnSearch, rules: Rules, count: int) -> Array:
+def _time_paths(search: TurnSearch, rules: Rules, count: int) -> Array:
     """Give the turns to the target that each path of the shortlist leaves, as a planner would."""
-    iteration, turns = turn.distance_maps[0].iteration, np.zeros(count)
-    count_turns(iteration, turn.game, rules)
-    for place in range(count):
-        for at in range(list_endings(turn, rules, turn.shortlist[place])):
-            ending = turn.endings[at]
-            turns[place] += ending.probability * iteration.cost[0, MARGIN + ending.cell]
+    iteration, turns = search.distance_maps[0].iteration, np.zeros(count)
+    count_turns(iteration, search.game, rules)
+    for index in range(count):
+        for at in range(list_endings(search, rules, search.shortlist[index])):
+            ending = search.endings[at]
+            turns[index] += ending.probability * iteration.cost[0, MARGIN + ending.cell]
     return turns
 
 
 @compiled
 def _choose_path(
-    turns: Rows[TurnSearch], game: Public, rules: Rules, state: _State, settings: _Settings
+    searches: Rows[TurnSearch], game: Public, rules: Rules, state: _State, settings: _Settings
 ) -> None:
-    turn, reply, weights = turns[0], turns[1], settings.weights
-    _estimate_wall_probabilities(turn, game, rules, state, settings)
-    count = shortlist(turn, game, rules, weights, settings.width)
-    delays = _time_paths(turn, rules, count)
-    path_values, odds = turn.path_values, turn.path_values[0] * (1 - turn.path_values[0])
+    search, reply, weights = searches[0], searches[1], settings.weights
+    _estimate_wall_probabilities(search, game, rules, state, settings)
+    count = shortlist(search, game, rules, weights, settings.width)
+    delays = _time_paths(search, rules, count)
+    path_values, logit_slope = (
+        search.path_values,
+        search.path_values[0] * (1 - search.path_values[0]),
+    )
     close = 0
-    for place in range(min(count, settings.deep)):
-        close += path_values[place] >= path_values[0] - _CLOSE * odds
+    for index in range(min(count, settings.deep)):
+        close += path_values[index] >= path_values[0] - _CLOSE * logit_slope
     if close > 1:
         count = close
-        for place in range(count):
-            path_values[place] = 0.0
-            for at in range(list_endings(turn, rules, turn.shortlist[place])):
-                ending = turn.endings[at]
-                path_values[place] += ending.probability * _after_replies(
-                    turn, reply, ending, rules, weights
+        for index in range(count):
+            path_values[index] = 0.0
+            for at in range(list_endings(search, rules, search.shortlist[index])):
+                ending = search.endings[at]
+                path_values[index] += ending.probability * _after_replies(
+                    search, reply, ending, rules, weights
                 )
     best, most = 0, -np.inf
-    for place in range(count):
-        score = path_values[place] - _DELAY_COST * odds * math.log1p(delays[place])
+    for index in range(count):
+        score = path_values[index] - _DELAY_COST * logit_slope * math.log1p(delays[index])
         if score > most:
-            best, most = place, score
+            best, most = index, score
     state.value = path_values[best]
-    state.length = write_path(turn.steps, turn.shortlist[best], state.cells, state.actions)
+    state.length = write_path(search.steps, search.shortlist[best], state.cells, state.actions)
 
 
 @compiled

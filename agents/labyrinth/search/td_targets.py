@@ -14,7 +14,7 @@ from mazemage.agents.labyrinth.search.turn_search import (
     value_of,
     write_path,
 )
-from mazemage.agents.labyrinth.search.value_features import FEATURE_COUNT, score_odds
+from mazemage.agents.labyrinth.search.value_features import FEATURE_COUNT, baseline_and_token_value
 from mazemage.agents.labyrinth.search.value_net import Weights
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.bits import count_bits, has
@@ -44,15 +44,17 @@ class TdTarget(Row):
 
 @compiled
 def _value_before_draw(
-    turn: TurnSearch, rules: Rules, weights: Weights, last_mover: int, next_mover: int
+    search: TurnSearch, rules: Rules, weights: Weights, last_mover: int, next_mover: int
 ) -> float:
-    game, bag, total = turn.game, turn.game.in_bag, 0.0
+    game, bag, total = search.game, search.game.in_bag, 0.0
     for cell in range(CELLS):
         if has(bag, cell):
             on_token = cell == game.positions[next_mover]
             game.in_bag, game.target = bag & ~(1 << cell), NOTHING if on_token else cell
             game.tokens[next_mover] += on_token
-            total += value_of(turn, turn.distance_maps[0], rules, weights, last_mover, next_mover)
+            total += value_of(
+                search, search.distance_maps[0], rules, weights, last_mover, next_mover
+            )
             game.tokens[next_mover] -= on_token
     return total / count_bits(bag)
 
@@ -60,7 +62,7 @@ def _value_before_draw(
 @compiled
 def _write_td_error(
     td_target: TdTarget,
-    turn: TurnSearch,
+    search: TurnSearch,
     game: Public,
     rules: Rules,
     weights: Weights,
@@ -68,22 +70,22 @@ def _write_td_error(
     drawn: bool,
 ) -> None:
     """Write a position's features and error, as it is or as it was before the target was drawn."""
-    clear_circuit(turn.distance_maps[0].circuit)
-    start_search(turn, game, rules, turn.distance_maps[0].circuit, seat)
+    clear_circuit(search.distance_maps[0].circuit)
+    start_search(search, game, rules, search.distance_maps[0].circuit, seat)
     next_mover = int(game.player)
     last_mover = 1 - next_mover
     if not drawn:
-        turn.game.target, turn.game.in_bag = NOTHING, game.in_bag | 1 << game.target
-    value = value_of(turn, turn.distance_maps[0], rules, weights, last_mover, next_mover)
+        search.game.target, search.game.in_bag = NOTHING, game.in_bag | 1 << game.target
+    value = value_of(search, search.distance_maps[0], rules, weights, last_mover, next_mover)
     for feature in range(FEATURE_COUNT):
-        td_target.features[feature] = turn.scratch.buffer.features[feature]
-    even_odds, token_value = score_odds(game, rules, last_mover, next_mover)
+        td_target.features[feature] = search.scratch.buffer.features[feature]
+    baseline, token_value = baseline_and_token_value(game, rules, last_mover, next_mover)
     if drawn:
-        td_target.error = 1 - value_before_roll(turn, rules, weights, _WIDTH) - value
+        td_target.error = 1 - value_before_roll(search, rules, weights, _WIDTH) - value
     else:
-        td_target.error = _value_before_draw(turn, rules, weights, last_mover, next_mover) - value
+        td_target.error = _value_before_draw(search, rules, weights, last_mover, next_mover) - value
     td_target.lead, td_target.token_value, td_target.last_mover = (
-        (value - even_odds) / token_value,
+        (value - baseline) / token_value,
         token_value,
         last_mover,
     )
@@ -91,20 +93,20 @@ def _write_td_error(
 
 @compiled
 def _play_turn(
-    turn: TurnSearch, game: Public, hidden: Hidden, rules: Rules, log: EventLog, weights: Weights
+    search: TurnSearch, game: Public, hidden: Hidden, rules: Rules, log: EventLog, weights: Weights
 ) -> None:
     rng, due = hidden.setup_rng, game.turn
-    count = shortlist(turn, game, rules, weights, _WIDTH)
-    place = random_below(rng, count) if uniform(rng) < _EPSILON else 0
+    count = shortlist(search, game, rules, weights, _WIDTH)
+    index = random_below(rng, count) if uniform(rng) < _EPSILON else 0
     cells, actions = np.empty(LONGEST_ROLL, np.int8), np.empty(LONGEST_ROLL, np.int8)
-    for step in range(write_path(turn.steps, turn.shortlist[place], cells, actions)):
+    for step in range(write_path(search.steps, search.shortlist[index], cells, actions)):
         if game.turn == due:
             advance(game, hidden, rules, log, int(actions[step]))
 
 
 @kernel
 def collect_td_targets(
-    turns: Rows[TurnSearch],
+    searches: Rows[TurnSearch],
     games: Rows[Public],
     hidden_rows: Rows[Hidden],
     rules: Rows[Rules],
@@ -114,21 +116,21 @@ def collect_td_targets(
     td_targets: Rows[TdTarget],
 ) -> int:
     """Play out two-player games, and count the targets written. A turn gives at most two."""
-    turn, count = turns[0], 0
+    search, count = searches[0], 0
     for at in range(len(games)):
         game, first, target = games[at], count, NOTHING
         while game.status == Status.RUNNING:
             for drawn in range(game.target == target, 2):
                 _write_td_error(
-                    td_targets[count], turn, game, rules[0], weights[0], at % 2, drawn == 1
+                    td_targets[count], search, game, rules[0], weights[0], at % 2, drawn == 1
                 )
                 count += 1
             target = game.target
-            _play_turn(turn, game, hidden_rows[at], rules[0], log[0], weights[0])
+            _play_turn(search, game, hidden_rows[at], rules[0], log[0], weights[0])
         later = 0.0  # for seat 0
         for back in range(count - 1, first - 1, -1):
             td_target = td_targets[back]
-            side = 1 - 2 * td_target.last_mover
-            later = side * td_target.error + td_lambda * later
-            td_target.lead += side * later / td_target.token_value
+            sign = 1 - 2 * td_target.last_mover
+            later = sign * td_target.error + td_lambda * later
+            td_target.lead += sign * later / td_target.token_value
     return count

@@ -76,63 +76,65 @@ class TurnSearch(Row):
 
 @compiled
 def start_search(
-    turn: TurnSearch, game: Public, rules: Rules, basis: Circuit, searcher: int
+    search: TurnSearch, game: Public, rules: Rules, basis: Circuit, searcher: int
 ) -> None:
-    """Start searching a game's turn, from a circuit of known edges. `turn.game` is a copy."""
-    own = turn.game
+    """Start searching a game's turn, from a circuit of known edges. `search.game` is a copy."""
+    own = search.game
     for seat in range(MAX_PLAYERS):
         own.positions[seat], own.tokens[seat] = game.positions[seat], game.tokens[seat]
     own.target, own.in_bag, own.player = game.target, game.in_bag, game.player
-    turn.opponents = (1 << rules.players) - 1 & ~(1 << game.player)
-    turn.scratch.buffer.searcher, turn.plan.target = searcher, NOTHING
-    turn.map_count, turn.revealed[0, 0], turn.revealed[0, 1] = 1, 0, 0
+    search.opponents = (1 << rules.players) - 1 & ~(1 << game.player)
+    search.scratch.buffer.searcher, search.plan.target = searcher, NOTHING
+    search.map_count, search.revealed[0, 0], search.revealed[0, 1] = 1, 0, 0
     walls, crossed = game.known_walls | basis.walls, game.known_open | basis.open
     own.known_walls, own.known_open = walls, crossed
-    start_distance_map(turn.distance_maps[0], basis, rules, walls, crossed)
+    start_distance_map(search.distance_maps[0], basis, rules, walls, crossed)
 
 
 @compiled
 def value_of(
-    turn: TurnSearch,
+    search: TurnSearch,
     distance_map: DistanceMap,
     rules: Rules,
     weights: Weights,
     last_mover: int,
     next_mover: int,
 ) -> float:
-    """Give the value network's win probability in `turn.game`."""
+    """Give the value network's win probability in `search.game`."""
     return win_probability(
-        turn.scratch, weights, distance_map, turn.game, rules, last_mover, next_mover
+        search.scratch, weights, distance_map, search.game, rules, last_mover, next_mover
     )
 
 
 @compiled
-def _map_after(turn: TurnSearch, rules: Rules, crossed: int, bumped: int) -> int:
-    for at in range(turn.map_count):
-        if turn.revealed[at, 0] == crossed and turn.revealed[at, 1] == bumped:
+def _map_after(search: TurnSearch, rules: Rules, crossed: int, bumped: int) -> int:
+    for at in range(search.map_count):
+        if search.revealed[at, 0] == crossed and search.revealed[at, 1] == bumped:
             return at
-    new: int = turn.map_count
-    now = turn.distance_maps[0].circuit
-    turn.map_count, turn.revealed[new, 0], turn.revealed[new, 1] = new + 1, crossed, bumped
-    start_distance_map(turn.distance_maps[new], now, rules, now.walls | bumped, now.open | crossed)
+    new: int = search.map_count
+    now = search.distance_maps[0].circuit
+    search.map_count, search.revealed[new, 0], search.revealed[new, 1] = new + 1, crossed, bumped
+    start_distance_map(
+        search.distance_maps[new], now, rules, now.walls | bumped, now.open | crossed
+    )
     return new
 
 
 @compiled
 def _ending_value(
-    turn: TurnSearch, distance_map: DistanceMap, rules: Rules, weights: Weights, cell: int
+    search: TurnSearch, distance_map: DistanceMap, rules: Rules, weights: Weights, cell: int
 ) -> float:
-    """Value a turn that ends on `cell`, as the product of the odds against each opponent."""
+    """Value a turn that ends on `cell`, as the product of P(win) against each opponent."""
     if not has(distance_map.values_made, cell):
-        game, seat = turn.game, int(turn.game.player)
+        game, seat = search.game, int(search.game.player)
         start, target = game.positions[seat], game.target
         game.positions[seat] = cell
         game.tokens[seat] += cell == target
         game.target = NOTHING if cell == target else target
         value = 1.0
         for opponent in range(rules.players):
-            if has(turn.opponents, opponent):
-                value *= value_of(turn, distance_map, rules, weights, seat, opponent)
+            if has(search.opponents, opponent):
+                value *= value_of(search, distance_map, rules, weights, seat, opponent)
         game.positions[seat], game.target = start, target
         game.tokens[seat] -= cell == target
         distance_map.values_made |= 1 << cell
@@ -164,8 +166,8 @@ def _extend(
 
 
 @compiled
-def _list_paths(turn: TurnSearch, rules: Rules) -> int:
-    game, steps, root = turn.game, turn.steps, turn.steps[0]
+def _list_paths(search: TurnSearch, rules: Rules) -> int:
+    game, steps, root = search.game, search.steps, search.steps[0]
     seat = game.player
     root.cell, root.last_free, root.left = game.positions[seat], game.last_free, game.steps_left
     root.crossed, root.no_bump = 0, 1.0
@@ -177,7 +179,7 @@ def _list_paths(turn: TurnSearch, rules: Rules) -> int:
             for action in range(Action.STOP.value + 1):
                 if has(legal, action):
                     steps[count].parent = at
-                    _extend(steps[count], steps[at], turn.distance_maps[0], game, rules, action)
+                    _extend(steps[count], steps[at], search.distance_maps[0], game, rules, action)
                     count += 1
         at += 1
     game.positions[seat] = root.cell
@@ -185,23 +187,23 @@ def _list_paths(turn: TurnSearch, rules: Rules) -> int:
 
 
 @compiled
-def list_endings(turn: TurnSearch, rules: Rules, last: int) -> int:
+def list_endings(search: TurnSearch, rules: Rules, last: int) -> int:
     """Fill `endings` with the ways that a path can end, and count them."""
-    endings, step = turn.endings, turn.steps[last]
-    endings[0].distance_map = _map_after(turn, rules, step.crossed, 0)
+    endings, step = search.endings, search.steps[last]
+    endings[0].distance_map = _map_after(search, rules, step.crossed, 0)
     endings[0].cell, endings[0].probability, count = step.cell, 1.0, 1
     while last:
-        step = turn.steps[last]
+        step = search.steps[last]
         last = step.parent
         if step.unknown_edge != NOTHING:
-            crossed = turn.steps[last].crossed
-            before = turn.distance_maps[_map_after(turn, rules, crossed, 0)]
+            crossed = search.steps[last].crossed
+            before = search.distance_maps[_map_after(search, rules, crossed, 0)]
             bump_probability = before.wall_probabilities[step.unknown_edge]
             for later in range(count):
                 endings[later].probability *= 1 - bump_probability
-            endings[count].distance_map = _map_after(turn, rules, crossed, 1 << step.unknown_edge)
+            endings[count].distance_map = _map_after(search, rules, crossed, 1 << step.unknown_edge)
             endings[count].cell, endings[count].probability = (
-                rules.homes[turn.game.player],
+                rules.homes[search.game.player],
                 bump_probability,
             )
             count += 1
@@ -222,77 +224,77 @@ def _take_best(steps: Rows[Step], count: int) -> int:
 
 
 @compiled
-def _rank_by_value_net(turn: TurnSearch, rules: Rules, weights: Weights, steps: int) -> None:
-    now, home = turn.distance_maps[0], int(rules.homes[turn.game.player])
-    bumped = _ending_value(turn, now, rules, weights, home)
+def _rank_by_value_net(search: TurnSearch, rules: Rules, weights: Weights, steps: int) -> None:
+    now, home = search.distance_maps[0], int(rules.homes[search.game.player])
+    bumped = _ending_value(search, now, rules, weights, home)
     for at in range(1, steps):
-        step = turn.steps[at]
+        step = search.steps[at]
         if step.left == 0:
-            arrived = _ending_value(turn, now, rules, weights, step.cell)
+            arrived = _ending_value(search, now, rules, weights, step.cell)
             step.value = bumped + step.no_bump * (arrived - bumped)
 
 
 @compiled
-def _rank_by_expected_turns(turn: TurnSearch, rules: Rules, steps: int) -> None:
-    if turn.plan.target == NOTHING:
+def _rank_by_expected_turns(search: TurnSearch, rules: Rules, steps: int) -> None:
+    if search.plan.target == NOTHING:
         # Backups read the rows' margins and never write them, and this memory is not cleared.
         for row in range(LONGEST_ROLL + 1):
-            for at in range(turn.plan.iteration.cost.shape[1]):
-                turn.plan.iteration.cost[row, at] = 0
-        make_plan(turn.game, rules, turn.plan)
-    turns, passes = turn.plan.iteration.cost[0], 1 - uniform_wall_probability(turn.game, rules)
-    bumped = turns[MARGIN + rules.homes[turn.game.player]]
+            for at in range(search.plan.iteration.cost.shape[1]):
+                search.plan.iteration.cost[row, at] = 0
+        make_plan(search.game, rules, search.plan)
+    turns, passes = search.plan.iteration.cost[0], 1 - uniform_wall_probability(search.game, rules)
+    bumped = turns[MARGIN + rules.homes[search.game.player]]
     for at in range(1, steps):
-        step = turn.steps[at]
+        step = search.steps[at]
         if step.left == 0:
             no_bump = passes ** count_bits(step.crossed)
             step.value = 1 / (1 + bumped + no_bump * (turns[MARGIN + step.cell] - bumped))
 
 
 @compiled_separately
-def _shortlist(turn: TurnSearch, rules: Rules, weights: Weights, width: int) -> int:
-    steps = _list_paths(turn, rules)
-    if turn.game.player == turn.scratch.buffer.searcher:
-        _rank_by_value_net(turn, rules, weights, steps)
+def _shortlist(search: TurnSearch, rules: Rules, weights: Weights, width: int) -> int:
+    steps = _list_paths(search, rules)
+    if search.game.player == search.scratch.buffer.searcher:
+        _rank_by_value_net(search, rules, weights, steps)
     else:
-        _rank_by_expected_turns(turn, rules, steps)
+        _rank_by_expected_turns(search, rules, steps)
         width = 1
     for count in range(width):
-        last = _take_best(turn.steps, steps)
+        last = _take_best(search.steps, steps)
         if last == 0:
             return count
         path_values = 0.0
-        for at in range(list_endings(turn, rules, last)):
-            ending = turn.endings[at]
-            distance_map = turn.distance_maps[ending.distance_map]
+        for at in range(list_endings(search, rules, last)):
+            ending = search.endings[at]
+            distance_map = search.distance_maps[ending.distance_map]
             path_values += ending.probability * _ending_value(
-                turn, distance_map, rules, weights, ending.cell
+                search, distance_map, rules, weights, ending.cell
             )
-        place = count
-        while place and turn.path_values[place - 1] < path_values:
-            turn.shortlist[place] = turn.shortlist[place - 1]
-            turn.path_values[place] = turn.path_values[place - 1]
-            place -= 1
-        turn.shortlist[place], turn.path_values[place] = last, path_values
+        index = count
+        while index and search.path_values[index - 1] < path_values:
+            search.shortlist[index] = search.shortlist[index - 1]
+            search.path_values[index] = search.path_values[index - 1]
+            index -= 1
+        search.shortlist[index], search.path_values[index] = last, path_values
     return width
 
 
 @compiled
-def shortlist(turn: TurnSearch, game: Public, rules: Rules, weights: Weights, width: int) -> int:
+def shortlist(search: TurnSearch, game: Public, rules: Rules, weights: Weights, width: int) -> int:
     """Fill `shortlist` and `path_values` with up to `width` paths, and count them."""
-    own = turn.game
+    own = search.game
     own.roll, own.steps_left, own.last_free = game.roll, game.steps_left, game.last_free
-    return _shortlist(turn, rules, weights, width)
+    return _shortlist(search, rules, weights, width)
 
 
 @compiled
-def value_before_roll(turn: TurnSearch, rules: Rules, weights: Weights, width: int) -> float:
+def value_before_roll(search: TurnSearch, rules: Rules, weights: Weights, width: int) -> float:
     """Give the player's win probability if it plays each roll as well as it can."""
-    game, value = turn.game, 0.0
+    game, value = search.game, 0.0
     for roll in range(1, LONGEST_ROLL + 1):
         game.roll, game.steps_left, game.last_free = roll, roll, game.positions[game.player]
-        shortlist(turn, game, rules, weights, width)
-        value += ROLL_PROBABILITY[roll] * turn.path_values[0]
+        shortlist(search, game, rules, weights, width)
+        value += ROLL_PROBABILITY[roll] * search.path_values[0]
     return value
 
 
@@ -302,8 +304,8 @@ def write_path(steps: Rows[Step], last: int, cells: Array, actions: Array) -> in
     length, at = 0, last
     while at:
         length, at = length + 1, steps[at].parent
-    for place in range(length - 1, -1, -1):
-        actions[place] = steps[last].action
+    for index in range(length - 1, -1, -1):
+        actions[index] = steps[last].action
         last = steps[last].parent
-        cells[place] = steps[last].cell
+        cells[index] = steps[last].cell
     return length

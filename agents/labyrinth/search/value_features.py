@@ -37,15 +37,16 @@ class FeatureBuffer(Row):
     count: int
     searcher: int  # the seat that searches: the others just race
     bag: Array = array_of(np.float32, LANES)  # each cell's probability of being the next target
-    places: Ints = array_of(np.int64, 5)  # the two pawns, their homes and the target
+    key_cells: Ints = array_of(np.int64, 5)  # the two pawns, their homes and the target
 
 
 _TARGET = 4
+# Pairs of indices into `key_cells`: 0 and 1 are the pawns, 2 and 3 their homes, 4 the target.
 _CONTESTS = np.array([(0, 1), (2, 3), (0, 3), (2, 1), (0, 4), (4, 1), (2, 4), (4, 3)])
 _WAYS = np.array([(0, 1), (0, 2), (1, 3), (0, 3), (1, 2), (0, 4), (1, 4), (2, 4), (3, 4)])
 
 
-def _coin_flip_odds() -> Array:
+def _coin_flip_win_probabilities() -> Array:
     most = TOKENS // 2 + 1
     probability = np.zeros((most, most))
     probability[0] = 1
@@ -57,19 +58,21 @@ def _coin_flip_odds() -> Array:
     return probability
 
 
-_COIN_FLIP_ODDS = _coin_flip_odds()
+_COIN_FLIP_WIN_PROBABILITY = _coin_flip_win_probabilities()
 
 
 @compiled
-def score_odds(game: Public, rules: Rules, last_mover: int, next_mover: int) -> tuple[float, float]:
+def baseline_and_token_value(
+    game: Public, rules: Rules, last_mover: int, next_mover: int
+) -> tuple[float, float]:
     """Give the last mover's win probability if coins decided the tokens, and one token's effect."""
     own = rules.tokens_to_win - game.tokens[last_mover]
     opponents = rules.tokens_to_win - game.tokens[next_mover]
     if own == 0 or opponents == 0:
-        return _COIN_FLIP_ODDS[own, opponents], 0.0
-    return _COIN_FLIP_ODDS[own, opponents], _COIN_FLIP_ODDS[own - 1, opponents] - _COIN_FLIP_ODDS[
-        own, opponents - 1
-    ]
+        return _COIN_FLIP_WIN_PROBABILITY[own, opponents], 0.0
+    return _COIN_FLIP_WIN_PROBABILITY[own, opponents], _COIN_FLIP_WIN_PROBABILITY[
+        own - 1, opponents
+    ] - _COIN_FLIP_WIN_PROBABILITY[own, opponents - 1]
 
 
 @compiled
@@ -107,14 +110,14 @@ def _put_game(
     next_mover: int,
 ) -> None:
     unseen = EDGES - count_bits(distance_map.circuit.walls | distance_map.circuit.open)
-    _put(buffer, (rules.walls - count_bits(distance_map.circuit.walls)) / max(unseen, 1))
+    _put(buffer, (rules.wall_count - count_bits(distance_map.circuit.walls)) / max(unseen, 1))
     _put(buffer, unseen / EDGES)
-    _put(buffer, 1 / math.sqrt(1 + MAX_WALLS - rules.walls))
+    _put(buffer, 1 / math.sqrt(1 + MAX_WALLS - rules.wall_count))
     _put(buffer, 1.0 * rules.stop_early)
     _put(buffer, 1.0 * (last_mover == buffer.searcher))
     _put(buffer, 1.0 * (game.target == NOTHING))
     _put(buffer, 1 / max(count_bits(game.in_bag), 8))
-    _put(buffer, score_odds(game, rules, last_mover, next_mover)[0])
+    _put(buffer, baseline_and_token_value(game, rules, last_mover, next_mover)[0])
     for seat in (last_mover, next_mover):
         need = rules.tokens_to_win - game.tokens[seat]
         _put(buffer, 1 / need)
@@ -123,7 +126,7 @@ def _put_game(
 
 
 @compiled
-def _put_place(buffer: FeatureBuffer, distance_map: DistanceMap, game: Public, cell: int) -> None:
+def _put_cell(buffer: FeatureBuffer, distance_map: DistanceMap, game: Public, cell: int) -> None:
     """Add how well a cell lies for the tokens to come, and how much is known round it."""
     near = close = uncertainty = np.int32(0)
     for lane in range(LANES):
@@ -176,8 +179,12 @@ def _put_race(
             _put(buffer, _steps_between(start, game.target, sure) / _FARTHEST)
             _put(buffer, _steps_between(start, game.target, possible) / _FARTHEST)
     # Who gets there first: as the pawns stand, and if either were sent home.
-    places = buffer.places
-    for own, opponents in ((places[0], places[1]), (places[2], places[1]), (places[0], places[3])):
+    key_cells = buffer.key_cells
+    for own, opponents in (
+        (key_cells[0], key_cells[1]),
+        (key_cells[2], key_cells[1]),
+        (key_cells[0], key_cells[3]),
+    ):
         first, not_arrived = 0.0, 1.0
         for turn in range(TURNS):
             first += (
@@ -200,10 +207,10 @@ def describe(
     next_mover: int,
 ) -> None:
     """Fill in the features of a game that nobody has won."""
-    racing, places = game.target != NOTHING, buffer.places
-    places[0], places[1] = game.positions[last_mover], game.positions[next_mover]
-    places[2], places[3] = rules.homes[last_mover], rules.homes[next_mover]
-    places[_TARGET] = game.target if racing else places[0]
+    racing, key_cells = game.target != NOTHING, buffer.key_cells
+    key_cells[0], key_cells[1] = game.positions[last_mover], game.positions[next_mover]
+    key_cells[2], key_cells[3] = rules.homes[last_mover], rules.homes[next_mover]
+    key_cells[_TARGET] = game.target if racing else key_cells[0]
     share = np.float32(1 / max(count_bits(game.in_bag), 1))
     for lane in range(LANES):
         buffer.bag[lane] = share if has(game.in_bag, lane) else np.float32(0)
@@ -211,13 +218,15 @@ def describe(
         buffer.features[feature] = 0
     buffer.count = 0
     _put_game(buffer, distance_map, game, rules, last_mover, next_mover)
-    for cell in places:
+    for cell in key_cells:
         spread_from(distance_map, cell)
-        _put_place(buffer, distance_map, game, cell)
+        _put_cell(buffer, distance_map, game, cell)
     for pair in range(len(_CONTESTS)):
-        _put_contest(buffer, distance_map, places[_CONTESTS[pair, 0]], places[_CONTESTS[pair, 1]])
+        _put_contest(
+            buffer, distance_map, key_cells[_CONTESTS[pair, 0]], key_cells[_CONTESTS[pair, 1]]
+        )
     for pair in range(len(_WAYS)):
-        nearness = distance_map.nearness[places[_WAYS[pair, 0]], places[_WAYS[pair, 1]]]
+        nearness = distance_map.nearness[key_cells[_WAYS[pair, 0]], key_cells[_WAYS[pair, 1]]]
         _put(buffer, math.sqrt(math.sqrt(nearness)))
     if racing:
         _put_race(buffer, distance_map, game, rules, last_mover, next_mover)

@@ -8,8 +8,8 @@ from mazemage.agents.labyrinth.search.distance_maps import DistanceMap
 from mazemage.agents.labyrinth.search.value_features import (
     FEATURE_COUNT,
     FeatureBuffer,
+    baseline_and_token_value,
     describe,
-    score_odds,
 )
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.compiler import compiled, compiled_separately
@@ -69,13 +69,13 @@ def win_probability(
 
     The network gives the last mover's lead in tokens, so one network serves any score.
     """
-    even_odds, token_value = score_odds(game, rules, last_mover, next_mover)
+    baseline, token_value = baseline_and_token_value(game, rules, last_mover, next_mover)
     if token_value == 0:
-        return even_odds
+        return baseline
     describe(scratch.buffer, distance_map, game, rules, last_mover, next_mover)
     _layer(scratch.buffer.features, weights.first, weights.first_bias, scratch.wide)
     _layer(scratch.wide, weights.second, weights.second_bias, scratch.narrow)
     lead: float = weights.last_bias[0]
     for unit in range(NARROW):
         lead += scratch.narrow[unit] * weights.last[unit, 0]
-    return min(max(even_odds + token_value * lead, 1e-9), 1 - 1e-9)
+    return min(max(baseline + token_value * lead, 1e-9), 1 - 1e-9)

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mazemage.agents.magia.solver.outcomes import WON, Outcome, Outcomes, outcomes_of
+from mazemage.agents.magia.solver.sign_results import WON, SignResult, SignResults, sign_results_of
 from mazemage.agents.magia.solver.space import Space
-from mazemage.agents.magia.solver.walks import ScheduleLine, Task, ends_of_rolls, schedule_of
+from mazemage.agents.magia.solver.walks import SweepTask, Task, ends_of_rolls, schedule_of
 from mazemage.common.arrays import Array
 from mazemage.common.threads import in_parallel
 from mazemage.envs.engine.compiler import compiled, kernel
@@ -23,7 +23,7 @@ from mazemage.envs.magia.constants import DIE
 
 TOLERANCE = 1e-5
 """A layer is done when a whole sweep lowers no value by more than so many turns."""
-_SIDES = len(DIE)
+_FACES = len(DIE)
 _SWEEPS_A_VISIT = 4
 _A_CACHE_LINE = 8
 # Heroes spend most of a long game with all protections or nearly, so those holdings settle
@@ -44,12 +44,17 @@ class Sizes(NamedTuple):
 
 @compiled
 def _offer(
-    values: Array, rows: Array, into: np.uint64, outcome: Outcome, width: int, cap: int
+    values: Array, rows: Array, into: np.uint64, result: SignResult, width: int, cap: int
 ) -> None:
-    """Lower a row to what one outcome makes of it."""
-    turns, first, stop, gain = float(outcome.turns), outcome.first, outcome.stop, outcome.gain
-    source = outcome.row * width
-    if outcome.row == WON:
+    """Lower a row to what one result makes of it."""
+    turns, first, stop, gain = (
+        float(result.turns),
+        result.min_triangles,
+        result.end_triangles,
+        result.gain,
+    )
+    source = result.next_state * width
+    if result.next_state == WON:
         for lane in range(first, stop):
             rows[into + _unsigned(lane)] = turns
     elif stop - first == 1:
@@ -75,7 +80,7 @@ def _roll(
     for lane in range(width):
         low = rows[one + lane] + rows[two + lane] + rows[three + lane]
         high = rows[four + lane] + rows[five + lane] + rows[six + lane]
-        value = min((low + high) * (1 / _SIDES), most)
+        value = min((low + high) * (1 / _FACES), most)
         fallen += values[into + lane] - value > TOLERANCE
         values[into + lane] = value
     return fallen
@@ -85,25 +90,25 @@ def _roll(
 def _sweep_holding(
     values: Array,
     own: np.uint64,
-    listed: Rows[Outcome],
+    listed: Rows[SignResult],
     starts: Array,
-    schedule: Rows[ScheduleLine],
+    schedule: Rows[SweepTask],
     rows: Array,
     sizes: Sizes,
 ) -> int:
     lanes, fallen = _unsigned(sizes.width), 0
-    for line in schedule:
-        into = line.row * lanes
-        if line.task == Task.ROLL:
-            fallen += _roll(values, rows, own + into, line.sources, lanes, sizes.give_up)
-        elif line.task == Task.PICK:
-            one, other = line.sources[0] * lanes, line.sources[1] * lanes
+    for task in schedule:
+        into = task.row * lanes
+        if task.task == Task.ROLL:
+            fallen += _roll(values, rows, own + into, task.sources, lanes, sizes.give_up)
+        elif task.task == Task.PICK:
+            one, other = task.sources[0] * lanes, task.sources[1] * lanes
             for lane in range(lanes):
                 rows[into + lane] = min(rows[one + lane], rows[other + lane])
         else:
             for lane in range(lanes):
                 rows[into + lane] = np.inf
-            for at in range(starts[line.row], starts[line.row + _unsigned(1)]):
+            for at in range(starts[task.row], starts[task.row + _unsigned(1)]):
                 _offer(values, rows, into, listed[at], sizes.width, sizes.cap)
     return fallen
 
@@ -112,7 +117,7 @@ def _sweep_holding(
 def _sweep(
     values: Array,
     first: int,
-    outcomes: Outcomes,
+    results: SignResults,
     schedules: tuple[Array, Array],
     rows: Array,
     sizes: Sizes,
@@ -121,12 +126,12 @@ def _sweep(
     """Sweep the first `count` holdings of the layer that begins at holding `first`."""
     size, fallen = sizes.cells * sizes.width, 0
     for holding in range(count):
-        own, starts = _unsigned((first + holding) * size), outcomes.starts[holding * sizes.cells :]
-        schedule = schedules[int(outcomes.ready[holding])]
+        own, starts = _unsigned((first + holding) * size), results.starts[holding * sizes.cells :]
+        schedule = schedules[int(results.ready[holding])]
         # Read in order, memory comes several times faster than in the order of the sweep.
         rows[0] = values[own : own + _unsigned(size) : _A_CACHE_LINE].sum()
         for _ in range(_SWEEPS_A_VISIT):
-            lately = _sweep_holding(values, own, outcomes.all, starts, schedule, rows, sizes)
+            lately = _sweep_holding(values, own, results.all, starts, schedule, rows, sizes)
             fallen += lately
             if not lately:
                 break
@@ -149,8 +154,8 @@ def solve_tracks(space: Space, give_up: float, advance: Callable[[], object]) ->
     abandoned = Event()
 
     def settle(layer: tuple[int, int]) -> None:
-        first, outcomes = space.layers.index(layer) * size, outcomes_of(space, *layer)
-        sweep = partial(_sweep, values, first, outcomes, (lacking, ready), np.empty(scratch), sizes)
+        first, results = space.layers.index(layer) * size, sign_results_of(space, *layer)
+        sweep = partial(_sweep, values, first, results, (lacking, ready), np.empty(scratch), sizes)
         while sweep(size) and not abandoned.is_set():
             for share in _EXTRA_SHARES:
                 sweep(size // share)

@@ -14,7 +14,7 @@ from mazemage.agents.magia.solver.iteration import TOLERANCE
 from mazemage.agents.magia.solver.opening import Opening
 from mazemage.agents.magia.solver.probe import probe_of
 from mazemage.agents.magia.solver.space import Space
-from mazemage.agents.magia.solver.table_cache import Progress, TableCache
+from mazemage.agents.magia.solver.table_cache import OnLayerSolved, TableCache
 from mazemage.agents.magia.solver.value_table import ValueTable
 from mazemage.common.arrays import Array
 from mazemage.envs.core.game_config import GameConfig
@@ -42,7 +42,7 @@ class Solution:
         self,
         solitaire: GameConfig,
         cap: int | None = None,
-        progress: Progress | None = None,
+        progress: OnLayerSolved | None = None,
         give_up: float = GIVE_UP,
     ) -> None:
         self.solitaire = solitaire
@@ -81,7 +81,7 @@ class Solution:
     def _costlier(self) -> "Solution | None":
         """The solution in which a lost position costs twice as much, if there is such a position.
 
-        Play steers clear of lost positions just when their cost makes no difference.
+        If doubling their cost leaves the optimum as it is, the best play reaches no lost position.
         """
         give_up = self.table_cache.give_up
         if self.table.bounds.max() < give_up:
@@ -112,7 +112,7 @@ class Solution:
         return turns
 
     def safe_turns_after(self, game_config: GameConfig, games: Array) -> Array:
-        """Be `turns_after`, with infinity for an action that may lead to a lost position."""
+        """Like `turns_after`, with infinity for an action that may lead to a lost position."""
         turns = self.turns_after(game_config, games)
         if self._costlier:
             turns[self._costlier.turns_after(game_config, games) >= turns + _SAME_OPTIMUM] = np.inf
@@ -141,7 +141,7 @@ def turns_after(views: Views) -> Array:
 
     An illegal action has infinity. Only what is public is used.
     """
-    turns, players = np.empty((len(views), len(ACTION_NAMES))), views.players
+    turns, players = np.empty((len(views), len(ACTION_NAMES))), views.to_move
     for seat in np.unique(players).tolist():
         own = players == seat
         solution = solution_of(views.game_config, seat)

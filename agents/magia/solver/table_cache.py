@@ -27,7 +27,7 @@ FORMAT = 1
 MOST_BYTES = 2 * 2**30
 """Beyond this, the tables that were used longest ago are deleted."""
 
-Progress = Callable[[int, int], object]
+OnLayerSolved = Callable[[int, int], object]
 """Called with how many layers are solved, and how many there are."""
 
 
@@ -52,7 +52,12 @@ def _key(space: Space, give_up: float) -> str:
         ),
         [
             rules[name].item()
-            for name in ("protections", "powers", "turn_on_any_step", "stop_at_apex")
+            for name in (
+                "protections_required",
+                "powers_required",
+                "turn_on_any_step",
+                "stop_at_apex",
+            )
         ],
         [board[name][FIRST_TRACK_CELL:].tolist() for name in ("sign", "amount", "subject", "next")],
         [board["tunnels"].tolist(), board["black_square"].item(), own_portraits.tolist()],
@@ -95,7 +100,7 @@ class TableCache:
             os.utime(path)
         return table if metadata == self._metadata(table) else None
 
-    def _solve(self, progress: Progress) -> ValueTable:
+    def _solve(self, progress: OnLayerSolved) -> ValueTable:
         layers, solved = len(self.space.layers), iter(range(1, len(self.space.layers) + 1))
         progress(0, layers)
         values = solve_tracks(self.space, self.give_up, lambda: progress(next(solved), layers))
@@ -114,7 +119,7 @@ class TableCache:
         except InputError as error:
             print(f"mazemage: the solution is not kept. {error}", file=sys.stderr)
 
-    def table(self, progress: Progress) -> ValueTable:
+    def table(self, progress: OnLayerSolved) -> ValueTable:
         """Read the table, or solve and write it. Of several processes, one solves and all read."""
         if self.path is None:
             return self._solve(progress)

@@ -29,7 +29,7 @@ class Task(IntEnum):
     """The turns to go from a cell before the roll: the mean of one row for each face."""
 
 
-class ScheduleLine(Row):
+class SweepTask(Row):
     """One task of a sweep, with the row that it fills and the rows that it reads."""
 
     task: int
@@ -107,4 +107,4 @@ def schedule_of(ends: Ends) -> Array:
         lines.append((Task.ROLL, cell, sources))
         landed.discard(cell)
     padded = [(task, row, (sources + [0] * len(DIE))[: len(DIE)]) for task, row, sources in lines]
-    return np.array(padded, ScheduleLine.dtype)
+    return np.array(padded, SweepTask.dtype)

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from mazemage.envs.engine.bits import lowest_bit
 from mazemage.envs.engine.compiler import compiled, kernel
-from mazemage.envs.labyrinth.grid import ALL_CELLS, ALL_EDGES, FLOOR_EDGES, NEIGHBOUR, SIDE
+from mazemage.envs.labyrinth.grid import ALL_CELLS, ALL_EDGES, HORIZONTAL_EDGES, NEIGHBOUR, SIDE
 
 FAR = 255
 """The length of a path that does not exist."""
-_FLOORS = (1 << FLOOR_EDGES) - 1
+_FLOORS = (1 << HORIZONTAL_EDGES) - 1
 _ONE_ROW = (1 << (SIDE - 1)) - 1
 
 
@@ -32,7 +32,7 @@ def passages(edges: int) -> Passages:
     """Lay a set of edges out by cell."""
     right = 0
     for row in range(SIDE):
-        right |= ((edges >> (FLOOR_EDGES + row * (SIDE - 1))) & _ONE_ROW) << (row * SIDE)
+        right |= ((edges >> (HORIZONTAL_EDGES + row * (SIDE - 1))) & _ONE_ROW) << (row * SIDE)
     return Passages(right, edges & _FLOORS)
 
 

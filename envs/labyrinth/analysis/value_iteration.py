@@ -21,7 +21,7 @@ ROLL_PROBABILITY = (np.bincount(DIE) / len(DIE)).astype(np.float32)
 _TOLERANCE = np.float32(1e-3)
 _INFINITE_COST = np.float32(1e6)
 
-# Rows are whole vectors long, with margins, so that a backup has no branch and no remainder.
+# The 36 cells are padded to 40, with margins, so that a backup is SIMD code with no branch.
 LANES = 40
 MARGIN = 8
 

@@ -2,7 +2,7 @@
 
 Take the edges as equal resistors between their posts, a known wall as a short circuit and a known
 passage as cut. The resistance across an edge is then its probability of being a wall in a maze
-with no loop (Kirchhoff). The more loops the wall count leaves, the less that says.
+with no loop (Kirchhoff). With fewer walls the maze has loops, so this estimate gets less weight.
 """
 
 import numpy as np
@@ -89,10 +89,10 @@ def _resistance(circuit: Circuit, edge: int) -> float:
 
 
 @compiled
-def add_known_edges(circuit: Circuit, walls: int, crossed: int) -> None:
+def add_known_edges(circuit: Circuit, walls: int, known_open: int) -> None:
     """Add known edges, each as a change of rank one."""
-    added = walls & ~circuit.walls | crossed & ~circuit.open
-    circuit.walls, circuit.open = walls, crossed
+    added = walls & ~circuit.walls | known_open & ~circuit.open
+    circuit.walls, circuit.open = walls, known_open
     while added:
         edge = lowest_bit(added)
         added &= added - 1
@@ -111,15 +111,15 @@ def add_known_edges(circuit: Circuit, walls: int, crossed: int) -> None:
 def estimate_walls(circuit: Circuit, rules: Rules, out: Array) -> None:
     """Give each edge's probability of a wall."""
     unknown = ALL_EDGES & ~(circuit.walls | circuit.open)
-    hidden, unseen = rules.walls - count_bits(circuit.walls), count_bits(unknown)
+    walls_left, unseen = rules.wall_count - count_bits(circuit.walls), count_bits(unknown)
     total = 0.0
     for edge in range(EDGES):
         out[edge] = _resistance(circuit, edge)
         total += out[edge] * has(unknown, edge)
-    weight = _RESISTANCE_WEIGHT[rules.walls]
-    level = (hidden - weight * total) / max(unseen, 1)
-    least = 1.0 if hidden >= unseen else 0.0 if hidden <= 0 else _MIN_PROBABILITY
-    most = 0.0 if hidden <= 0 else 1.0 if hidden >= unseen else 1 - _MIN_PROBABILITY
+    weight = _RESISTANCE_WEIGHT[rules.wall_count]
+    level = (walls_left - weight * total) / max(unseen, 1)
+    least = 1.0 if walls_left >= unseen else 0.0 if walls_left <= 0 else _MIN_PROBABILITY
+    most = 0.0 if walls_left <= 0 else 1.0 if walls_left >= unseen else 1 - _MIN_PROBABILITY
     for edge in range(EDGES):
         probability = min(max(level + weight * out[edge] + circuit.corrections[edge], least), most)
         out[edge] = probability if has(unknown, edge) else 1.0 * has(circuit.walls, edge)

@@ -81,7 +81,9 @@ class Features(Row):
         DIRECTIONS, "unknown, and a sure path already joins its two cells"
     )
     step_on_token: Array = values(DIRECTIONS, "the cell's token is still in the bag")
-    step_near_tokens: Array = values(DIRECTIONS, "the share of the bag within 2 steps, walls apart")
+    step_near_tokens: Array = values(
+        DIRECTIONS, "the share of the bag within 2 steps, ignoring walls"
+    )
     outlook: Array = values(
         3,
         "the probability that an unknown edge is a wall; the share of edges unknown; the share of "
@@ -123,9 +125,9 @@ def _write_map(game: Public, rules: Rules, seat: int, out: Features) -> None:
         out.edges[edge] = np.int32(known_open >> edge & 1) - np.int32(known_walls >> edge & 1)
     for token in range(TOKENS):
         out.in_bag[token] = np.int32(in_bag >> _TOKEN_NUMBERS[token] & 1)
-    for place in range(rules.players):
-        cell = game.positions[seat_after(rules, seat, place)]
-        out.pawns[place, 0], out.pawns[place, 1] = _ACROSS[ROW_OF[cell]], _ACROSS[COLUMN_OF[cell]]
+    for offset in range(rules.players):
+        cell = game.positions[seat_after(rules, seat, offset)]
+        out.pawns[offset, 0], out.pawns[offset, 1] = _ACROSS[ROW_OF[cell]], _ACROSS[COLUMN_OF[cell]]
     home = rules.homes[seat]
     out.home[0], out.home[1] = _ACROSS[ROW_OF[home]], _ACROSS[COLUMN_OF[home]]
     write_numbers(game, rules, seat, out.numbers)
@@ -138,8 +140,8 @@ def _write(game: Public, rules: Rules, seat: int, out: Features) -> None:
         return
     out.target[0], out.target[1] = _ACROSS[ROW_OF[target]], _ACROSS[COLUMN_OF[target]]
     opponents = opponent_homes = 0
-    for place in range(1, rules.players):
-        opponent = seat_after(rules, seat, place)
+    for offset in range(1, rules.players):
+        opponent = seat_after(rules, seat, offset)
         opponents |= 1 << game.positions[opponent]
         opponent_homes |= 1 << rules.homes[opponent]
     others = (1 << rules.homes[seat], opponents, opponent_homes)
@@ -165,7 +167,7 @@ def _write(game: Public, rules: Rules, seat: int, out: Features) -> None:
         out.step_closes_loop[direction] = has(unknown_edges, edge) & has(joined, there)
         out.step_on_token[direction] = has(game.in_bag, there)
         out.step_near_tokens[direction] = count_bits(game.in_bag & _AROUND[there]) * per_token
-    walls_left = np.float32(rules.walls - count_bits(game.known_walls))
+    walls_left = np.float32(rules.wall_count - count_bits(game.known_walls))
     out.outlook[0] = walls_left / np.float32(max(count_bits(unknown_edges), 1))
     out.outlook[1] = count_bits(unknown_edges) * np.float32(1 / EDGES)
     out.outlook[2] = count_bits(joined & ALL_TOKENS) * np.float32(1 / TOKENS)

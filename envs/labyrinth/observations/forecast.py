@@ -1,4 +1,4 @@
-"""The `forecast` observation: path lengths that allow for the die and for each wall's odds."""
+"""The `forecast` observation: path lengths that allow for the die and for wall probabilities."""
 
 import numpy as np
 
@@ -83,7 +83,8 @@ class Forecast(Row):
     )
     best: Array = values(_MEASURES, "that action's cost, against reaching the target", low=-1)
     outlook: Array = values(
-        3, "the odds of a wall; the share of edges unknown; of tokens in the bag"
+        3,
+        "the wall rate of unknown edges; the share of edges unknown; of tokens in the bag",
     )
 
 
@@ -140,8 +141,8 @@ def _time_opponents(
 ) -> None:
     for turn in range(_TURNS):
         scratch.no_opponent_arrived[turn] = out.arrivals[3, turn] = 1
-    for place in range(1, rules.players):
-        opponent = seat_after(rules, seat, place)
+    for offset in range(1, rules.players):
+        opponent = seat_after(rules, seat, offset)
         cell, home = game.positions[opponent], rules.homes[opponent]
         set_target(scratch.iteration, game.target, _ONE)
         for turn in range(_TURNS):
@@ -260,7 +261,7 @@ def write_forecast(game: Public, rules: Rules, seat: int, out: Forecast) -> None
             0 < bump_probability < 1,
         )
     unseen = EDGES - count_bits(game.known_walls | game.known_open)
-    out.outlook[0] = _share((rules.walls - count_bits(game.known_walls)) / max(unseen, 1))
+    out.outlook[0] = _share((rules.wall_count - count_bits(game.known_walls)) / max(unseen, 1))
     out.outlook[1], out.outlook[2] = unseen / EDGES, count_bits(game.in_bag) / TOKENS
     if game.player == seat and game.legal:
         for measure in range(_MEASURES):
@@ -273,7 +274,7 @@ def _write(game: Public, rules: Rules, seat: int, out: Forecast) -> None:
 
 FORECAST = Observation(
     "Derived facts alone, for strong play at many times the cost of `features`. Each "
-    "unknown edge gets odds of being a wall, from what is known. Each pawn is then timed to the "
+    "unknown edge gets a wall probability, from what is known. Each pawn is then timed to the "
     "target as if alone, over the rolls of the die. A cell's *standing* is its mean nearness to "
     "the tokens in the bag. The six measures of a turn's end are: turns to the target; the "
     "probability of losing the race; standing; the race, counting also how near the pawn would "

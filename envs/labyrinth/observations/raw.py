@@ -44,11 +44,11 @@ def write_numbers(game: Public, rules: Rules, seat: int, out: Array) -> None:
     out[LONGEST_ROLL] = game.roll * (1 / LONGEST_ROLL)
     out[LONGEST_ROLL + 1] = game.player == seat
     per_token = np.float32(1) / np.float32(rules.tokens_to_win)
-    for place in range(rules.players):
-        share = game.tokens[seat_after(rules, seat, place)] * per_token
-        out[LONGEST_ROLL + 2 + place] = min(share, 1)
+    for offset in range(rules.players):
+        share = game.tokens[seat_after(rules, seat, offset)] * per_token
+        out[LONGEST_ROLL + 2 + offset] = min(share, 1)
     out[after_tokens] = rules.tokens_to_win * (1 / _MOST_TOKENS_TO_WIN)
-    out[after_tokens + 1] = rules.walls * (1 / MAX_WALLS)
+    out[after_tokens + 1] = rules.wall_count * (1 / MAX_WALLS)
     out[after_tokens + 2] = (rules.players - 1) * (1 / (MAX_PLAYERS - 1))
     out[after_tokens + 3] = rules.stop_early
     out[after_tokens + 4] = np.float32(game.turn) / np.float32(rules.max_turns)
@@ -82,11 +82,11 @@ def _write_planes(
         out.target[row, column] = cell == game.target
         out.in_bag[row, column] = has(game.in_bag, cell)
         out.board[row, column] = 1
-    for place in range(rules.players):
-        other = seat_after(rules, seat, place)
+    for offset in range(rules.players):
+        other = seat_after(rules, seat, offset)
         cell, home = game.positions[other], rules.homes[other]
-        out.pawns[place, ROW_OF[cell] + down, COLUMN_OF[cell] + right] = 1
-        out.homes[min(place, 1), ROW_OF[home] + down, COLUMN_OF[home] + right] = 1
+        out.pawns[offset, ROW_OF[cell] + down, COLUMN_OF[cell] + right] = 1
+        out.homes[min(offset, 1), ROW_OF[home] + down, COLUMN_OF[home] + right] = 1
     write_numbers(game, rules, seat, out.numbers[:, 0, 0])
     for number in range(NUMBERS):
         value = out.numbers[number, 0, 0]
@@ -130,8 +130,8 @@ def _write_local(game: Public, rules: Rules, seat: int, out: Local) -> None:
                 out.news[cell, direction] = -1 if has(game.known_walls, edge) else 1
     here = game.positions[seat]
     out.pawn[here] = out.home[rules.homes[seat]] = 1
-    for place in range(1, rules.players):
-        out.opponents[game.positions[seat_after(rules, seat, place)]] = 1 / place
+    for offset in range(1, rules.players):
+        out.opponents[game.positions[seat_after(rules, seat, offset)]] = 1 / offset
     if game.target != NOTHING:
         out.target[game.target] = 1
         out.to_target[0] = (ROW_OF[game.target] - ROW_OF[here]) / (SIDE - 1)

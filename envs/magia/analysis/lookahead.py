@@ -31,7 +31,7 @@ class Lookahead(NamedTuple):
     """Where an action would leave the pawn, if the rest of the roll went straight on."""
 
     cell: int
-    acts: int
+    sign_pending: int
     """1 if the cell's sign has yet to act, else 0."""
     effect: Effect
     number: int
@@ -111,18 +111,18 @@ def look_ahead(game: Public, rules: Rules, action: int) -> Lookahead:
     """Look one legal action ahead, from what is public."""
     seat, decision = game.player, game.decision
     cell: int = np.int64(game.cell[seat])  # type: ignore[assignment]
-    acts, delay = 0, 0.0
+    sign_pending, delay = 0, 0.0
     if action >= Action.TARGET:
-        cell, acts = target_cell(game, rules, action), int(decision == Decision.LINE)
+        cell, sign_pending = target_cell(game, rules, action), int(decision == Decision.LINE)
     elif decision == Decision.ARROW:
         way = way_from_arrow(rules, cell, action)
-        cell, acts = _walk_straight(game, rules, way, game.steps_left - 1), 1
+        cell, sign_pending = _walk_straight(game, rules, way, game.steps_left - 1), 1
     elif decision == Decision.LABYRINTH:
         delay = _extra_steps(game, rules, cell, action) / MEAN_ROLL
-        cell, acts = cell_after(rules, cell, action), int(game.steps_left == 1)
+        cell, sign_pending = cell_after(rules, cell, action), int(game.steps_left == 1)
     elif decision == Decision.EXILE and action == Action.DECLINE:
         return Lookahead(rules.board.black_square, 0, Effect.EXILE, 0, 0.0)
-    if not acts:
+    if not sign_pending:
         return Lookahead(cell, 0, Effect.TRIANGLES, 0, delay)
     effect, number = effect_of(game, rules, seat, cell)
     if effect == Effect.EXILE:
@@ -133,19 +133,21 @@ def look_ahead(game: Public, rules: Rules, action: int) -> Lookahead:
 
 
 @compiled
-def distances(game: Public, rules: Rules, seat: int, cell: int, acts: int) -> Distances:
+def distances(game: Public, rules: Rules, seat: int, cell: int, sign_pending: int) -> Distances:
     """Look up how far a hero would be from each goal."""
     turns = rules.goal_tables.turns
     lacking = ALL_POWERS & ~game.powers[seat]
-    power = turns[cell, acts, lacking]
-    return Distances(power, turns[cell, acts, TO_PROTECT], turns[cell, acts, TO_DIAMOND])
+    power = turns[cell, sign_pending, lacking]
+    return Distances(
+        power, turns[cell, sign_pending, TO_PROTECT], turns[cell, sign_pending, TO_DIAMOND]
+    )
 
 
 @compiled
 def still_needed(game: Public, rules: Rules, seat: int) -> tuple[int, int]:
     """Give how many more powers and protections the diamond requires of a hero."""
-    powers = max(rules.powers - count_bits(game.powers[seat]), 0)
-    return powers, max(rules.protections - count_bits(game.protections[seat]), 0)
+    powers = max(rules.powers_required - count_bits(game.powers[seat]), 0)
+    return powers, max(rules.protections_required - count_bits(game.protections[seat]), 0)
 
 
 @compiled

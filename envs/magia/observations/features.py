@@ -81,7 +81,11 @@ class Features(Situation):
         "the probability that the next roll meets a spirit unprotected; for a spirit, how soon it "
         "will be met",
     )
-    nearest: Array = values(3, "the least of `choice_goal` / 100, `_protect` / 20, `_total` / 400")
+    nearest: Array = values(
+        3,
+        "the fewest turns over the legal actions: to the goal / 100, to a protection / 20, to "
+        "the end / 400",
+    )
 
 
 @compiled
@@ -91,17 +95,17 @@ def _share(value: float, whole: float) -> float:
 
 @compiled
 def _write_pawns(game: Public, rules: Rules, seat: int, out: Features) -> None:
-    for place in range(rules.players):
-        other = seat_after(rules, seat, place)
-        out.hero[place] = (rules.heroes[other] + 1) * _single(1 / _HEROES)
-        out.cell[place] = game.cell[other] * _single(1 / MAX_CELLS)
-        out.triangles[place] = squashed(game.triangles[other])
+    for offset in range(rules.players):
+        other = seat_after(rules, seat, offset)
+        out.hero[offset] = (rules.heroes[other] + 1) * _single(1 / _HEROES)
+        out.cell[offset] = game.cell[other] * _single(1 / MAX_CELLS)
+        out.triangles[offset] = squashed(game.triangles[other])
         talismans = game.protections[other] << POWER_COUNT | game.powers[other]
-        out.talismans[place] = talismans * _single(1 / (ALL_SPIRITS << POWER_COUNT | ALL_POWERS))
-        out.portrait[place] = game.portrait[other]
-        out.skip[place] = squashed(game.skip[other])
-        out.heading[place] = game.heading[other] * (2 - game.turned_back[other]) * _single(0.5)
-        out.turns_left[place] = _share(turns_left(game, rules, other), _LONG_GAME)
+        out.talismans[offset] = talismans * _single(1 / (ALL_SPIRITS << POWER_COUNT | ALL_POWERS))
+        out.portrait[offset] = game.portrait[other]
+        out.skip[offset] = squashed(game.skip[other])
+        out.heading[offset] = game.heading[other] * (2 - game.turned_back[other]) * _single(0.5)
+        out.turns_left[offset] = _share(turns_left(game, rules, other), _LONG_GAME)
     protections, powers = game.protections[seat], game.powers[seat]
     for spirit in range(SPIRIT_COUNT):
         out.protections[spirit] = np.int32(protections >> spirit & 1)
@@ -130,7 +134,7 @@ def _write_choices(game: Public, rules: Rules, seat: int, out: Features) -> None
         action = lowest_bit(legal)
         legal &= legal - 1
         slot, ahead = SLOT_OF[action], look_ahead(game, rules, action)
-        far = distances(game, rules, seat, ahead.cell, ahead.acts)
+        far = distances(game, rules, seat, ahead.cell, ahead.sign_pending)
         total = _single(turns_to_go(rules, far, powers, protections) + ahead.delay)
         power = far.power if powers else far.diamond
         out.choice[slot] = 1

@@ -63,8 +63,8 @@ def write_situation(game: Public, rules: Rules, seat: int, out: Situation) -> No
     if game.steps_left:
         out.steps_left[game.steps_left - 1] = 1
     options = (
-        np.float32(rules.protections / SPIRIT_COUNT),
-        np.float32(rules.powers / POWER_COUNT),
+        np.float32(rules.protections_required / SPIRIT_COUNT),
+        np.float32(rules.powers_required / POWER_COUNT),
         np.float32(rules.turn_on_any_step),
         np.float32(rules.stop_at_apex),
         np.float32(rules.places > 1),
@@ -105,20 +105,20 @@ class Facts(Situation):
 
 
 @compiled
-def _write_pawn(game: Public, rules: Rules, seat: int, place: int, out: Facts) -> None:
-    out.heroes[place, rules.heroes[seat]] = 1
+def _write_pawn(game: Public, rules: Rules, seat: int, offset: int, out: Facts) -> None:
+    out.heroes[offset, rules.heroes[seat]] = 1
     for spirit in range(SPIRIT_COUNT):
-        out.protections[place, spirit] = has(game.protections[seat], spirit)
+        out.protections[offset, spirit] = has(game.protections[seat], spirit)
     for power in range(POWER_COUNT):
-        out.powers[place, power] = has(game.powers[seat], power)
-    out.triangles[place] = squashed(game.triangles[seat])
-    out.portrait[place] = game.portrait[seat]
-    out.skip[place] = squashed(game.skip[seat])
-    out.heading[place] = game.heading[seat]
-    out.turned_back[place] = game.turned_back[seat]
-    out.place[place] = 1 / game.place[seat] if game.place[seat] else 0
-    out.position[place] = game.cell[seat] / rules.board.cells
-    if place:
+        out.powers[offset, power] = has(game.powers[seat], power)
+    out.triangles[offset] = squashed(game.triangles[seat])
+    out.portrait[offset] = game.portrait[seat]
+    out.skip[offset] = squashed(game.skip[seat])
+    out.heading[offset] = game.heading[seat]
+    out.turned_back[offset] = game.turned_back[seat]
+    out.place[offset] = 1 / game.place[seat] if game.place[seat] else 0
+    out.position[offset] = game.cell[seat] / rules.board.cells
+    if offset:
         opponents = out.cells[game.cell[seat], 1] + 1 / (rules.players - 1)
         out.cells[game.cell[seat], 1] = min(opponents, 1)
     else:
@@ -128,8 +128,8 @@ def _write_pawn(game: Public, rules: Rules, seat: int, place: int, out: Facts) -
 @compiled
 def _write_facts(game: Public, rules: Rules, seat: int, out: Facts, shown: tuple[int, int]) -> None:
     write_situation(game, rules, seat, out)
-    for place in range(rules.players):
-        _write_pawn(game, rules, seat_after(rules, seat, place), place, out)
+    for offset in range(rules.players):
+        _write_pawn(game, rules, seat_after(rules, seat, offset), offset, out)
     right, below = shown
     for column in range(rules.board.columns):
         for row in range(rules.board.rows):

@@ -27,7 +27,7 @@ def play(agent, games, **options):
     def watch(slots, actions):
         views = Views(game_config, batch.public.take(slots))
         losses, kinds = regret_oracle.losses(views, actions)
-        regret[slots, views.players, kinds] += losses
+        regret[slots, views.to_move, kinds] += losses
 
     batch = Batch(game_config, games, [load_agent(agent, "magia")], watcher=watch)
     batch.episodes["seat_agents"] = 0

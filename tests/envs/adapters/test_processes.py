@@ -121,3 +121,9 @@ def test_multiprocessing_may_drop_the_attribute_that_workers_inherit(monkeypatch
     assert import_in_spawned_workers()
     monkeypatch.setattr(multiprocessing, "current_process", object)
     assert not import_in_spawned_workers()
+
+
+def test_a_thread_variable_of_zero_is_refused_with_the_range(set_threads, monkeypatch):
+    monkeypatch.setenv("MAZEMAGE_THREADS", "0")
+    with pytest.raises(mazemage.InputError, match="from 1 to"):
+        threads.get_threads()

@@ -11,6 +11,8 @@ import pytest
 from frozen import FOLDER, IDS
 from processes import run_python
 
+from mazemage.envs.engine.bits import has
+from mazemage.envs.engine.compiler import kernel
 from mazemage.envs.engine.rows import Int8, Ints, Row, Rows, array_of
 
 SUPPORT = Path(__file__).parents[2] / "support"
@@ -85,3 +87,28 @@ def test_without_the_jit_a_game_is_the_same_and_a_debugger_reaches_its_rules(gam
     env = gym.make(IDS[game], reward="shaped")
     env.reset(seed=1)
     assert observation == pytest.approx(env.step(1)[0].tolist(), abs=1e-5)
+
+
+def test_calling_a_compiled_function_from_python_is_an_error_and_no_crash():
+    with pytest.raises(TypeError, match="has is @compiled"):
+        has(5, 0)
+
+
+@kernel
+def count_then_fail(calls):
+    calls[0] += 1
+    raise TypeError("from inside")
+
+
+def test_a_kernels_own_error_does_not_make_it_run_again():
+    calls = np.zeros(1)
+    for expected in (1, 2):
+        with pytest.raises(TypeError, match="from inside"):
+            count_then_fail(calls)
+        assert calls[0] == expected
+
+
+def test_a_kernel_is_compiled_for_each_type_that_it_is_given():
+    for dtype in (np.float64, np.int8, np.float64):
+        with pytest.raises(TypeError, match="from inside"):
+            count_then_fail(np.zeros(1, dtype))

@@ -17,20 +17,20 @@ from mazemage.envs.magia.state import Public
 WON = -1
 
 
-class Outcome(Row):
+class SignResult(Row):
     """One result of stopping on a sign."""
 
-    row: Int32  # the holding and cell that it leads to, or WON
-    first: Int16  # it is open to a hero with so many triangles...
-    stop: Int16  # ...or more, but fewer than so many
+    next_state: Int32  # the holding and cell that it leads to, or WON
+    min_triangles: Int16  # it is open to a hero with min_triangles <= triangles < end_triangles
+    end_triangles: Int16
     gain: Int16
     turns: Int16
 
 
-class Outcomes(NamedTuple):
-    """The outcomes of one layer."""
+class SignResults(NamedTuple):
+    """The results of one layer."""
 
-    all: Rows[Outcome]
+    all: Rows[SignResult]
     starts: Array
     """Where those of each holding and cell begin in `all`, and last where they end."""
     ready: Array
@@ -38,11 +38,15 @@ class Outcomes(NamedTuple):
 
 
 @compiled
-def _describe(outcome: Outcome, before: Public, after: Public, holdings: Array, cells: int) -> None:
+def _describe(
+    result: SignResult, before: Public, after: Public, holdings: Array, cells: int
+) -> None:
     holding = holdings[after.powers[0], after.portrait[0], after.protections[0]]
-    outcome.row = WON if after.place[0] else holding * cells + after.cell[0] - FIRST_TRACK_CELL
-    outcome.gain = after.triangles[0] - before.triangles[0]
-    outcome.turns = turns_spent(before, after)
+    result.next_state = (
+        WON if after.place[0] else holding * cells + after.cell[0] - FIRST_TRACK_CELL
+    )
+    result.gain = after.triangles[0] - before.triangles[0]
+    result.turns = turns_spent(before, after)
 
 
 @kernel
@@ -51,14 +55,14 @@ def _try_signs(
     games: Rows[Public],
     holdings: Array,
     cap: int,
-    found: Rows[Outcome],
+    found: Rows[SignResult],
     counts: Array,
 ) -> bool:
     """Stop the hero of `games[0]` on every cell. Tell whether that hero is ready."""
     hero, rules, count = games[0], probe.rules[0], 0
     for place in range(len(counts)):
         cell, earlier, first = FIRST_TRACK_CELL + place, count, 0
-        # A line of one cell, drawn from the start, has the engine obey any sign that we like.
+        # Fake a line from the start to this cell, so that the real rules apply its sign.
         rules.board.subject[START], hero.cell[0], hero.decision = cell, START, Decision.LINE.value
         while first <= cap:
             hero.triangles[0] = first
@@ -76,7 +80,7 @@ def _try_signs(
                 if legal:
                     try_out(probe, games[2], lowest_bit(legal))
                 _describe(found[count], hero, games[2], holdings, len(counts))
-                found[count].first, found[count].stop = first, stop
+                found[count].min_triangles, found[count].end_triangles = first, stop
                 count += 1
                 legal &= legal - 1
                 if not legal:
@@ -86,16 +90,16 @@ def _try_signs(
     return is_ready(hero, rules, 0)
 
 
-def outcomes_of(space: Space, powers: int, portrait: int) -> Outcomes:
+def sign_results_of(space: Space, powers: int, portrait: int) -> SignResults:
     """Try every sign with every holding of one layer."""
     probe, games = probe_of(space.solitaire), Public.zeros(3)
     games["powers"], games["portrait"] = powers, portrait
-    found = np.empty(space.cells * (space.cap + 1) * len(ACTION_NAMES), Outcome.dtype)
+    found = np.empty(space.cells * (space.cap + 1) * len(ACTION_NAMES), SignResult.dtype)
     counts = np.empty((len(space.protections), space.cells), np.int64)
     ready, parts = [], []
     for protections, own in zip(space.protections, counts, strict=True):
         games["protections"] = protections
         ready.append(_try_signs(probe, games, space.holdings, space.cap, found, own))
         parts.append(found[: own.sum()].tobytes())
-    joined = np.frombuffer(bytearray().join(parts), Outcome.dtype)
-    return Outcomes(joined, np.append(0, counts.cumsum()), np.array(ready))
+    joined = np.frombuffer(bytearray().join(parts), SignResult.dtype)
+    return SignResults(joined, np.append(0, counts.cumsum()), np.array(ready))
