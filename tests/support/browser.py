@@ -87,6 +87,12 @@ def game_id(page):
     return page.url.rpartition("/")[2]
 
 
+def stop_the_clock(page):
+    """Stop the page's timers, so that what is shown for a moment stays however slow the test is."""
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+
+
 @contextmanager
 def held_requests(page, pattern):
     """Hold back matching requests within the block, as a slow server would."""

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from browser import phase, visit
+from browser import phase, stop_the_clock, visit
 from playwright.sync_api import expect
 from tiny_boards import SMALL
 from web_server import maze, played
@@ -98,10 +98,13 @@ def test_the_labyrinths_rolls_steps_and_bumps_are_announced(page, client, memory
     game = maze(walls=[[1, 7]], rolls=[3, 1, 2], bag=[20])
     visit(page, client, client.stage(game, None, "cautious", memory=memory), autoRoll=True)
     assert phase(page) == "choose"
+    stop_the_clock(page)
     page.keyboard.press("ArrowRight")
     expect(page.locator(".panel header")).to_contain_text("2 steps to go")
     assert "Right, to row 0, column 1." in announced(page)
     page.keyboard.press("ArrowDown")
+    page.wait_for_selector(".wall.struck")
+    page.clock.run_for(1000)
     expect(page.locator(".log li")).to_have_count(3)
     assert phase(page) == "choose"
     heard = announced(page)
@@ -116,6 +119,7 @@ def test_magias_moves_are_announced(page, client):
     game = mazemage.new_game("magia", 1, setup={"first": 0}, rolls=[3], walls="visible")
     visit(page, client, client.stage(game), autoRoll=True)
     assert phase(page) == "choose"
+    stop_the_clock(page)
     page.keyboard.press("1")
     expect(page.locator(".log")).to_contain_text("Stops on")
     assert "Stops on" in announced(page)

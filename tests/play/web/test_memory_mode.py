@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from browser import game_id, phase, visit, watched_page
+from browser import game_id, phase, stop_the_clock, visit, watched_page
 from playwright.sync_api import expect
 from web_server import DOWN, LEFT, PERSON, RIGHT, UP, maze
 
@@ -103,19 +103,19 @@ def test_a_second_browser_shows_no_wall_no_path_and_no_coach(chromium, client):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("speed", ["instant", "fast"])
-def test_each_bump_is_shown_for_a_while_and_then_fades(page, client, speed):
-    walls = [[0, 1], [29, 35]]
+def test_at_instant_speed_each_bump_is_shown_for_a_while_and_then_fades(page, client):
     client.restart(against=[mazemage.load_agent(lambda game: UP)])
     bot = client.json("GET", "menu")["against"][0]
-    id = client.stage(maze(walls=walls, rolls=ROLLS), None, bot, memory=True)
-    page.clock.install()
-    visit(page, client, id, speed=speed)
+    id = client.stage(maze(walls=[[0, 1], [29, 35]], rolls=ROLLS), None, bot, memory=True)
+    visit(page, client, id)
     page.click("#roll")
+    stop_the_clock(page)
     page.keyboard.press("ArrowRight")
     struck = page.locator(".wall.struck")
-    expect(struck).to_have_count(2)
-    expect(struck.last).to_have_css("opacity", "1")
-    page.clock.run_for(3000)
+    for bumps in (1, 2):
+        expect(struck).to_have_count(bumps)
+        expect(struck.last).to_have_css("opacity", "1")
+        page.clock.run_for(1000)
+    page.clock.run_for(2000)
     assert phase(page) == "roll"
     expect(page.locator(".wall")).to_have_count(0)

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from browser import game_id, held_requests, phase, visit, watched_page
+from browser import game_id, held_requests, phase, stop_the_clock, visit, watched_page
 from playwright.sync_api import expect
 from tiny_boards import ALONE, ONE_CELL, ring, track
 from web_server import DOWN, LEFT, RIGHT, UP, maze, played
@@ -76,10 +76,13 @@ def test_the_keys_after_a_bump_are_dropped(page, client):
     id = client.stage(maze(walls=[[1, 7]], rolls=[4, 4], bag=[20]))
     visit(page, client, id, autoRoll=True)
     assert phase(page) == "choose"
+    stop_the_clock(page)
     with held_requests(page, "**/moves"):
         press(page, "ArrowRight", "ArrowDown", "ArrowLeft")
     page.wait_for_selector(".wall.struck")
+    page.clock.run_for(300)
     press(page, "ArrowUp")
+    page.clock.resume()
     page.wait_for_selector(".panel.seat-1[data-phase=choose]")
     assert actions(client, id) == [RIGHT, DOWN]
 
