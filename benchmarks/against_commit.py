@@ -1,6 +1,6 @@
 """Compare this checkout's speed with another commit's, in interleaved rounds on one thread.
 
-python benchmarks/against_commit.py COMMIT [--rounds N]
+python benchmarks/against_commit.py COMMIT [--rounds N] [--only TEXT]
 
 Each side is a process of its own that uses only public names. Time is CPU time.
 """
@@ -118,6 +118,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("commit")
     parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--only", default="", help="time the subjects whose name has this text")
     given = parser.parse_args()
     archive = subprocess.check_output(["git", "archive", given.commit], cwd=ROOT)
     with tempfile.TemporaryDirectory() as temporary:
@@ -132,7 +133,7 @@ def main():
             print(
                 f"| steps a second, here over {given.commit} | median | quartiles |\n|---|---|---|"
             )
-            for name in names:
+            for name in (name for name in names if given.only in name):
                 ratios = [rate(ours, name) / rate(theirs, name) for _ in range(given.rounds + 1)]
                 low, median, high = statistics.quantiles(ratios[1:])
                 print(f"| {name} | {median:.2f}x | {low:.2f} to {high:.2f} |", flush=True)

@@ -1,7 +1,10 @@
 """One game as a Gymnasium environment."""
 
 import operator
-from typing import Any
+import struct
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
@@ -17,8 +20,19 @@ from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.single_agent import SingleAgentBatch
 from mazemage.envs.core.snapshots import Snapshot
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION
+from mazemage.envs.engine.episodes import StepResult
 
 _PLAIN_INTEGERS = (int, np.int64, np.int32)
+# A `StepResult` from `reward` to `outcome`. `struct` reads it faster than NumPy does.
+_RESULT = struct.Struct("".join(StepResult.dtype[field].char for field in range(6)))
+
+
+class _BoundStep(NamedTuple):
+    actions: memoryview
+    step: Callable[[], None]
+    read_result: Callable[[], tuple[Any, ...]]
+    copy_observation: Callable[[], Array]
+    copy_mask: Callable[[], Array]
 
 
 class GameEnv(CopyableSpec, gymnasium.Env[Array, Any]):
@@ -56,20 +70,28 @@ class GameEnv(CopyableSpec, gymnasium.Env[Array, Any]):
         self._started = self._running = False
         self._default_info: dict[str, Any] = {}
         self._lock = self._games.lock
-        self._make_buffers()
-
-    def _make_buffers(self) -> None:
-        """Keep the engine's arrays with views in the caller's shapes, so a step only copies."""
         self._action = np.zeros(1, np.int64)
         self._observations, self._masks = self._games.new_outputs()
-        self._observation = self._observations.reshape(self._games.shape)
-        self._mask = self._masks[0]
+        self._bound: Any = None
+
+    def _bind_step(self) -> None:
+        """Look up once all that `step` needs: most of a step's time is Python's own overhead."""
+        games, observations, masks = self._games, self._observations, self._masks
+        self._bound = _BoundStep(
+            self._action.data,
+            games.stepper(self._action, observations, masks),
+            partial(_RESULT.unpack_from, games.results.view(np.uint8).data),
+            observations.reshape(games.shape).copy,
+            masks[0].copy,
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_bound": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # A copy of a NumPy view does not share memory with the copy of its base.
         vars(self).update(state)
-        self._make_buffers()
-        self._observations[...], self._masks[...] = state["_observations"], state["_masks"]
+        if self._started:
+            self._bind_step()
 
     @locked
     def reset(
@@ -89,33 +111,34 @@ class GameEnv(CopyableSpec, gymnasium.Env[Array, Any]):
 
     def _observe(self) -> tuple[Array, dict[str, Any]]:
         games = self._games
+        if self._bound is None:
+            self._bind_step()
         self._started, self._running = True, not games.episodes["ended"][0]
         games.observe(self._observations, self._masks)
         if games.weights:
             self._default_info["opponent"] = int(games.episodes["opponents"][0, 0])
         if self.render_mode == "human":
             self.render()
-        info = self._default_info | {"action_mask": self._mask.copy(), "seat": self.seat}
-        return self._observation.copy(), info
+        info = self._default_info | {"action_mask": self._bound.copy_mask(), "seat": self.seat}
+        return self._bound.copy_observation(), info
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         """Play the learner's action, then the opponents' moves up to its next decision."""
         with self._lock:  # not `@locked`, whose extra call is a tenth of a step
-            games = self._games
             if not self._running:
                 common.require_reset(started=False)
+            actions, step, read_result, copy_observation, copy_mask = self._bound
             if type(action) in _PLAIN_INTEGERS and -1 < action < 64:
-                self._action[0] = action
+                actions[0] = action
             else:
                 self._action[:] = common.action_array(action, 1)
             if self._raises:
-                common.refuse_illegal(games, self._action)
+                common.refuse_illegal(self._games, self._action)
             # If an opponent or a reward function raises, the step is left half done.
             self._running = False
-            games.step(self._action, self._observations, self._masks)
-            result: Any = games.scalar_results.item(0)
-            reward, terminated, truncated, illegal, seat, outcome = result[:6]
-            info = {"action_mask": self._mask.copy(), "seat": seat, "illegal_action": illegal}
+            step()
+            reward, terminated, truncated, illegal, seat, outcome = read_result()
+            info = {"action_mask": copy_mask(), "seat": seat, "illegal_action": illegal}
             if terminated or truncated:
                 info["outcome"], info["is_success"] = outcome, outcome == 1
             else:
@@ -124,13 +147,13 @@ class GameEnv(CopyableSpec, gymnasium.Env[Array, Any]):
                 info = self._default_info | info
             if self.render_mode == "human":
                 self.render()
-            return self._observation.copy(), reward, terminated, truncated, info
+            return copy_observation(), reward, terminated, truncated, info
 
     @locked
     def action_masks(self) -> Array:
         """Give the legal actions as booleans, for MaskablePPO."""
         common.require_reset(self._started)
-        mask: Array = self._mask.astype(np.bool_)
+        mask: Array = self._masks[0].astype(np.bool_)
         return mask
 
     @property

@@ -1,6 +1,7 @@
 """A batch in which the caller has one seat of each game. The Gymnasium and SB3 envs wrap it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from math import prod
 from typing import Any
 
@@ -92,6 +93,14 @@ class SingleAgentBatch(Batch):
             self.observe(observations, masks)
         else:
             self.step_learners(self._whole_step, actions, observations, final, masks)
+
+    def stepper(self, actions: Array, observations: Array, masks: Array) -> Callable[[], None]:
+        """Bind `step` to arrays that are reused. It holds addresses, so a copy needs its own."""
+        if self._custom_reward or self.has_python_agents:
+            return partial(self.step, actions, observations, masks)
+        return self.bind_step(
+            self._whole_step, actions, observations, self.final_observations, masks
+        )
 
     def _step_with_reward(
         self, reward: CustomReward, actions: Array, observations: Array, masks: Array

@@ -1,6 +1,6 @@
 """The arrays of a batch of games, and the only way into the loops that change them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ from mazemage.envs.engine.state import AgentState, EventLog
 MAX_BATCH_SIZE = 2**20
 
 _GAMES_WORTH_A_THREAD = 2048
-_ADDRESSES = ("_pointers", "_pointers_row", "_observe_arguments", "scalar_results")
+_ADDRESSES = ("_pointers", "_pointers_row", "_observe_arguments")
 
 
 class LearnerSetup(NamedTuple):
@@ -80,11 +80,6 @@ class EngineBatch:
         return {name: getattr(self, name) for name in names + ["results"] * bool(len(self.results))}
 
     @cached_property
-    def scalar_results(self) -> Array:
-        """A view of `results` without the counters, whose rows NumPy reads twice as fast."""
-        return self.results[[name for name in StepResult.dtype.names or () if name != "counters"]]
-
-    @cached_property
     def _pointers(self) -> int:
         game, learner, row = self._game, self._learner, loops.BatchPointers.zeros()
         for name, array in self.arrays().items():
@@ -139,13 +134,19 @@ class EngineBatch:
     ) -> None:
         """Do some `StepPhase`s of a step. All arrays are C-contiguous, with a row for each game."""
         with self.lock:
-            pointers = self._pointers
-            if self.size == 1:
-                loops.step_learners(pointers, phases, actions, observations, final, masks, 0, 1)
-                return
             arrays = actions, observations, final, masks
-            work = partial(loops.step_learners, pointers, phases, *arrays)
+            work = partial(loops.step_learners, self._pointers, phases, *arrays)
             in_parallel(work, self.size, self.least_per_thread)
+
+    def bind_step(
+        self, phases: int, actions: Array, observations: Array, final: Array, masks: Array
+    ) -> Callable[[], None]:
+        """Give `step_learners` on one thread, with no Python between the caller and the loop.
+
+        The caller holds `lock` during each call, and keeps this batch alive. It cannot be copied.
+        """
+        arrays = actions, observations, final, masks
+        return partial(loops.step_learners, self._pointers, phases, *arrays, 0, self.size)
 
     @cached_property
     def _observe_arguments(self) -> tuple[int, int, Array]:
