@@ -97,7 +97,7 @@ class Bot(Agent):
     def policy_and_value(self, inputs: AgentInput) -> tuple[Array, Array]:
         """Give action probabilities, and the value in the reward that it was trained on."""
         logits, values = self.network.heads(*self._inputs(inputs))
-        log_probs = masked_log_probs(logits, torch.from_numpy(inputs.masks()))
+        log_probs = masked_log_probs(logits.nan_to_num(), torch.from_numpy(inputs.masks()))
         return log_probs.exp().T.numpy(), values.numpy()
 
     def save(self, path: Path) -> None:

@@ -14,7 +14,7 @@ _NEVER = torch.finfo(torch.float32).min
 def masked_log_probs(logits: torch.Tensor, masks: torch.Tensor) -> torch.Tensor:
     """Turn `(games, actions)` logits and boolean masks into `(actions, games)` log probabilities.
 
-    Illegal actions get probability 0 exactly, and every value is finite, whatever the logits.
+    Illegal actions get probability 0 exactly, and every value is finite, for any logits but NaN.
     """
     legal = logits.float().clamp(_NEVER / 4, -_NEVER / 4).masked_fill(~masks, _NEVER / 2)
     return legal.T.contiguous().log_softmax(0)

@@ -35,7 +35,7 @@ class CellLayout:
     planes: Array
     """`(planes, rows, columns)`: what is known of each cell. The first is the seat's own pawn."""
     marks: int
-    """How many of the first planes each mark one cell, or none."""
+    """How many of the first planes mark pawns or homes. A network reads one marked cell of each."""
     sides: Array
     """`(facts, 4, rows, columns)`: what is known of each cell's upper, right, lower and left side.
     `NO_VALUE` stands where the observation says nothing."""
