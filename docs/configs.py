@@ -81,7 +81,7 @@ def default_of(field):
     """Spell a key's default as a config would."""
     if field.is_required():
         return "required"
-    value = field.get_default(call_default_factory=True)
+    value = field.get_default(call_default_factory=True, validated_data={})
     if isinstance(value, BaseModel):
         return "see below"
     if value in (None, [], {}):
