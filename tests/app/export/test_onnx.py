@@ -70,7 +70,6 @@ def registered():
 
 
 @pytest.mark.slow
-@pytest.mark.slow
 @pytest.mark.parametrize("name", BOTS)
 def test_onnxruntime_chooses_as_the_bot_does(name, cli, tmp_path):
     source, out = saved_bot(tmp_path, **BOTS[name]), tmp_path / "bot.onnx"
