@@ -5,6 +5,7 @@ import signal
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -45,7 +46,8 @@ def cli(capsys, monkeypatch):
     return run
 
 
-@pytest.fixture
-def no_plugins(monkeypatch):
+@pytest.fixture(autouse=True)
+def no_plugins():
     """Forget the plugins that other tests loaded into this process."""
-    monkeypatch.setattr("mazemage.common.plugins._plugins", {})
+    with mock.patch("mazemage.common.plugins._plugins", {}):
+        yield

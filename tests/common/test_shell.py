@@ -6,8 +6,6 @@ import pytest
 from mazemage.common.plugins import load_plugins
 from mazemage.common.shell import command_line, shell_join
 
-pytestmark = pytest.mark.usefixtures("no_plugins")
-
 
 def test_a_command_splits_back_into_its_words():
     command = command_line(["eval", "my run's"], set=["a=[1, 2]", "b=1"], x=None, no_regret=True)

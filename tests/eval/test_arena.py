@@ -19,7 +19,6 @@ from mazemage.eval.matches import Match
 from mazemage.eval.progress import progress_in
 from mazemage.eval.workers import run_jobs
 
-pytestmark = pytest.mark.usefixtures("no_plugins")
 NAMES = ["greedy", "explorer", "cautious"]
 SMALL = ("arena", "explorer", "cautious", "--game", "labyrinth", "--games", 20)
 

@@ -7,7 +7,6 @@ import shutil
 import pytest
 from staging import SAMPLES
 
-pytestmark = pytest.mark.usefixtures("no_plugins")
 COMMAND = "arena", "--game", "labyrinth", "--games", 4100, "--seed", 3, "--set", "tokens_to_win=1"
 COLUMNS = "agent", "opponent", "games", "wins", "unfinished", "win_rate"
 

@@ -11,7 +11,6 @@ from adapters import ADAPTERS, GAMES, SHORT, Driver, any_legal, same, single, st
 from processes import run_python
 
 import mazemage
-from mazemage.common import plugins
 from mazemage.envs.core import rewards
 from mazemage.train.config import read_config
 
@@ -27,7 +26,6 @@ mazemage.register_reward("mine", lambda step: step.outcome + 7)
 @pytest.fixture(autouse=True)
 def _forget_registrations(monkeypatch):
     monkeypatch.setattr(rewards, "_registered", {})
-    monkeypatch.setattr(plugins, "_plugins", {})
 
 
 @pytest.fixture
