@@ -12,6 +12,7 @@ import pytest
 # Before mazemage loads: tests keep out of the user's own cache, and workers share the cores.
 os.environ.setdefault("MAZEMAGE_CACHE", str(Path(__file__).parents[1] / ".mazemage_cache"))
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 # A shell's background job ignores Ctrl-C, and so would every process that a test starts.
 if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:

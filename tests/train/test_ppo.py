@@ -99,6 +99,7 @@ def test_predict_needs_a_mask_and_obeys_it():
 @pytest.mark.slow
 def test_a_short_run_learns_to_beat_greedy(cli, tmp_path):
     config = {"game": "labyrinth", "steps": 200_000, "envs": 256, "ppo": {"batch_size": 512}}
+    config["threads"] = 1  # The other cores run other tests.
     train(config | {"evaluation": {"games": 2, "against": "greedy", "every": 1e9}}, tmp_path)
     (row,) = cli("eval", tmp_path, "--against", "greedy", "--games", 400, "--json").json
     assert row["ci95"][0] > 0.6

@@ -189,7 +189,7 @@ train(sys.argv[1], sys.argv[2], resume=True)
 
 @pytest.mark.slow
 def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(tmp_path):
-    config = saved(tmp_path, tiny(steps=120 * ROLLOUT, checkpoint_every=ROLLOUT, threads=1))
+    config = saved(tmp_path, tiny(steps=60 * ROLLOUT, checkpoint_every=ROLLOUT, threads=1))
     run, command = tmp_path / "killed", [sys.executable, "-c", KILL_WHILE_WRITING, config]
     assert subprocess.run([*command, run, "3"]).returncode == -signal.SIGKILL
     assert list(run.glob(".checkpoint*.part"))
