@@ -12,6 +12,9 @@ from mazemage.envs.core.spec import DEFAULT_OBSERVATION
 from mazemage.envs.engine.compiled_game import draw_uniform
 from mazemage.envs.engine.state import Status
 
+_RUNNING = Status.RUNNING.value
+_BITS = 1 << np.arange(64, dtype=np.int64)
+
 
 @dataclass
 class Views:
@@ -31,12 +34,12 @@ class Views:
     @property
     def over(self) -> Array:
         """Whether each game has ended or been cut off."""
-        over: Array = self.public["status"] != Status.RUNNING.value
+        over: Array = self.public["status"] != _RUNNING
         return over
 
     def masks(self) -> Array:
         """Give each game's legal actions as booleans."""
-        bits = 1 << np.arange(len(self.game_config.spec.actions), dtype=np.int64)
+        bits = _BITS[: len(self.game_config.spec.actions)]
         masks: Array = self.public["legal"][:, None] & bits != 0
         return masks
 
