@@ -24,7 +24,9 @@ def _view(inputs: AgentInput, row: int) -> View:
     return View(inputs.game_config, inputs.public[row : row + 1].copy())
 
 
-class _UserAgent(Agent):
+class UserAgent(Agent):
+    """An agent that runs a user's own code."""
+
     origin: tuple[str, str] | None = None
     """The module and name that it was imported from."""
 
@@ -32,11 +34,11 @@ class _UserAgent(Agent):
         # A worker imports it again: lambdas, and files that share a name, do not pickle.
         if self.origin is None:
             return super().__reduce_ex__(protocol)
-        kept = {key: getattr(self, key) for key in ("name", "seed", "_games_met")}
+        kept = {key: getattr(self, key) for key in ("name", "seed", "deterministic", "_games_met")}
         return import_agent, self.origin, kept
 
 
-class FunctionAgent(_UserAgent):
+class FunctionAgent(UserAgent):
     """Calls one function of a `View` for every game and seat."""
 
     def __init__(self, name: str, function: Callable[[View], Any]) -> None:
@@ -55,7 +57,7 @@ class _PlayerState(AgentState):
     begun: int
 
 
-class ObjectAgent(_UserAgent):
+class ObjectAgent(UserAgent):
     """Makes an object for each game and seat, and calls its `begin` once and then its `choose`."""
 
     state_dtype = _PlayerState.dtype
@@ -89,7 +91,7 @@ def _legal_action(agent: Agent, action: Any, view: View) -> int:
     return int(action)
 
 
-def _require_call(function: Any, arguments: int, name: str, form: str) -> None:
+def require_call(function: Any, arguments: int, name: str, form: str) -> None:
     """Refuse, before any game, what could not be called with so many arguments."""
     try:
         inspect.signature(function).bind(*range(arguments))
@@ -105,9 +107,9 @@ def _with_choose(player: Any, name: str) -> Agent:
         if hasattr(player, method):
             unbound = is_class and inspect.isfunction(inspect.getattr_static(player, method))
             form = f"{method}({', '.join(arguments)})"
-            _require_call(getattr(player, method), len(arguments) + unbound, name, form)
+            require_call(getattr(player, method), len(arguments) + unbound, name, form)
     if is_class:
-        _require_call(player, 0, name, f"{player.__name__}(). Or pass an instance")
+        require_call(player, 0, name, f"{player.__name__}(). Or pass an instance")
         return ObjectAgent(name, player)
     if hasattr(player, "begin"):
         return ObjectAgent(name, partial(copy.deepcopy, player))
@@ -135,17 +137,17 @@ def wrap(player: Any, name: str | None = None) -> Agent:
     if hasattr(player, "choose"):
         return _with_choose(player, name)
     if callable(player) and not inspect.isclass(player):
-        _require_call(player, 1, name, "function(view)")
+        require_call(player, 1, name, "function(view)")
         return FunctionAgent(name, player)
     raise InputError(
         f"{quoted(name)} is not an agent. Give a name, a path, a function of a view, "
-        "a class or an object with choose(view), or a MaskablePPO model."
+        "a class or an object with choose(view), a policy_agent or a MaskablePPO model."
     )
 
 
 def import_agent(module: str, name: str) -> Agent:
     """Load `module:name`. The module is a `.py` file, in the current folder, or installed."""
     agent = wrap(find_attribute(module, name), f"{module}:{name}")
-    if isinstance(agent, _UserAgent):
+    if isinstance(agent, UserAgent):
         agent.origin = located(module), name
     return agent

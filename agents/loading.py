@@ -77,13 +77,32 @@ class _NotGiven(int):
 _DEFAULT_SEED = _NotGiven(0)
 
 
-def load_agent(agent: Any, game: str | None = None, seed: int | None = _DEFAULT_SEED) -> Agent:
+def _with_deterministic(agent: Agent, deterministic: bool) -> Agent:
+    if not isinstance(deterministic, bool):
+        raise InputError(f"deterministic must be True, False or None, not {quoted(deterministic)}.")
+    if not agent.is_network:
+        cause = f"{quoted(agent.name)} is not a network, so it has no likeliest action to play"
+        raise InputError(f'{cause} and no policy to sample. Leave "deterministic" out.')
+    changed = agent.with_seed(agent.seed)
+    changed.deterministic = deterministic
+    return changed
+
+
+def load_agent(
+    agent: Any,
+    game: str | None = None,
+    seed: int | None = _DEFAULT_SEED,
+    *,
+    deterministic: bool | None = None,
+) -> Agent:
     """Load an agent, which can `choose` actions, or be an opponent in an env or a match.
 
     `agent` is a built-in name, perhaps with settings as in `search(budget=200)`; the path of a run
     or a bot; `module:name`; a function of a game's view, or a class or object with such a
-    `choose`; a MaskablePPO model; or a loaded agent. `seed` seeds its choices in `choose`. A loaded
-    agent is returned as it is or, if `seed` is given, as a copy with that seed.
+    `choose`; a `policy_agent`; a MaskablePPO model; or a loaded agent. `seed` seeds its choices in
+    `choose`. `deterministic` makes a bot, a model or a `policy_agent` that gives probabilities play
+    its likeliest action (True) or sample (False). A loaded agent is returned as it is or, if either
+    is given, as a copy.
     """
     game = game and game_spec(game).name
     if isinstance(agent, Agent):
@@ -98,7 +117,7 @@ def load_agent(agent: Any, game: str | None = None, seed: int | None = _DEFAULT_
         loaded.seed = checked_seed(seed)
     if game and loaded.game not in (None, game):
         raise InputError(f'"{loaded.name}" was made for {loaded.game}, so it cannot play {game}.')
-    return loaded
+    return loaded if deterministic is None else _with_deterministic(loaded, deterministic)
 
 
 def _checked_weight(agent: Agent, weight: Any) -> float:

@@ -84,7 +84,9 @@ def _same(normaliser: VecNormalize | None) -> VecNormalize | None:
 
 
 class ModelAgent(Agent):
-    """Samples the model's masked policy, with its weights as they are at each decision."""
+    """Plays the model's masked policy, with its weights as they are at each decision."""
+
+    is_network = True
 
     def __init__(self, name: str, model: Any) -> None:
         if not isinstance(model, MaskablePPO):
@@ -97,6 +99,7 @@ class ModelAgent(Agent):
         game, self._labelled_observation = label
         super().__init__(name, game)
         _check_wrappers(name, model)
+        self.observation = self._labelled_observation
         self.policy = model.policy
         # Looked up at each decision: a model that plays itself gets its env after this is made.
         self._get_normaliser: Callable[[], VecNormalize | None] = model.get_vec_normalize_env
@@ -115,14 +118,10 @@ class ModelAgent(Agent):
         super().check(game_config)
         self._observation(game_config)
 
-    @property
-    def recognised_observation(self) -> str | None:
-        """The observation that it reads, once it has been checked against a game."""
-        return self._recognised[1] if self._recognised else self._labelled_observation
-
     def _observation(self, game_config: GameConfig) -> str:
         if self._recognised is None or self._recognised[0] is not game_config:
             self._recognised = game_config, self._recognise(game_config)
+            self.observation = self._recognised[1]
         return self._recognised[1]
 
     def _recognise(self, game_config: GameConfig) -> str:
@@ -160,5 +159,6 @@ class ModelAgent(Agent):
         return np.exp(log_probs).T, self.policy.predict_values(tensor)[:, 0].cpu().numpy()
 
     def decide(self, inputs: AgentInput) -> Array:
-        """Sample with each game's own generator, so that the same seed gives the same game."""
-        return sample(self._log_probs(inputs)[0], inputs.uniform())
+        """Sample with each game's own generator, or take the likeliest action."""
+        log_probs = self._log_probs(inputs)[0]
+        return log_probs.argmax(0) if self.deterministic else sample(log_probs, inputs.uniform())

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from mazemage.agents.batch_policy import policy_agent
 from mazemage.agents.loading import load_agent, load_opponents
 from mazemage.agents.neural.registry import register_network
 from mazemage.common.errors import InputError, plain_name, quoted, suggestion
@@ -27,6 +28,7 @@ __all__ = [
     "Transitions",
     "View",
     "load_agent",
+    "policy_agent",
     "register_network",
     "register_reward",
     "replay",

@@ -23,10 +23,12 @@ Notify = Callable[[str], None]
 
 
 def bot_facts(agent: Agent) -> ResultRow:
-    """Say what a trained bot or an SB3 model observes, and which agents a bot imitated."""
-    if manifest := getattr(agent, "manifest", None):
-        return {"observation": manifest.observation, "imitated": list(manifest.imitated)}
-    return {"observation": getattr(agent, "recognised_observation", None), "imitated": []}
+    """Say what a network observes, and which agents a bot imitated."""
+    manifest = getattr(agent, "manifest", None)
+    return {
+        "observation": agent.observation,
+        "imitated": list(manifest.imitated if manifest else ()),
+    }
 
 
 @dataclass(frozen=True)

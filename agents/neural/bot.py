@@ -48,6 +48,9 @@ class Manifest(Schema):
 class Bot(Agent):
     """Plays from its network alone, on one observation and the mask."""
 
+    observation: str
+    is_network = True
+
     def __init__(
         self, name: str, manifest: Manifest, network: Network, game_config: GameConfig
     ) -> None:
@@ -57,6 +60,15 @@ class Bot(Agent):
         self.observation = manifest.observation
         self.observation_shape = game_config.observation_shape(self.observation)
         self.state_dtype = state_with_memory(network.memory_size)
+
+    @property
+    def deterministic(self) -> bool | None:
+        """Whether it plays its likeliest action. This is in the manifest, so it is saved too."""
+        return self.manifest.deterministic
+
+    @deterministic.setter
+    def deterministic(self, wanted: bool | None) -> None:
+        self.manifest = self.manifest.model_copy(update={"deterministic": bool(wanted)})
 
     def check(self, game_config: GameConfig) -> None:
         """Refuse another game, or a board whose observation has another size."""

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from types import MappingProxyType
 from typing import Any, Self
 from weakref import WeakKeyDictionary
@@ -12,6 +13,7 @@ from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError
 from mazemage.envs.core.game import View, views_of
 from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.spec import REVEALED_OBSERVATION
 from mazemage.envs.core.views import AgentInput
 from mazemage.envs.engine.compiled_game import CompiledPolicy
 from mazemage.envs.engine.compiler import CompiledFunction
@@ -39,8 +41,12 @@ class Agent(ABC):
     Its state is stored with each game, so one agent can sit in any number of seats.
     """
 
-    fair = True
-    """False for an agent that is handed the hidden state."""
+    observation: str | None = None
+    """The one observation that it decides from, if it is a network."""
+    is_network = False
+    """Whether `deterministic` can be chosen for it."""
+    deterministic: bool | None = None
+    """Whether a network plays its likeliest action, or samples."""
     state_dtype: np.dtype[np.void] = AgentState.dtype
     options: Mapping[str, Any] = MappingProxyType({})
     """The game options that it was trained with, where they differ from the defaults."""
@@ -53,6 +59,11 @@ class Agent(ABC):
         """Seeds `choose`. In an env or a match, each game's own seed is used instead."""
         self._games_met = 0
         self._states: WeakKeyDictionary[Any, dict[int, Any]] = WeakKeyDictionary()
+
+    @cached_property
+    def fair(self) -> bool:
+        """False for an agent that is handed the hidden state."""
+        return self.observation != REVEALED_OBSERVATION
 
     def __repr__(self) -> str:
         return f"<agent {self.name}>"
@@ -78,7 +89,7 @@ class Agent(ABC):
     def decide(self, inputs: AgentInput) -> Array:
         """Give one legal action for each game."""
 
-    def policy_and_value(self, inputs: AgentInput) -> tuple[Array, Array] | None:
+    def policy_and_value(self, inputs: AgentInput) -> tuple[Array, Array | None] | None:
         """Give each game's action probabilities and value, if this agent has them."""
         return None
 

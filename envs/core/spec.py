@@ -13,6 +13,7 @@ from mazemage.envs.engine.state import CommonRules, FixedSetup, HiddenState, Tur
 from mazemage.envs.ids import game_ids
 
 DEFAULT_OBSERVATION = "features"
+REVEALED_OBSERVATION = "revealed"
 
 
 @dataclass(frozen=True, eq=False)

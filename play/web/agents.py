@@ -33,11 +33,15 @@ class SessionAgent:
         with self.lock:
             return self.agent.choose(game)
 
-    def policy_and_value(self, game: View) -> tuple[list[float], float] | None:
+    def policy_and_value(self, game: View) -> tuple[list[float], float | None] | None:
         """Give each action's probability and the position's value, if the agent has them."""
         with self.lock:
             found = self.agent.policy_and_value(self.agent.input_for(game))
-        return None if found is None else (found[0][0].tolist(), float(np.nan_to_num(found[1][0])))
+        if found is None:
+            return None
+        probabilities, values = found
+        value = None if values is None else float(np.nan_to_num(values[0]))
+        return probabilities[0].tolist(), value
 
 
 class AgentCatalog:

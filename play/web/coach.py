@@ -46,7 +46,7 @@ class _Policy:
         self._view = session.view(moves)
         self.policy_and_value = cache(self._policy_and_value)
 
-    def _policy_and_value(self, actions: Actions) -> tuple[list[float], float] | None:
+    def _policy_and_value(self, actions: Actions) -> tuple[list[float], float | None] | None:
         found = self._agent.policy_and_value(view_after(self._view, actions))
         has_state = self._agent.agent.state_dtype.itemsize > Agent.state_dtype.itemsize
         if found is None or not has_state or _is_certain(found[0]):

@@ -52,7 +52,7 @@ def _win_chance(view: View) -> float:
     # A fresh copy draws the same mazes each time, so that a position always gets one answer.
     searcher = copy(_searcher())
     found = searcher.policy_and_value(searcher.input_for(view))
-    assert found is not None
+    assert found is not None and found[1] is not None
     # The value is the expected outcome: +1 for a win, and -1 shared among the others.
     players: int = view.options["players"]
     return (float(found[1][0]) * (players - 1) + 1) / players

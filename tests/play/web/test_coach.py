@@ -72,6 +72,14 @@ def test_a_trained_bot_shows_its_probabilities_and_value(client, name):
     assert told["value"] == pytest.approx(value[0], abs=1e-4)
 
 
+def test_a_policy_agent_that_gives_probabilities_can_coach(client):
+    client.restart(against=[mazemage.policy_agent(lambda o, m: [[0, 0.25, 0.75, 0, 0]], name="my")])
+    id = client.stage(maze())
+    told, ways = advice(client, id, "my"), client.frame(id)["ways"]
+    assert [way["actions"] for way in ways] == [[RIGHT], [DOWN]]
+    assert (told["chances"], told["best"], told["value"]) == ([0.25, 0.75], 1, None)
+
+
 def test_magias_beliefs_follow_the_odds_of_its_walls():
     game = mazemage.new_game("magia", 1, rolls=[2], setup={"first": 0})
     beliefs = presenter("magia").beliefs(game.view())
