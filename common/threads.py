@@ -7,14 +7,18 @@ are never started, since they can hang a process that forks.
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from itertools import pairwise
+from typing import TypeVar
 
 from mazemage.common.errors import whole_number
 from mazemage.common.io.text import plain_number
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 MAX_THREADS = 1024
 _PARTS_A_THREAD = 16
@@ -95,29 +99,41 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_after_fork)
 
 
+def each_in_parallel(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """Give `work(item)` for each item. Each thread takes the next one when it is free."""
+    waiting, results = deque(enumerate(items)), {}
+
+    def take_items() -> None:
+        while True:
+            try:
+                index, item = waiting.popleft()
+            except IndexError:
+                return
+            results[index] = work(item)
+
+    helpers = [_pool().submit(take_items) for _ in range(min(get_threads(), len(items)) - 1)]
+    try:
+        take_items()
+    finally:
+        waiting.clear()
+        # On a busy machine a thread may not have started yet, and is then not worth waiting for.
+        errors = [each.exception() for each in helpers if not each.cancel()]
+    if error := next(filter(None, errors), None):
+        raise error
+    return [results[index] for index in range(len(items))]
+
+
+def spans(count: int, parts: int) -> list[slice]:
+    """Cut `count` items into so many parts of about equal size."""
+    return [slice(*ends) for ends in pairwise(count * part // parts for part in range(parts + 1))]
+
+
 def in_parallel(work: Callable[[int, int], object], count: int, least: int) -> None:
     """Call `work(start, stop)` over `count` items, `least` items or more at a time."""
     threads = min(get_threads(), count // least) if count >= 2 * least else 1
     if threads == 1:
         work(0, count)
         return
-    # Each thread takes the next part when it is free, since cores are seldom equally fast.
+    # More parts than threads, since cores are seldom equally fast.
     parts = min(count // least // threads, _PARTS_A_THREAD) * threads
-    waiting = deque(pairwise(count * part // parts for part in range(parts + 1)))
-
-    def take_parts() -> None:
-        while True:
-            try:
-                span = waiting.popleft()
-            except IndexError:
-                return
-            work(*span)
-
-    started = [_pool().submit(take_parts) for _ in range(threads - 1)]
-    try:
-        take_parts()
-    finally:
-        waiting.clear()
-        wait(started)
-    for each in started:
-        each.result()
+    each_in_parallel(lambda span: work(span.start, span.stop), spans(count, parts))

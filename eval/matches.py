@@ -17,6 +17,7 @@ from mazemage.eval.results import Results, count_results
 
 MAX_GAMES = 10**9
 _CHUNK, _SLOW_CHUNK = 4096, 128
+_FIRST_GAMES = 96
 _SERIES_BITS = 32
 
 
@@ -155,14 +156,23 @@ def duel(
     games: int,
     seed: int,
     purpose: Purpose = Purpose.EVALUATION,
+    *,
+    stop_if_winless: bool = False,
 ) -> Duel:
     """Play exactly so many games, the agent taking each seat of each seed in turn.
 
     In solitaire the opponent is not used, and every game that is not cut off is a win.
+    With `stop_if_winless`, the match ends after its first 96 games if the agent has won none.
     """
     games = whole_number(games, "games", 1, MAX_GAMES)
     other = opponent if game_config.players > 1 else None
     match, results = one_against_rest(game_config, agent, other, seed, purpose), Results()
-    for start in range(0, games, match.chunk):
+    first = 0
+    if stop_if_winless:
+        first = min(games, _FIRST_GAMES // match.seats * match.seats)
+        results.add(match.play(0, first))
+        if not Duel.of(match, results).wins:
+            games = first
+    for start in range(first, games, match.chunk):
         results.add(match.play(start, min(start + match.chunk, games)))
     return Duel.of(match, results)

@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -13,6 +14,9 @@ import pytest
 os.environ.setdefault("MAZEMAGE_CACHE", str(Path(__file__).parents[1] / ".mazemage_cache"))
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
+# Torch and Numba make millions of lasting objects, which each full collection walks.
+gc.set_threshold(50_000)
 
 # A shell's background job ignores Ctrl-C, and so would every process that a test starts.
 if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:

@@ -1,7 +1,7 @@
 """A rollout buffer that is allocated once, written in place and never reshuffled in memory."""
 
 import copy
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from math import prod
 from typing import Any, NamedTuple
 
@@ -62,12 +62,28 @@ class InPlaceBuffer(MaskableRolloutBuffer):
         flattened.action_masks = self.action_masks.astype(np.float32)
         return MaskableRolloutBuffer.get(flattened, batch_size)
 
-    def minibatches(self, size: int | None, rng: np.random.Generator) -> Iterator[Minibatch]:
-        """Go over the rollout once, in random order. With no size, there is one minibatch."""
-        size = size or self.buffer_size * self.n_envs
+    @property
+    def sequence_length(self) -> int:
+        """How many steps are learnt from together: an env's whole rollout, if there is a memory."""
+        return self.buffer_size if self.first_memory.shape[1] else 1
+
+    def minibatches(self, size: int | None, rng: np.random.Generator) -> list[Array]:
+        """Shuffle the sequences' numbers into minibatches. With no size, there is one."""
+        count = self.buffer_size * self.n_envs // self.sequence_length
+        each = max(size // self.sequence_length, 1) if size else count
+        return np.split(rng.permutation(count), range(each, count, each))
+
+    def rows_of(self, sequences: Array) -> Array:
+        """Give the places of these sequences' steps in a flattened column, in time order."""
+        rows: Array = np.arange(self.sequence_length)[:, None] * self.n_envs + sequences
+        return rows.ravel()
+
+    def take(self, sequences: Array) -> Minibatch:
+        """Copy these sequences to the device."""
+        rows = self.rows_of(sequences)
         columns: list[Array] = [
-            self.observations.reshape(self.buffer_size, self.n_envs, -1),
-            self.action_masks.astype(np.bool_),
+            self.flat_observations,
+            self.masks.view(np.bool_),
             self.actions[..., 0],
             self.teacher_actions,
             self.log_probs,
@@ -76,15 +92,8 @@ class InPlaceBuffer(MaskableRolloutBuffer):
             self.returns,
             self.episode_starts,
         ]
-        flat = [torch.from_numpy(column).flatten(0, 1) for column in columns]
-        if self.first_memory.shape[1]:
-            steps = torch.arange(self.buffer_size)[:, None] * self.n_envs
-            order = torch.from_numpy(rng.permutation(self.n_envs))
-            groups = order.split(max(size // self.buffer_size, 1))
-            picks = [((steps + envs).flatten(), self.first_memory[envs]) for envs in groups]
-        else:
-            order = torch.from_numpy(rng.permutation(len(flat[0])))
-            picks = [(rows, self.first_memory[:0]) for rows in order.split(size)]
-        for rows, memory in picks:
-            parts = [*(column.index_select(0, rows) for column in flat), memory]
-            yield Minibatch(*(part.to(self.device) for part in parts))
+        taken = [each.reshape(-1, *each.shape[2:]).take(rows, axis=0) for each in columns]
+        memory = (
+            self.first_memory[sequences] if self.first_memory.shape[1] else self.first_memory[:0]
+        )
+        return Minibatch(*(torch.as_tensor(each, device=self.device) for each in (*taken, memory)))

@@ -148,6 +148,7 @@ class TrainingCallback(BaseCallback):
                 config.evaluation.games,
                 config.seed,
                 Purpose.SELECTION,
+                stop_if_winless=True,  # Such games run to the turn limit, which takes seconds.
             )
             for name, agent in self.evaluation_opponents.items()
         }

@@ -149,7 +149,7 @@ class Evaluation(Schema):
     every: Steps | None = None
     """Steps between evaluations. By default a tenth of the run."""
     games: int = Field(1000, ge=1, le=1_000_000)
-    """Games against each opponent."""
+    """Games against each opponent. A match ends after 96 if the bot has won none of them."""
     against: list[str] = Field(default_factory=list, max_length=32)
     """By default, the game's scripted baselines."""
 
@@ -209,7 +209,7 @@ class Config(Schema):
     """For training's matrix products. `auto` is `bfloat16` on a CPU that has instructions for it.
     Weights are always kept, and bots always play, in float32."""
     threads: int | None = Field(None, ge=1, le=MAX_THREADS)
-    """For the engine, torch and BLAS. By default all cores."""
+    """For the engine and the network. By default all cores."""
 
     @classmethod
     def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:

@@ -1,31 +1,33 @@
 """MaskablePPO with its own rollout loop and update, for speed and for recurrent networks."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.utils import explained_variance
-from torch import Tensor
+from torch import Tensor, nn
 
-from mazemage.agents.neural.distributions import entropy_of, masked_log_probs, sample
+from mazemage.agents.neural.distributions import masked_log_probs, sample
 from mazemage.agents.neural.networks import Network
+from mazemage.agents.neural.parallel import in_parts
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError
 from mazemage.envs.core.agent import Agent
-from mazemage.train.buffer import InPlaceBuffer, Minibatch
+from mazemage.train.buffer import InPlaceBuffer
 from mazemage.train.config import Config, Ppo
 from mazemage.train.devices import device_of, uses_bfloat16
 from mazemage.train.env import TrainingEnv
 from mazemage.train.guarded_ppo import GuardedPPO, refuse
 from mazemage.train.infos import LazyInfos
+from mazemage.train.losses import Loss, logits_and_values
 from mazemage.train.monitor import EpisodeMonitor
 from mazemage.train.policy import NetworkPolicy
 
-Metrics = dict[str, Tensor]
+Metrics = dict[str, float]
 """One minibatch's scalars, by the names that they are logged under."""
 _KL_TOLERANCE = 1.5
 """As in SB3, an update ends when the KL divergence is over `target_kl` times this."""
@@ -142,13 +144,17 @@ class FastPPO(GuardedPPO):
         for step in range(n_rollout_steps):
             if not self._collect_step(step, callback):
                 return False
-        with torch.no_grad(), self._precision():
-            last_observations = self._tensor(buffer.flat_observations[-1])
-            _, last_values, _ = self.policy.network(last_observations, self.memory)
+        last_values = torch.cat(in_parts(self._last_values, self.policy.network, self.n_envs))
         buffer.full = True
         buffer.compute_returns_and_advantage(last_values, self.monitor.lengths == 0)
         callback.on_rollout_end()
         return True
+
+    def _last_values(self, envs: slice) -> Tensor:
+        observations = self._tensor(self.rollout_buffer.flat_observations[-1, envs])
+        with torch.no_grad(), self._precision():
+            values: Tensor = self.policy.network(observations, self.memory[envs])[1]
+        return values
 
     def _collect_step(self, step: int, callback: BaseCallback) -> bool:
         buffer = self.rollout_buffer
@@ -197,20 +203,24 @@ class FastPPO(GuardedPPO):
             "infos": LazyInfos(results, buffer.masks[step + 1].copy(), last, episodes),
         }
 
-    @torch.no_grad()
     def _act(self, step: int) -> Array:
-        buffer = self.rollout_buffer
-        with self._precision():
-            logits, values, self.memory = self.policy.network(
-                self._tensor(buffer.flat_observations[step]), self.memory
-            )
-        masks = self._tensor(buffer.masks[step].view(np.bool_))
-        log_probs = masked_log_probs(logits, masks).cpu().numpy()
-        actions = sample(log_probs, self.rng.random(self.n_envs))
-        buffer.actions[step, :, 0] = actions
-        buffer.values[step] = values.cpu().numpy()
-        buffer.log_probs[step] = np.take_along_axis(log_probs, actions[None], axis=0)[0]
-        return actions
+        """Sample each env's action, and store it with its log probability and the value."""
+        buffer, uniform = self.rollout_buffer, self.rng.random(self.n_envs)
+
+        def act(envs: slice) -> Tensor:
+            with torch.no_grad(), self._precision():
+                logits, values, memory = self.policy.network(
+                    self._tensor(buffer.flat_observations[step, envs]), self.memory[envs]
+                )
+            masks = self._tensor(buffer.masks[step, envs].view(np.bool_))
+            log_probs = masked_log_probs(logits, masks).cpu().numpy()
+            actions = buffer.actions[step, envs, 0] = sample(log_probs, uniform[envs])
+            buffer.values[step, envs] = values.cpu().numpy()
+            buffer.log_probs[step, envs] = log_probs[actions, np.arange(len(actions))]
+            return cast("Tensor", memory)
+
+        self.memory = torch.cat(in_parts(act, self.policy.network, self.n_envs))
+        return buffer.actions[step, :, 0].copy()
 
     @torch.no_grad()
     def _end_episodes(self, step: int, results: Array, ended: Array) -> None:
@@ -228,75 +238,53 @@ class FastPPO(GuardedPPO):
         if self.memory.shape[1]:
             self.memory[ended] = 0
 
-    def _memories(self, batch: Minibatch) -> Tensor:
-        """Compute the memory along each sequence again, so that gradients flow through time."""
-        if not batch.memory.shape[1]:
-            return batch.observations[:, :0]
-        memory, memories, sequences = batch.memory, [], len(batch.memory)
-        for observations, starts in zip(
-            batch.observations.split(sequences), batch.episode_starts.split(sequences), strict=True
-        ):
-            kept = memory * (1 - starts[:, None])
-            memory = self.policy.network.encoder.remember(observations, kept)
-            memories.append(memory)
-        return torch.cat(memories)
-
     def _value_now(self, setting: Any) -> Any:
         """Read a hyperparameter that may be a schedule."""
         return setting(self._current_progress_remaining) if callable(setting) else setting
 
-    def _clipped_objective(self, batch: Minibatch, log_probs: Tensor) -> tuple[Tensor, Metrics]:
-        log_ratio = log_probs.gather(0, batch.actions[None])[0] - batch.log_probs
-        ratio, advantages = log_ratio.exp(), batch.advantages
+    def _backward(self, sequences: Array, loss: Loss, parameters: list[nn.Parameter]) -> Metrics:
+        """Compute a minibatch's gradient, a part on each thread, and give its metrics."""
+        network, buffer, mean, deviation = self.policy.network, self.rollout_buffer, 0.0, 1.0
+        advantages = buffer.advantages.take(buffer.rows_of(sequences))
         if self.normalize_advantage and len(advantages) > 1:
-            advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
-        clip = self._value_now(self.clip_range)
-        clipped = ratio.clamp(1 - clip, 1 + clip)
-        loss = -torch.min(advantages * ratio, advantages * clipped).mean()
-        with torch.no_grad():
-            return loss, {
-                "train/policy_gradient_loss": loss,
-                "train/approx_kl": (ratio - 1 - log_ratio).mean(),
-                "train/clip_fraction": (ratio != clipped).float().mean(),
-            }
+            mean, deviation = float(advantages.mean()), float(advantages.std(ddof=1)) + 1e-8
 
-    def _cross_entropy(self, batch: Minibatch, log_probs: Tensor) -> tuple[Tensor, Metrics]:
-        loss = -log_probs.gather(0, batch.teacher_actions[None]).mean()
-        accuracy = (log_probs.argmax(0) == batch.teacher_actions).float().mean()
-        return loss, {"imitation/loss": loss, "imitation/accuracy": accuracy}
+        def differentiate(part: slice) -> tuple[Metrics, Sequence[Tensor | None]]:
+            batch, share = buffer.take(sequences[part]), len(sequences[part]) / len(sequences)
+            batch = batch._replace(advantages=(batch.advantages - mean) / deviation)
+            with self._precision():
+                outputs = logits_and_values(network, batch)
+            total, terms = loss(batch, *outputs)
+            gradients = torch.autograd.grad(share * total, parameters, allow_unused=True)
+            return {name: share * each.item() for name, each in terms.items()}, gradients
 
-    def _loss(self, batch: Minibatch) -> tuple[Tensor, Metrics]:
-        with self._precision():
-            logits, values = self.policy.network.heads(batch.observations, self._memories(batch))
-        log_probs = masked_log_probs(logits, batch.masks)
-        objective = self._cross_entropy if self.imitating else self._clipped_objective
-        policy_loss, metrics = objective(batch, log_probs)
-        if (clip := self._value_now(self.clip_range_vf)) is not None:
-            values = batch.values + (values - batch.values).clamp(-clip, clip)
-        value_loss = torch.nn.functional.mse_loss(values, batch.returns)
-        entropy_loss = -entropy_of(log_probs).mean()
-        loss = policy_loss + self.ent_coef * entropy_loss + self.vf_coef * value_loss
-        metrics |= {"train/value_loss": value_loss, "train/entropy_loss": entropy_loss}
-        return loss, {
-            name: each.detach() for name, each in (metrics | {"train/loss": loss}).items()
-        }
+        parts = in_parts(differentiate, network, len(sequences), buffer.sequence_length)
+        metrics, gradients = zip(*parts, strict=True)
+        for parameter, first, *others in zip(parameters, *gradients, strict=True):
+            parameter.grad = None
+            if first is not None:
+                # A copy, since autograd may give two parameters one tensor, in any layout.
+                parameter.grad = torch.empty_like(parameter).copy_(first)
+                for other in others:
+                    parameter.grad += other
+        return {name: sum(each[name] for each in metrics) for name in metrics[0]}
 
     def _optimise(self) -> list[Metrics]:
         """Take a gradient step on each minibatch of each epoch, or until `target_kl` is passed."""
         history, optimizer = [], self.policy.optimizer
-        parameters = list(self.policy.parameters())
+        parameters = [each for each in self.policy.parameters() if each.requires_grad]
+        clips = self._value_now(self.clip_range), self._value_now(self.clip_range_vf)
+        loss = Loss(*clips, self.ent_coef, self.vf_coef, self.imitating)
         for epoch in range(self.n_epochs):
             self._n_updates += 1
-            for batch in self.rollout_buffer.minibatches(self.batch_size, self.rng):
-                loss, metrics = self._loss(batch)
+            for sequences in self.rollout_buffer.minibatches(self.batch_size, self.rng):
+                metrics = self._backward(sequences, loss, parameters)
                 history.append(metrics)
                 kl = metrics.get("train/approx_kl", 0)
                 if self.target_kl is not None and kl > _KL_TOLERANCE * self.target_kl:
                     if self.verbose:
                         print(f"Epoch {epoch} stops early: the KL divergence is {kl:.2f}.")
                     return history
-                optimizer.zero_grad()
-                loss.backward()
                 torch.nn.utils.clip_grad_norm_(parameters, self.max_grad_norm)
                 optimizer.step()
         return history
@@ -310,7 +298,7 @@ class FastPPO(GuardedPPO):
         # Seeded by the step count, so that a network with dropout also resumes exactly.
         with torch_seeded(self.config.seed + self.num_timesteps):
             history = self._optimise()
-        means = torch.stack([torch.stack(list(each.values())) for each in history]).mean(0)
+        means = torch.tensor([list(each.values()) for each in history]).mean(0)
         self.check_finite(means)
         for name, mean in zip(history[0], means.tolist(), strict=True):
             self.logger.record(name, mean)

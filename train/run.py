@@ -10,6 +10,7 @@ from typing import Any
 
 from stable_baselines3.common.callbacks import BaseCallback, ConvertCallback
 
+from mazemage.agents.neural.parallel import dividing_batches
 from mazemage.common.errors import InputError, quoted
 from mazemage.common.io.disk import PathLike
 from mazemage.common.threads import using_threads
@@ -108,7 +109,7 @@ def train(
 
 
 def _learn(trainer: Trainer, folder: Path, callbacks: list[BaseCallback]) -> None:
-    with tensorboard_logger(folder, trainer.steps) as logger:
+    with tensorboard_logger(folder, trainer.steps) as logger, dividing_batches(trainer.network):
         trainer.model.set_logger(logger)
         remaining = trainer.config.steps - trainer.steps
         trainer.model.learn(remaining, callbacks, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]

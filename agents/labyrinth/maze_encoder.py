@@ -50,6 +50,10 @@ class MazeEncoder(Encoder):
             self.write = nn.Parameter(torch.randn(2, units))
             self.keep = nn.Parameter(torch.full((units,), 5.0))
 
+    def multiply_adds(self) -> int:
+        """Estimate its work on one observation. A message takes about as long as ten products."""
+        return 10 * self.rounds * _SIDES * _CHANNELS
+
     def _sides(self, observations: Tensor) -> Tensor:
         """Give `(games, sides, 2)`: whether each side of each cell shows as a wall, or as open."""
         if "news" in self.spans:

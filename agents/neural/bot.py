@@ -10,6 +10,7 @@ from pydantic import Field
 from mazemage.agents.neural.architecture import Architecture
 from mazemage.agents.neural.distributions import masked_log_probs, sample
 from mazemage.agents.neural.networks import Network, meta_network
+from mazemage.agents.neural.parallel import in_parts
 from mazemage.agents.neural.tensor_files import read_tensors, write_tensors
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError, printable
@@ -92,13 +93,19 @@ class Bot(Agent):
     @torch.inference_mode()
     def decide(self, inputs: AgentInput) -> Array:
         """Give one legal action for each game."""
+        network, masks = self.network, inputs.masks()
         observations, memory = self._inputs(inputs)
-        if self.network.memory_size:
+        if network.memory_size:
             inputs.states_as(self.state_dtype)["memory"] = memory.numpy()
-        logits, masks = (
-            self.network.actor(self.network.encoder(observations, memory)),
-            inputs.masks(),
-        )
+
+        def logits_of(part: slice) -> torch.Tensor:
+            with torch.inference_mode():
+                logits: torch.Tensor = network.actor(
+                    network.encoder(observations[part], memory[part])
+                )
+            return logits
+
+        logits = torch.cat(in_parts(logits_of, network, len(inputs)))
         if self.manifest.deterministic:
             best: Array = np.where(masks, np.nan_to_num(logits.numpy()), -np.inf).argmax(axis=1)
             return best

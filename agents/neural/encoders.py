@@ -49,6 +49,10 @@ class Encoder(nn.Module):
         """Make the modules that turn its features into logits, and into a value."""
         return mlp(self.width, shape, actions, POLICY_GAIN), mlp(self.width, shape, 1, 1.0)
 
+    def multiply_adds(self) -> int | None:
+        """Estimate its work on one observation. None if a batch must not be divided."""
+        return sum(each.numel() for each in self.parameters())
+
     def hidden_matrices(self) -> list[Tensor]:
         """Give the weights that suit Muon: matrices, or stacks of them, between hidden layers."""
         return []

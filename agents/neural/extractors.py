@@ -142,6 +142,9 @@ class ExtractorEncoder(Encoder):
             )
         return output
 
+    def multiply_adds(self) -> None:
+        """Keep batches whole, since the class may normalise over them, or draw random numbers."""
+
     def remember(self, observations: Tensor, memory: Tensor) -> Tensor:
         """Give the memory after one more observation."""
         if not self.memory_size:

@@ -1,6 +1,7 @@
 """The networks that bots play from: an encoder, perhaps with a memory, and two heads."""
 
 from contextlib import AbstractContextManager
+from functools import cached_property
 from typing import Any
 
 import torch
@@ -8,7 +9,7 @@ from torch import Tensor, nn
 
 from mazemage.agents.neural.architecture import Architecture
 from mazemage.agents.neural.encoders import Encoder
-from mazemage.agents.neural.muon import ADAM_EPSILON, Muon
+from mazemage.agents.neural.optimizers import Adam, Muon
 from mazemage.agents.neural.registry import NetworkKind, find_network_kind
 from mazemage.common.errors import InputError
 from mazemage.envs.core.game_config import GameConfig
@@ -34,10 +35,19 @@ class Network(nn.Module):
         self.actor, self.critic = self.encoder.make_heads(shape, len(game_config.spec.actions))
         self.optimizer_name = shape.optimizer
 
+    @cached_property
+    def multiply_adds(self) -> int | None:
+        """About its work on one observation. None if a batch must not be divided."""
+        in_heads = sum(
+            each.numel() for each in (*self.actor.parameters(), *self.critic.parameters())
+        )
+        in_encoder = self.encoder.multiply_adds()
+        return None if in_encoder is None else in_encoder + in_heads
+
     def make_optimizer(self, rate: float) -> torch.optim.Optimizer:
         """Make the optimiser of all its parameters."""
         if self.optimizer_name == "adam":
-            return torch.optim.Adam(self.parameters(), rate, eps=ADAM_EPSILON, fused=True)
+            return Adam(self.parameters(), rate)
         heads = [list(each) for each in self.modules() if isinstance(each, nn.Sequential)]
         layers = [each for head in heads for each in head[:-1]]
         hidden = [each.weight for each in layers if isinstance(each, nn.Linear)]

@@ -1,5 +1,6 @@
 """The `mazemage` command."""
 
+import gc
 import inspect
 import sys
 from collections.abc import Callable
@@ -29,6 +30,8 @@ from mazemage.common.plugins import load_plugins
 from mazemage.common.streams import tolerate_output_errors
 
 OUTPUT_LOST, BAD_INPUT = 1, 2
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""At Python's default, a fifth of the time to import torch goes to the garbage collector."""
 COMMANDS: dict[str, Callable[..., None]] = {
     "train": train.command,
     "eval": evaluate.command,
@@ -94,6 +97,7 @@ for _name, _command in COMMANDS.items():
 
 def main() -> None:
     """Run a command. Bad input ends with a message and status 2, never a traceback."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     streams = sys.stdout, sys.stderr
     stdout = tolerate_output_errors()
     try:

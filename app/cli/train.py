@@ -1,5 +1,6 @@
 """`mazemage train`."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -59,6 +60,7 @@ def command(
     checked = read_config(config_path(config), parse_assignments(assignments or []))
     from mazemage.train.run import train
 
+    gc.freeze()  # Otherwise the exit walks all of torch's objects, several times.
     with only_json_on_stdout(as_json), progress_bar(checked.steps) as listener:
         run = train(checked, out, resume=resume, listener=listener)
     seconds = round(run.seconds, 2)

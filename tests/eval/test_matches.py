@@ -116,3 +116,15 @@ def test_the_trainer_does_not_pay_for_statistics_or_plots():
     heavy = "{'matplotlib', 'scipy.stats', 'choix', 'torch'}"
     code = f"import sys, mazemage.eval.matches; sys.exit(bool({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_duel_stops_early_only_if_asked_and_winless():
+    game_config = GameConfig("labyrinth", {"max_turns": 60})
+    planner, greedy, random = (
+        load_agent(name, "labyrinth") for name in ("planner", "greedy", "random")
+    )
+    assert duel(game_config, random, planner, 200, 0).games == 200
+    assert duel(game_config, random, planner, 200, 0, stop_if_winless=True).games == 96
+    whole = duel(game_config, planner, greedy, 200, 0)
+    assert whole.wins > 0
+    assert duel(game_config, planner, greedy, 200, 0, stop_if_winless=True) == whole

@@ -6,6 +6,7 @@ from tiny_runs import ROLLOUT, tiny
 from mazemage.agents.neural.distributions import entropy_of, masked_log_probs, sample
 from mazemage.train import train
 from mazemage.train.config import read_config
+from mazemage.train.losses import logits_and_values
 from mazemage.train.trainer import Trainer
 
 
@@ -32,9 +33,10 @@ def test_learning_sees_the_same_policy_that_acted(observation, network):
     model = collected(observation=observation, network=network | {"hidden": [16]})
     model.collect_rollouts(model.env, model._init_callback(None), model.rollout_buffer, 8)
     assert model.rollout_buffer.episode_starts.any()
-    (batch,) = model.rollout_buffer.minibatches(ROLLOUT, np.random.default_rng(0))
+    (sequences,) = model.rollout_buffer.minibatches(ROLLOUT, np.random.default_rng(0))
+    batch = model.rollout_buffer.take(sequences)
     with torch.no_grad():
-        logits, values = model.policy.network.heads(batch.observations, model._memories(batch))
+        logits, values = logits_and_values(model.policy.network, batch)
     log_probs = masked_log_probs(logits, batch.masks).gather(0, batch.actions[None])[0]
     torch.testing.assert_close(log_probs, batch.log_probs)
     torch.testing.assert_close(values, batch.returns - batch.advantages)

@@ -74,7 +74,9 @@ class ConvEncoder(Encoder):
     With a memory, each side of each cell has gated recurrent units, which stand in for its facts.
     """
 
-    indexes: Tensor
+    plane_indexes: Tensor
+    side_indexes: Tensor
+    number_indexes: Tensor
     signs: Tensor
     inside: Tensor
     beside: Tensor
@@ -98,8 +100,9 @@ class ConvEncoder(Encoder):
         self.planes, self.facts = planes, facts
         self.memory_size = units * 4 * self.cells
         self.plain_sides = bool((signs == 1).all())
-        self.parts = [layout.planes.size, len(numbers), sides.size]
-        self._fix("indexes", np.concatenate([layout.planes.ravel(), numbers, sides.ravel()]))
+        self._fix("plane_indexes", layout.planes.ravel())
+        self._fix("side_indexes", sides.ravel())
+        self._fix("number_indexes", numbers)
         self._fix("signs", signs.ravel().astype(np.float32))
         self._fix_geometry(rows, columns)
 
@@ -134,14 +137,17 @@ class ConvEncoder(Encoder):
         """Make the modules that turn its features into logits, and into a value."""
         return _MovePolicy(shape, actions, self.moves, self.sizes), _Value(shape, self.sizes)
 
+    def multiply_adds(self) -> int:
+        """Count those of the convolutions, for one observation."""
+        return int(self.cells * self.layers.numel())
+
     def hidden_matrices(self) -> list[Tensor]:
         """Give the convolutions' weights."""
         return [self.layers]
 
     def _sides(self, observations: Tensor) -> Tensor:
         """Give the facts of each side of each cell, flat."""
-        indexes = self.indexes[None, sum(self.parts[:2]) :]
-        sides = observations.gather(1, indexes.expand(observations.shape[0], -1))
+        sides = observations.index_select(1, self.side_indexes)
         return sides if self.plain_sides else (sides * self.signs).relu()
 
     def remember(self, observations: Tensor, memory: Tensor) -> Tensor:
@@ -154,7 +160,7 @@ class ConvEncoder(Encoder):
             logits = torch.addmm(self.write_bias, self.write, by_fact.flatten(1))
             gate, new = logits.reshape(2, self.facts, -1, sides).unbind()
             held = memory.reshape(-1, self.facts, sides).transpose(0, 1)
-            held = held + (_GATE_GAIN * gate).sigmoid() * (new.tanh() - held)
+            held = held.lerp(new.tanh(), (_GATE_GAIN * gate).sigmoid())
             return held.transpose(0, 1).flatten(1)
 
     def forward(self, observations: Tensor, memory: Tensor) -> Tensor:
@@ -163,33 +169,22 @@ class ConvEncoder(Encoder):
             return self._features(observations, memory)
 
     def _features(self, observations: Tensor, memory: Tensor) -> Tensor:
-        indexes = self.indexes[None, : sum(self.parts[:2])].expand(observations.shape[0], -1)
-        planes, numbers = observations.gather(1, indexes).split(self.parts[:2], dim=1)
+        planes = observations.index_select(1, self.plane_indexes)
         planes = planes.reshape(-1, self.planes, self.cells)
         sides = memory if self.memory_size else self._sides(observations)
         sides = sides.reshape(-1, self.facts, 4, self.cells)
         present, marked = planes[:, : self.marks].max(dim=2)
         places = torch.cat([marked, self.beside[marked[:, 0]]], dim=1)
 
-        planes, by_side = planes.transpose(0, 1), sides.permute(2, 1, 0, 3)
-        spread = (planes / planes.sum(2, keepdim=True).clamp(min=1)) @ self.spread[
-            :, self.distances
-        ]
-        ones = torch.ones_like(planes[:1])
         identity = torch.eye(*self.layers.shape[1:], device=self.layers.device)
-        read = trunk(
-            torch.cat([planes, spread, sides.sum(2).transpose(0, 1), ones]),
-            torch.cat([by_side, ones[None].expand(4, -1, -1, -1)], dim=1),
-            self.embed,
-            _GATE_GAIN * self.gate,
-            self.layers + identity,
-            places,
-            self.inside,
-        )
+        spread, gate = self.spread[:, self.distances], _GATE_GAIN * self.gate
+        weights = spread, self.embed, gate, self.layers + identity
+        read = trunk(planes, places, self.inside, sides, *weights)
 
         marks, there = read.split([self.marks, 4], dim=1)
         here = marks[:, :1].expand_as(there)
         pawn = marked[:, :1, None, None].expand(-1, self.facts, 4, 1)
         crossed = sides.gather(3, pawn)[..., 0].transpose(1, 2)
         around = torch.cat([here, there - here, crossed], dim=2).flatten(1) * present[:, :1]
+        numbers = observations.index_select(1, self.number_indexes)
         return torch.cat([around, (marks * present[:, :, None]).flatten(1), numbers], dim=1)

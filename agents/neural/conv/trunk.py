@@ -1,37 +1,47 @@
 """The convolutional layers: their definition in torch, and the quicker way to run them on a CPU."""
 
+from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from mazemage.agents.neural.conv import kernels
 from mazemage.agents.neural.encoders import is_exporting
+from mazemage.common.arrays import Array
 from mazemage.envs.engine.rows import JIT_ENABLED
 
 
 def plain_trunk(
     planes: Tensor,
+    places: Tensor,
+    inside: Tensor,
     sides: Tensor,
+    spread: Tensor,
     embed: Tensor,
     gate: Tensor,
     layers: Tensor,
-    places: Tensor,
-    inside: Tensor,
 ) -> Tensor:
     """Give the last layer's channels at some cells, as `(games, places, channels)`.
 
     A layer is `relu(W [cell; 1; the sum over the four sides of gate * neighbour])`.
 
-    planes: `(planes, games, cells)`, which `embed` turns into channels.
-    sides: `(4, facts, games, cells)`, which `gate` turns into a gate for each side and channel.
-    layers: `(layers, channels, 2 * channels + 1)`. places: `(games, places)` cell numbers.
+    planes: `(games, planes, cells)`. places: `(games, places)` cell numbers.
     inside: `(4, rows, columns)`, 0 where a side lies on the rim.
+    sides: `(games, facts, 4, cells)`. spread: `(planes, cells, cells)`, a kernel for each plane.
+    embed: turns `[planes; spread planes; the sum of the sides; 1]` into channels.
+    gate: turns `[a side's facts; 1]` into a gate for each channel.
+    layers: `(layers, channels, 2 * channels + 1)`.
     """
     width, board = embed.shape[0], (-1, *inside.shape[1:])
-    logits = (gate @ sides.flatten(2)).reshape(4, width, *board)
+    planes, sides = planes.transpose(0, 1), sides.permute(2, 1, 0, 3)
+    shares, ones = planes / planes.sum(2, keepdim=True).clamp(min=1), torch.ones_like(planes[:1])
+    inputs = torch.cat([planes, shares @ spread, sides.sum(0), ones])
+    facts = torch.cat([sides, ones[None].expand(4, -1, -1, -1)], dim=1)
+    logits = (gate @ facts.flatten(2)).reshape(4, width, *board)
     gates = inside[:, None, None] * (1 + logits / (1 + logits * logits).sqrt()) / 2
-    channels = (embed @ planes.flatten(1)).relu().reshape(width, *board)
+    channels = (embed @ inputs.flatten(1)).relu().reshape(width, *board)
     for weight in layers:
         padded = nn.functional.pad(channels, (1, 1, 1, 1))
         around = gates[0] * padded[..., :-2, 1:-1] + gates[1] * padded[..., 1:-1, 2:]
@@ -41,34 +51,34 @@ def plain_trunk(
     return channels.flatten(2).gather(2, places[None].expand(width, -1, -1)).permute(1, 2, 0)
 
 
-def _as_arrays(planes: Tensor, sides: Tensor, *others: Tensor) -> kernels.Operands:
-    tensors = planes.flatten(1), sides.flatten(2), *others
-    return kernels.Operands(*(each.detach().contiguous().numpy() for each in tensors))
+def _as_arrays(tensors: Iterable[Tensor]) -> list[Array]:
+    return [each.detach().contiguous().numpy() for each in tensors]
 
 
 class _CompiledTrunk(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, *operands: Tensor) -> Tensor:
         context.save_for_backward(*operands)
-        given = _as_arrays(*operands)
-        features = operands[0].new_empty(*given.places.shape, len(given.embed))
-        kernels.forward(given, features.numpy())
-        return features
+        given = kernels.Operands(*_as_arrays(operands))
+        features = np.empty((*given.places.shape, len(given.embed)), np.float32)
+        kernels.forward(given, features)
+        return torch.from_numpy(features)
 
     @staticmethod
     def backward(context: Any, *d_features: Tensor) -> tuple[Tensor | None, ...]:
-        planes, sides, *weights, places, inside = operands = context.saved_tensors
-        gradients = [each.new_empty(each.shape) for each in (planes, sides)]
-        gradients += [each.new_zeros(each.shape) for each in weights]
-        written = _as_arrays(*gradients, places, inside)
-        kernels.backward(_as_arrays(*operands), d_features[0].contiguous().numpy(), written)
-        return *gradients, None, None
+        given = kernels.Operands(*_as_arrays(context.saved_tensors))
+        of_sides = context.needs_input_grad[3]
+        wanted = given._replace(sides=given.sides if of_sides else given.sides[:0])[3:]
+        gradients = kernels.Gradients(*(np.zeros(each.shape, np.float32) for each in wanted))
+        kernels.backward(given, _as_arrays(d_features)[0], gradients)
+        d_sides, *d_weights = map(torch.from_numpy, gradients)
+        return None, None, None, d_sides if of_sides else None, *d_weights
 
 
-def trunk(*operands: Tensor) -> Tensor:
+def trunk(planes: Tensor, *others: Tensor) -> Tensor:
     """Compute `plain_trunk`: compiled on a CPU, and as it stands on a GPU or for an export."""
-    on_cpu = operands[0].device.type == "cpu" and operands[0].dtype == torch.float32
-    if on_cpu and JIT_ENABLED and not is_exporting():
-        features: Tensor = _CompiledTrunk.apply(*operands)  # type: ignore[no-untyped-call]
+    fits = planes.is_cpu and planes.dtype == torch.float32 and not planes.requires_grad
+    if fits and JIT_ENABLED and not is_exporting():
+        features: Tensor = _CompiledTrunk.apply(planes, *others)  # type: ignore[no-untyped-call]
         return features
-    return plain_trunk(*operands)
+    return plain_trunk(planes, *others)

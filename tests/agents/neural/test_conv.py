@@ -47,7 +47,8 @@ def layout_of(game, observation):
 )
 def test_the_compiled_layers_and_their_gradients_are_torchs(rows, columns, games, channels):
     generator, cells = torch.Generator().manual_seed(0), rows * columns
-    shapes = [(3, games, cells), (4, 2, games, cells), (channels, 3), (channels, 2)]
+    planes = torch.randn(games, 3, cells, generator=generator).relu()
+    shapes = [(games, 2, 4, cells), (3, cells, cells), (channels, 9), (channels, 3)]
     shapes.append((3, channels, 2 * channels + 1))
     operands = [(torch.randn(each, generator=generator) + 0.3).requires_grad_() for each in shapes]
     inside = torch.ones(4, rows, columns)
@@ -55,7 +56,7 @@ def test_the_compiled_layers_and_their_gradients_are_torchs(rows, columns, games
     places = torch.randint(cells, (games, 6), generator=generator)
     results = []
     for function in (trunk, plain_trunk):
-        features = function(*operands, places, inside)
+        features = function(planes, places, inside, *operands)
         results.append([features.detach(), *torch.autograd.grad(features.square().sum(), operands)])
     for compiled, plain in zip(*results, strict=True):
         assert (compiled - plain).norm() < 1e-4 * plain.norm()

@@ -1,0 +1,56 @@
+import pytest
+import torch
+from tiny_runs import ROLLOUT, same_tensors, stop_at, tiny
+
+from mazemage.agents.neural import parallel
+from mazemage.agents.neural.optimizers import Adam
+from mazemage.agents.neural.tensor_files import read_tensors
+from mazemage.train import train
+
+CONV = {"kind": "conv", "hidden": [8], "memory": 1, "optimizer": "muon"}
+
+
+@pytest.fixture
+def part_counts(monkeypatch):
+    """Divide even the smallest batch, and note into how many parts."""
+    counts, each_in_parallel = set(), parallel.each_in_parallel
+
+    def counting(work, parts):
+        counts.add(len(parts))
+        return each_in_parallel(work, parts)
+
+    monkeypatch.setattr(parallel, "_WORTH_A_THREAD", 1)
+    monkeypatch.setattr(parallel, "each_in_parallel", counting)
+    return counts
+
+
+@pytest.mark.parametrize("changes", [{}, {"observation": "local", "network": {"memory": 4}}])
+def test_an_update_in_parts_is_the_update_of_the_whole(changes, part_counts, tmp_path):
+    weights = []
+    for threads in (1, 3):
+        train(tiny(steps=ROLLOUT, threads=threads, **changes), tmp_path / str(threads))
+        weights.append(read_tensors(tmp_path / str(threads) / "last.safetensors")[1])
+    assert 3 in part_counts
+    torch.testing.assert_close(*weights, rtol=0, atol=2e-5)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("changes", [{}, {"observation": "local", "network": CONV}])
+def test_a_run_on_several_threads_resumes_exactly(changes, part_counts, tmp_path):
+    config = tiny(threads=3, **changes)
+    train(config, tmp_path / "whole")
+    train(config, tmp_path / "resumed", listener=stop_at(2 * ROLLOUT))
+    train(config, tmp_path / "resumed", resume=True)
+    assert 3 in part_counts
+    assert same_tensors(*(tmp_path / run / "last.safetensors" for run in ("whole", "resumed")))
+
+
+def test_adam_steps_as_torchs_does():
+    ours, theirs = (torch.nn.Parameter(torch.linspace(-1, 1, 5)) for _ in range(2))
+    optimizers = Adam([ours], 0.1), torch.optim.Adam([theirs], 0.1, eps=1e-5)
+    for parameter, optimizer in zip((ours, theirs), optimizers, strict=True):
+        for _ in range(3):
+            parameter.grad = parameter.detach().square() - 0.3
+            optimizer.step()
+    torch.testing.assert_close(ours, theirs)
+    torch.testing.assert_close(*(each.state_dict()["state"] for each in optimizers))
