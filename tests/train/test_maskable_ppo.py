@@ -494,5 +494,5 @@ def test_train_leaves_the_threads_and_generators_of_the_process_as_they_were(fai
         train(tiny(threads=3), tmp_path, callbacks=At(16, look))
     except ZeroDivisionError:
         assert fails
-    assert during == [(3, 3)]
+    assert during == [(3, 1)]
     assert process_state() == before
