@@ -15,8 +15,8 @@ OPENING = """\
 <!-- Written by `python docs/observations.py`. Edit the fields in the game's folder, not this page. -->
 
 Select an observation with an env's `observation=`, or with `view.observe(seat, observation)`. Each is a
-float32 `Box` within [-1, 1], computed from the public state and relative to one seat. Its shape does not
-depend on the number of players.
+float32 `Box` within [-1, 1], relative to one seat. Its shape does not depend on the number of players.
+All but `revealed` are computed from the public state.
 
 | name | contains | use it for |
 |---|---|---|
@@ -25,16 +25,23 @@ depend on the number of players.
 | `map` | the public state, with no derived features | networks that learn their own features |
 | `map_centred` | the Labyrinth's `map`, centred on the pawn | the same, with weights shared between positions |
 | `local` | current positions and the latest events, without previously found walls | recurrent agents |
+| `revealed` | `map` and the hidden walls, but not the bag's order or coming rolls | upper bounds, and the critic of an asymmetric actor-critic |
+
+An env or a `Game` gives `revealed`; a `View` cannot. A bot, SB3 model or `policy_agent` that observes it
+has `fair = False`, and is marked as unfair in every result and when you play it. `map` is a slice of it
+(`[:-4]` in the Labyrinth, `[128:]` in Magia), so one env can feed both a fair actor and its critic.
 
 In the tables, *at* is a field's index range on the first axis: elements of a vector, or planes of a
 stack. Fields with several axes are stored in row-major order.
 """
 
 
-def field_rows(observation, length):
-    """Give a table row for each field."""
+def field_rows(observation, length, skipped):
+    """Give a table row for each field that is not skipped."""
     plane = observation.planes[0] * observation.planes[1] if observation.planes else 1
     for name, field in observation.fields.items():
+        if name in skipped:
+            continue
         span = observation.spans[name]
         start, stop = span.start // plane, min(span.stop // plane, length)
         shape = " x ".join(map(str, field.shape))
@@ -54,7 +61,8 @@ def sections(game_config):
         yield textwrap.fill(f"Shape `{shape}`{where}. {observation.summary}", 100)
         if (observation.row, observation.planes) not in described:
             heads = "| at | field | shape | range | meaning |", "|---|---|---|---|---|"
-            yield "\n".join([*heads, *field_rows(observation, shape[0])])
+            shared = () if observation.fair else spec.observation("map").fields
+            yield "\n".join([*heads, *field_rows(observation, shape[0], shared)])
         described.add((observation.row, observation.planes))
 
 

@@ -97,7 +97,7 @@ class Imitation(Schema):
     """A first phase in which the policy learns a teacher's choices, on the learner's own games."""
 
     agent: str
-    """The teacher: any fair agent."""
+    """The teacher: any agent. Only a learner that observes `revealed` may have an unfair one."""
     steps: Steps
     """How many of the run's `steps` imitate, rounded up to whole rollouts. PPO has the rest."""
 
@@ -252,6 +252,11 @@ class Config(Schema):
     def game_config(self) -> GameConfig:
         """The game as the bot is evaluated on it."""
         return GameConfig(self.game, self.options)
+
+    @property
+    def fair(self) -> bool:
+        """Whether the learner observes only what is public."""
+        return game_spec(self.game).observation(self.observation).fair
 
     def agent_names(self) -> list[str]:
         """Give each agent that the config names, once."""

@@ -43,14 +43,14 @@ def _check_same_network(bot: Bot, config: Config) -> None:
 
 
 def teacher_of(config: Config, given: Mapping[str, Any]) -> Agent | None:
-    """Load the agent that `imitate` names, and refuse one that reads hidden state."""
+    """Load the agent that `imitate` names, and refuse one that sees more than the learner."""
     if config.imitate is None:
         return None
     try:
         teacher = agent_named(config.imitate.agent, config.game, given)
     except InputError as error:
         raise InputError(f'"imitate.agent": {error}') from None
-    if not teacher.fair:
+    if config.fair and not teacher.fair:
         raise InputError(
             f'"imitate.agent": {quoted(config.imitate.agent)} is unfair: its choices depend on '
             "hidden state, which the learner cannot observe. Choose a fair agent."

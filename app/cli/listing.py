@@ -38,7 +38,12 @@ def _observations(game: str) -> Iterator[ResultRow]:
     game_config = GameConfig(game)
     for name, observation in game_config.spec.observations.items():
         shape = list(game_config.observation_shape(name))
-        yield {"name": name, "shape": shape, "summary": observation.summary}
+        yield {
+            "name": name,
+            "shape": shape,
+            "fair": observation.fair,
+            "summary": observation.summary,
+        }
 
 
 def _options(game: str) -> Iterator[ResultRow]:
@@ -85,7 +90,7 @@ def _cells(row: ResultRow) -> tuple[str, str, str]:
         default = row["default"]
         fact = ",".join(default) if isinstance(default, list) else str(default).lower()
     if row.get("fair") is False:
-        fact = "UNFAIR"
+        fact = f"{fact} UNFAIR".lstrip()
     extras = [
         f"{key.title()}: {', '.join(row[key])}." for key in ("settings", "choices") if row.get(key)
     ]

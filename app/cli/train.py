@@ -1,6 +1,7 @@
 """`mazemage train`."""
 
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -61,12 +62,14 @@ def command(
     from mazemage.train.run import train
 
     gc.freeze()  # Otherwise the exit walks all of torch's objects, several times.
+    if not checked.fair:
+        print(f'This bot is unfair: "{checked.observation}" shows hidden state.', file=sys.stderr)
     with only_json_on_stdout(as_json), progress_bar(checked.steps) as listener:
         run = train(checked, out, resume=resume, listener=listener)
     seconds = round(run.seconds, 2)
     if as_json:
         facts = {"steps": run.steps, "seconds": seconds, "finished": run.finished}
-        print_json(facts | {"out": str(out), "curve": run.curve})
+        print_json(facts | {"out": str(out), "fair": checked.fair, "curve": run.curve})
     elif run.finished:
         print(f"Trained for {run.steps:,} steps in {seconds:.0f} s. Next:")
         print(f"  {command_line(['eval', out], game=checked.game)}")

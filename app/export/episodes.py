@@ -96,7 +96,7 @@ class Demonstration:
                 batch.agent_states[slots, seats],
                 slots,
                 batch.objects,
-                None if self.agent.fair else batch.hidden.take(slots),
+                hidden=None if self.agent.fair else batch.hidden.take(slots),
             )
             actions[slots] = self.agent.decide(inputs)
             batch.agent_states[slots, seats] = inputs.agent_states

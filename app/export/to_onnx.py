@@ -140,7 +140,7 @@ def _finished(model: onnx.ModelProto, bot: Bot) -> bytes:
         part.ClearField("metadata_props")
         part.ClearField("doc_string")
     about = bot.manifest.model_dump(mode="json", exclude={"config", "training"})
-    about |= {"format": FORMAT, "actions": game_spec(bot.manifest.game).actions}
+    about |= {"format": FORMAT, "fair": bot.fair, "actions": game_spec(bot.manifest.game).actions}
     model.metadata_props.add(key="mazemage", value=json.dumps(about))
     content: bytes = model.SerializeToString()
     return content

@@ -17,7 +17,8 @@ from mazemage.envs.core.game import View
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.multi_agent import MultiAgentBatch
 from mazemage.envs.core.snapshots import NOT_A_SNAPSHOT, Snapshot
-from mazemage.envs.core.spec import DEFAULT_OBSERVATION
+from mazemage.envs.core.spec import DEFAULT_OBSERVATION, REVEALED_OBSERVATION
+from mazemage.envs.core.views import Views
 from mazemage.envs.ids import game_ids
 
 # What PettingZoo documents for a subclass to keep up to date.
@@ -66,6 +67,8 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
             )
             for agent in self._seats
         }
+        if REVEALED_OBSERVATION in game_config.spec.observations:
+            self.state_space = common.observation_space(game_config, REVEALED_OBSERVATION)
         self.agents: list[str] = []
         self._started = self._seeded = False
         self._lock = self._games.lock
@@ -108,6 +111,18 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         if agent != self.agent_selection or games.ended[0]:
             mask[:] = 0
         return {"observation": games.observe(self._seats[agent])[0], "action_mask": mask}
+
+    @locked
+    def state(self) -> Array:
+        """Give the `revealed` observation, hidden walls included, for the seat that is to move."""
+        games = self._games
+        if not hasattr(self, "state_space"):
+            name = games.game_config.spec.name
+            raise NotImplementedError(f'{name} has no "{REVEALED_OBSERVATION}" observation.')
+        common.require_reset(self._started)
+        views = Views(games.game_config, games.public, hidden=games.hidden)
+        state: Array = views.observe(REVEALED_OBSERVATION)[0]
+        return state
 
     @locked
     def step(self, action: Any) -> None:

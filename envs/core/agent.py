@@ -110,7 +110,7 @@ class Agent(ABC):
             states, objects = seats[game.player]
             hidden = None if self.fair else game._copy_hidden()
         slots = np.zeros(1, np.int64)
-        return AgentInput(views.game_config, views.public, states, slots, objects, hidden)
+        return AgentInput(views.game_config, views.public, states, slots, objects, hidden=hidden)
 
     def choose(self, game: View) -> int:
         """Pick an action for the seat that is to move, in a `Game` or a `View`."""

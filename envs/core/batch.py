@@ -25,6 +25,9 @@ class Batch(EngineBatch):
     `episodes["seat_agents"]` says who plays each seat: an index into `agents`, or CALLER.
     """
 
+    _revealed = False
+    """Whether the caller's observation shows hidden state."""
+
     def __init__(
         self,
         game_config: GameConfig,
@@ -56,8 +59,17 @@ class Batch(EngineBatch):
         return Views(self.game_config, self.public)
 
     def copy_views(self, slots: Array) -> Views:
-        """Copy what is public now in some games."""
-        return Views(self.game_config.public, self.public.take(slots))
+        """Copy what is public now in some games, and what is hidden if the caller observes that."""
+        hidden = self.hidden.take(slots) if self._revealed else None
+        return Views(self.game_config.public, self.public.take(slots), hidden=hidden)
+
+    def _set_observation(self, name: str) -> None:
+        self.observation, self.shape = name, self.game_config.observation_shape(name)
+        self._revealed = not self.game_config.spec.observation(name).fair
+
+    def _add_hidden(self, observations: Array, hidden: Array) -> None:
+        chosen = self.game_config.spec.observation(self.observation)
+        chosen.add_hidden(observations, hidden, self.game_config.rules)
 
     def reset(self, seeds: Array | None = None, slots: Array | None = None) -> None:
         """Start games from these seeds, or from those that follow the last ones."""
@@ -93,7 +105,7 @@ class Batch(EngineBatch):
             self.agent_states[slots, seats],
             slots,
             self.objects,
-            None if agent.fair else self.hidden.take(slots),
+            hidden=None if agent.fair else self.hidden.take(slots),
         )
         actions = agent.decide(inputs)
         self.agent_states[slots, seats] = inputs.agent_states

@@ -33,8 +33,14 @@ class View:
         self._identity = _Identity()
         self._lock = CopyableLock()
 
+    @property
+    def _hidden(self) -> Array | None:
+        return None
+
     def _copy_hidden(self) -> Array:
-        raise InputError("an unfair agent needs the game itself, not a view of it.")
+        if self._hidden is None:
+            raise InputError("an unfair agent needs the game itself, not a view of it.")
+        return self._hidden.copy()
 
     @property
     def name(self) -> str:
@@ -94,7 +100,8 @@ class View:
     def observe(self, seat: int | None = None, observation: str = DEFAULT_OBSERVATION) -> Array:
         """Give an observation for a seat, by default the one that decides."""
         seats = np.array([self.player if seat is None else self._game_config.seat(seat)])
-        row: Array = Views(self._game_config, self._public).observe(observation, seats)[0]
+        views = Views(self._game_config, self._public, hidden=self._hidden)
+        row: Array = views.observe(observation, seats)[0]
         return row
 
     def render(self, mode: str = "ansi") -> Any:
@@ -163,8 +170,9 @@ class Game(View):
     def _seed(self) -> int:
         return int(self._batch.episodes["seed"][0])
 
-    def _copy_hidden(self) -> Array:
-        return self._batch.hidden.copy()
+    @property
+    def _hidden(self) -> Array:
+        return self._batch.hidden
 
     def _fix_next_roll(self) -> None:
         fixed, used = self._history.fixed_rolls, len(self._history.rolls)

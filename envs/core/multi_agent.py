@@ -33,8 +33,7 @@ class MultiAgentBatch(Batch):
         same_step: bool = False,
     ) -> None:
         super().__init__(game_config, size)
-        self.observation = observation
-        self.shape = game_config.observation_shape(observation)
+        self._set_observation(observation)
         self.reward = reward_name(reward)
         self._custom_reward = custom_reward(reward)
         self.same_step = same_step
@@ -46,7 +45,10 @@ class MultiAgentBatch(Batch):
 
     def observe(self, seats: Array | int) -> Array:
         """Give each game's observation for one seat of it."""
-        return self.observe_seats(seats, prod(self.shape)).reshape(self.size, *self.shape)
+        observations = self.observe_seats(seats, prod(self.shape))
+        if self._revealed:
+            self._add_hidden(observations, self.hidden)
+        return observations.reshape(self.size, *self.shape)
 
     @property
     def ended(self) -> Array:

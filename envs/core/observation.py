@@ -47,7 +47,7 @@ class CellLayout:
 
 @dataclass(frozen=True)
 class Observation:
-    """One way to show a seat what is public."""
+    """One way to show a seat the game."""
 
     summary: str
     row: type[Row]
@@ -60,6 +60,20 @@ class Observation:
     """`unused(rules)` counts the values at the end that these rules have no use for."""
     layout: Callable[[Mapping[str, Array]], CellLayout] | None = None
     """`layout(indexes)` lays it out over cells, for convolutional networks."""
+    reveal: Callable[[Array, Any], Mapping[str, Array]] | None = None
+    """`reveal(hidden, rules)` gives, for an array of hidden rows, the fields that `write` left at
+    zero. They stay the same all game. It is NumPy code: `write` is never handed a hidden row."""
+
+    @property
+    def fair(self) -> bool:
+        """Whether it shows only what is public."""
+        return self.reveal is None
+
+    def add_hidden(self, observations: Array, hidden: Array, rules: Array) -> None:
+        """Complete flat observations from their games' hidden rows. Fair ones are left alone."""
+        if self.reveal:
+            for name, field in self.reveal(hidden, Row.at(rules)).items():
+                observations[:, self.spans[name]] = field.reshape(-1, prod(field.shape[1:]))
 
     @cached_property
     def fields(self) -> dict[str, ObservationField]:

@@ -48,8 +48,7 @@ class SingleAgentBatch(Batch):
     ) -> None:
         super().__init__(game_config, size, agents)
         self.seat = RANDOM_SEAT if seat is None else game_config.seat(seat)
-        self.observation = observation
-        self.shape = game_config.observation_shape(observation)
+        self._set_observation(observation)
         self.width = prod(self.shape)
         self.reward = reward_name(reward)
         self._custom_reward = custom_reward(reward)
@@ -80,23 +79,29 @@ class SingleAgentBatch(Batch):
     def observe(self, observations: Array, masks: Array) -> None:
         """Write each learner's observation and mask."""
         self.step_learners(_OBSERVE, self.slots, observations, self.final_observations, masks)
+        if self._revealed:
+            self._add_hidden(observations, self.hidden)
 
     def step(self, actions: Array, observations: Array, masks: Array) -> None:
         """Play int64 actions, let the opponents move, and write the next observations and masks."""
         final = self.final_observations
+        # A game that ends in this step may be reset in it too.
+        hidden = self.hidden.copy() if self._revealed and self.same_step else None
         if self._custom_reward:
             self._step_with_reward(self._custom_reward, actions, observations, masks)
-        elif self.has_python_agents:
+        elif self.has_python_agents or self._revealed:
             for phases in (_ACT, self._after_acting):
                 self.step_learners(phases, actions, observations, final, masks)
                 self.let_agents_move()
             self.observe(observations, masks)
         else:
             self.step_learners(self._whole_step, actions, observations, final, masks)
+        if hidden is not None:
+            self._add_hidden(final, hidden)
 
     def stepper(self, actions: Array, observations: Array, masks: Array) -> Callable[[], None]:
         """Bind `step` to arrays that are reused. It holds addresses, so a copy needs its own."""
-        if self._custom_reward or self.has_python_agents:
+        if self._custom_reward or self.has_python_agents or self._revealed:
             return partial(self.step, actions, observations, masks)
         return self.bind_step(
             self._whole_step, actions, observations, self.final_observations, masks

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError, quoted
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION
 from mazemage.envs.engine.compiled_game import draw_uniform
@@ -22,6 +23,8 @@ class Views:
 
     game_config: GameConfig
     public: Array
+    hidden: Array | None = field(default=None, kw_only=True)
+    """The hidden rows. Only an unfair agent or observation is given them."""
 
     def __len__(self) -> int:
         return len(self.public)
@@ -49,6 +52,11 @@ class Views:
         observer = self.game_config.spec.observer(observation)
         seats = self.to_move if seats is None else np.array(seats, np.int64)
         flat = self.game_config.compiled.observe(observer, self.public, seats, prod(shape))
+        if not (chosen := self.game_config.spec.observation(observation)).fair:
+            if self.hidden is None:
+                cause = f"{quoted(observation)} shows hidden state, which a view does not hold."
+                raise InputError(f"{cause} Ask the game itself, or an env with this observation.")
+            chosen.add_hidden(flat, self.hidden, self.game_config.rules)
         return flat.reshape(len(self), *shape)
 
     def totals(self, *, shaped: bool = False) -> Array:
@@ -66,8 +74,6 @@ class AgentInput(Views):
     """Which game of its batch each row is."""
     objects: dict[Any, Any] = field(default_factory=dict)
     """Where an agent may keep Python objects, under the key `(slot, seat)`."""
-    hidden: Array | None = None
-    """The hidden rows. Only an agent that declares itself unfair is given them."""
 
     def states_as(self, dtype: np.dtype[Any]) -> Array:
         """View the agent's states as rows of `dtype`. What is written there is kept."""

@@ -26,7 +26,7 @@ class Action(IntEnum):
 
 
 DIRECTIONS = 4
-HOMES = {2: (0, 35), 3: (0, 5, 35), 4: (0, 5, 35, 30)}
+HOMES = {1: (0,), 2: (0, 35), 3: (0, 5, 35), 4: (0, 5, 35, 30)}
 
 # The edges beneath cells come first, so that such an edge has the number of its upper cell.
 HORIZONTAL_EDGES = CELLS - SIDE

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
+from mazemage.common.drawing.words import counted
 from mazemage.common.errors import FaultError, plain_name, printable, quoted, suggestion
 from mazemage.common.io.schema import FORMAT, Format, Schema, Title, read_if_path
 from mazemage.envs.core.options import MaxTurns, Options, Setup
@@ -76,8 +77,8 @@ class Maze(Schema):
 class LabyrinthOptions(Options):
     """The options of The Magic Labyrinth."""
 
-    players: int = Field(2, ge=2, le=MAX_PLAYERS)
-    """How many wizards play."""
+    players: int = Field(2, ge=1, le=MAX_PLAYERS)
+    """How many wizards play. One is solitaire: take the tokens in the fewest turns."""
     walls: int = Field(WALL_COUNTS["easy"], ge=0, le=MAX_WALLS)
     """How many hidden walls there are; or `easy` (19) or `hard` (24)."""
     tokens_to_win: int = Field(5, ge=1)
@@ -110,8 +111,8 @@ class LabyrinthOptions(Options):
     def _fit_together(self) -> Self:
         most = (TOKENS - 1) // self.players + 1
         if self.tokens_to_win > most:
-            cause = f"the {TOKENS} tokens could run out. With {self.players} players, use up to"
-            raise FaultError(f"{cause} {most}.", "tokens_to_win")
+            fix = f"With {counted(self.players, 'player')}, use up to {most}."
+            raise FaultError(f"the {TOKENS} tokens could run out. {fix}", "tokens_to_win")
         if self.maze:
             object.__setattr__(self, "walls", len(self.maze.walls))
         return self

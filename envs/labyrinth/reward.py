@@ -2,10 +2,18 @@
 
 from mazemage.envs.labyrinth.state import Public, Rules
 
+TURNS_A_TOKEN = 10
+"""In solitaire, so many turns cost as much shaped reward as a token gives."""
+
 
 def score(game: Public, rules: Rules, seat: int) -> float:
-    """Give this seat's tokens less the opponents' mean, as a share of the tokens needed to win."""
+    """Give this seat's tokens less the opponents' mean, as a share of the tokens needed to win.
+
+    In solitaire the turns taken count against the tokens instead.
+    """
     players = rules.players
+    if players == 1:
+        return (game.tokens[seat] - game.turn / TURNS_A_TOKEN) / rules.tokens_to_win
     total = 0
     for other in range(players):
         total += game.tokens[other]

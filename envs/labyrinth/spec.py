@@ -10,7 +10,7 @@ from mazemage.envs.labyrinth import generator, reward
 from mazemage.envs.labyrinth.grid import ALL_TOKENS, DIE, HOMES, Action
 from mazemage.envs.labyrinth.observations.features import FEATURES
 from mazemage.envs.labyrinth.observations.forecast import FORECAST
-from mazemage.envs.labyrinth.observations.raw import LOCAL, MAP, MAP_CENTRED
+from mazemage.envs.labyrinth.observations.raw import LOCAL, MAP, MAP_CENTRED, REVEALED
 from mazemage.envs.labyrinth.options import LabyrinthOptions, LabyrinthSetup, edge_bits, edge_list
 from mazemage.envs.labyrinth.rules import play
 from mazemage.envs.labyrinth.state import CounterId, Event, Fixed, Hidden, Public, Rules
@@ -92,6 +92,7 @@ SPEC = GameSpec(
         "map_centred": MAP_CENTRED,
         "local": LOCAL,
         "forecast": FORECAST,
+        "revealed": REVEALED,
     },
     render_package="mazemage.envs.labyrinth.render",
     public=Public,

@@ -22,7 +22,7 @@ from mazemage.envs.magia.constants import (
     Heading,
 )
 from mazemage.envs.magia.observations.features import FEATURES
-from mazemage.envs.magia.observations.raw import LOCAL, MAP
+from mazemage.envs.magia.observations.raw import LOCAL, MAP, REVEALED
 from mazemage.envs.magia.options import MagiaOptions, MagiaSetup
 from mazemage.envs.magia.rules import play
 from mazemage.envs.magia.state import CounterId, Event, Fixed, Hidden, Public, Rules
@@ -156,7 +156,7 @@ SPEC = GameSpec(
     default_opponent="strategist",
     options=MagiaOptions,
     setup=MagiaSetup,
-    observations={"features": FEATURES, "map": MAP, "local": LOCAL},
+    observations={"features": FEATURES, "map": MAP, "local": LOCAL, "revealed": REVEALED},
     render_package="mazemage.envs.magia.render",
     public=Public,
     hidden=Hidden,

@@ -133,6 +133,8 @@ def outlook(session: GameSession, moves: int) -> dict[str, Any]:
     view, presenter = _view_to_advise_on(session, moves), session.presenter
     unknown = {"moves": moves, "win_chance": None, "turns_left": None}
     with refusing(Code.CANNOT_ANALYSE):
+        if presenter.turns_left and session.game_config.players == 1:
+            return unknown | {"turns_left": presenter.turns_left(view)}
         if presenter.win_chance:
             return unknown | {"win_chance": presenter.win_chance(view)}
         if presenter.turns_after:

@@ -40,6 +40,7 @@ def test_a_saved_model_is_given_the_observation_that_it_was_trained_on(game, obs
         )
         played.play(agent.choose(played))
     assert bot_facts(agent) == {"observation": observation, "imitated": []}
+    assert agent.fair == (observation != "revealed")
 
 
 def test_a_model_trained_under_vec_normalize_gets_normalised_input():

@@ -10,8 +10,9 @@ from mazemage.envs.core.spec import game_spec
 
 IDS = {"labyrinth": "mazemage/MagicLabyrinth-v0", "magia": "mazemage/Magia-v0"}
 GAMES = list(IDS)
-PLAYERS = {"labyrinth": range(2, 5), "magia": range(1, 7)}
+PLAYERS = {"labyrinth": range(1, 5), "magia": range(1, 7)}
 OBSERVATIONS = [(game, name) for game in GAMES for name in game_spec(game).observations]
+FAIR_OBSERVATIONS = [case for case in OBSERVATIONS if case[1] != "revealed"]
 SHORT = {
     "labyrinth": {"tokens_to_win": 2, "walls": 8},
     "magia": {"preset": "short", "protections": 1, "powers": 0},

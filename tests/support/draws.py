@@ -8,7 +8,7 @@ from mazemage.envs.magia.options import MagiaOptions
 
 
 def labyrinth_options(chance):
-    players = chance.randint(2, 4)
+    players = chance.randint(1, 4)
     options = {
         "players": players,
         "walls": chance.choice([chance.randint(0, 25), "easy", "hard", 25]),

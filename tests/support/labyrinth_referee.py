@@ -1,6 +1,6 @@
 """The Labyrinth's rules a second time, slow and plain, sharing no code with the engine."""
 
-HOMES = {2: [0, 35], 3: [0, 5, 35], 4: [0, 5, 35, 30]}
+HOMES = {1: [0], 2: [0, 35], 3: [0, 5, 35], 4: [0, 5, 35, 30]}
 MOVES = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}
 
 

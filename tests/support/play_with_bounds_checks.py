@@ -15,6 +15,7 @@ from mazemage import load_agent
 from mazemage.envs.core.batch import Batch
 from mazemage.envs.core.game import Game
 from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.views import Views
 from mazemage.envs.magia.constants import MAX_CELLS
 
 CAUGHT = 3
@@ -28,8 +29,9 @@ def stop_at_once(unraisable):
 
 
 def look(batch):
+    views = Views(batch.game_config, batch.public, hidden=batch.hidden)
     for observation in batch.game_config.spec.observations:
-        assert np.abs(batch.views.observe(observation)).max() <= 1
+        assert np.abs(views.observe(observation)).max() <= 1
     assert np.isfinite(batch.views.totals(shaped=True)).all()
 
 

@@ -119,6 +119,9 @@ def _choose_path(
     search, reply, weights = searches[0], searches[1], settings.weights
     _estimate_wall_probabilities(search, game, rules, state, settings)
     count = shortlist(search, game, rules, weights, settings.width)
+    if rules.players == 1:
+        state.length = write_path(search.steps, search.shortlist[0], state.cells, state.actions)
+        return
     delays = _time_paths(search, rules, count)
     path_values, logit_slope = (
         search.path_values,
@@ -189,6 +192,8 @@ class Searcher(CompiledAgent):
         )
         actions = self.decide(trial)
         opponents = inputs.game_config.players - 1
+        if not opponents:
+            return np.eye(len(Action))[actions], np.ones(len(actions))
         # Rounding can leave the product of chances just below 0, which has no root.
         duel = trial.states_as(_State.dtype)["value"].clip(0, 1) ** (1 / opponents)
         wins = duel / (duel + opponents * (1 - duel))

@@ -1,4 +1,4 @@
-"""Observations of the public facts alone: `map`, `map_centred` and `local`."""
+"""Observations with nothing derived: `map`, `map_centred`, `local` and `revealed`."""
 
 from collections.abc import Mapping
 
@@ -25,13 +25,14 @@ from mazemage.envs.labyrinth.grid import (
 )
 from mazemage.envs.labyrinth.state import Public, Rules
 
-_MOST_TOKENS_TO_WIN = 12
+_MOST_TOKENS_SHOWN = 12
 _CENTRED_SIDE = 2 * SIDE - 1
 NUMBERS = 16
 NUMBERS_MEANING = (
     "steps left (4, one-hot); the roll / 4; whether this seat is to move; each seat's tokens as a "
-    "share of those needed (4, this seat first); tokens needed / 12; walls / 25; opponents / 3; "
-    "`stop_early`; the share of `max_turns` used; whether `stop` would move the pawn back"
+    "share of those needed (4, this seat first); tokens needed / 12, up to 1; walls / 25; "
+    "opponents / 3; `stop_early`; the share of `max_turns` used; whether `stop` would move the "
+    "pawn back"
 )
 
 
@@ -47,7 +48,7 @@ def write_numbers(game: Public, rules: Rules, seat: int, out: Array) -> None:
     for offset in range(rules.players):
         share = game.tokens[seat_after(rules, seat, offset)] * per_token
         out[LONGEST_ROLL + 2 + offset] = min(share, 1)
-    out[after_tokens] = rules.tokens_to_win * (1 / _MOST_TOKENS_TO_WIN)
+    out[after_tokens] = min(rules.tokens_to_win, _MOST_TOKENS_SHOWN) * (1 / _MOST_TOKENS_SHOWN)
     out[after_tokens + 1] = rules.wall_count * (1 / MAX_WALLS)
     out[after_tokens + 2] = (rules.players - 1) * (1 / (MAX_PLAYERS - 1))
     out[after_tokens + 3] = rules.stop_early
@@ -104,6 +105,22 @@ def _write_map_centred(game: Public, rules: Rules, seat: int, out: Planes) -> No
     _write_planes(game, rules, seat, out, SIDE - 1 - ROW_OF[here], SIDE - 1 - COLUMN_OF[here])
 
 
+class Revealed(Planes):
+    """The fields of `revealed`."""
+
+    all_walls: Array = values(
+        DIRECTIONS, "any wall, found or not, or the rim: up, right, down, left"
+    )
+
+
+_EDGE_PLANES = np.asarray(EDGE_TOWARD, np.int64).T.reshape(DIRECTIONS, SIDE, SIDE)
+
+
+def _reveal(hidden: Array, rules: Rules) -> dict[str, Array]:
+    walls = hidden["walls"][:, None, None, None] >> _EDGE_PLANES.clip(min=0) & 1
+    return {"all_walls": walls | (_EDGE_PLANES == OFF_BOARD)}
+
+
 class Local(Row):
     """The fields of `local`."""
 
@@ -143,7 +160,7 @@ def _planes_layout(at: Mapping[str, Array]) -> CellLayout:
     pawns, homes = at["pawns"], at["homes"]
     marks = [pawns[0], pawns[1], homes[0]]
     others = [homes[1], at["target"], at["in_bag"], *pawns[2:], at["board"]]
-    sides = np.stack([at["walls"], at["open"]])
+    sides = np.stack([at[name] for name in ("walls", "open", "all_walls") if name in at])
     return CellLayout(
         np.stack(marks + others), len(marks), sides, at["numbers"][:, 0, 0], DIRECTIONS
     )
@@ -176,4 +193,12 @@ LOCAL = Observation(
     Local,
     _write_local,
     layout=_local_layout,
+)
+REVEALED = Observation(
+    "Unfair: the planes of `map`, then the hidden walls.",
+    Revealed,
+    _write_map,
+    planes=(SIDE, SIDE),
+    layout=_planes_layout,
+    reveal=_reveal,
 )

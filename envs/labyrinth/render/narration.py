@@ -25,10 +25,11 @@ def cell_name(cell: int) -> str:
 
 def goal(options: LabyrinthOptions) -> str:
     """Say how the game is won."""
-    return (
-        f"Be the first to take {counted(options.tokens_to_win, 'token')}, each by stepping onto "
-        "the target. A step into a hidden wall sends you home."
-    )
+    tokens = counted(options.tokens_to_win, "token")
+    aim = f"Be the first to take {tokens}"
+    if options.players == 1:
+        aim = f"Take {tokens} in as few turns as you can"
+    return f"{aim}, each by stepping onto the target. A step into a hidden wall sends you home."
 
 
 def _direction(here: int, there: int) -> str:

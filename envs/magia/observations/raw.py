@@ -1,4 +1,4 @@
-"""Observations of the public facts alone: `map` and `local`."""
+"""Observations with nothing derived: `map`, `local` and `revealed`."""
 
 from collections.abc import Mapping
 
@@ -104,6 +104,16 @@ class Facts(Situation):
     )
 
 
+class _AllSides(Row):
+    all_sides: Array = values(
+        (MAX_SIDE, MAX_SIDE, 2), "as `sides`, but of every labyrinth cell, seen or not", low=-1
+    )
+
+
+class Revealed(Facts, _AllSides):
+    """The fields of `revealed`. Those of `map` come last, since their length varies."""
+
+
 @compiled
 def _write_pawn(game: Public, rules: Rules, seat: int, offset: int, out: Facts) -> None:
     out.heroes[offset, rules.heroes[seat]] = 1
@@ -154,18 +164,33 @@ def _write_local(game: Public, rules: Rules, seat: int, out: Facts) -> None:
     _write_facts(game, rules, seat, out, shown)
 
 
+def _reveal(hidden: Array, rules: Rules) -> dict[str, Array]:
+    columns, rows = rules.board.columns, rules.board.rows
+    cells = np.arange(columns)[:, None] * MAX_SIDE + np.arange(rows)
+    sides = np.zeros((len(hidden), MAX_SIDE, MAX_SIDE, 2), np.float32)
+    sides[:, :columns, :rows, 0] = 2 * (hidden["open_right"][:, None, None] >> cells & 1) - 1
+    sides[:, :columns, :rows, 1] = 1 - 2 * (hidden["wall_below"][:, None, None] >> cells & 1)
+    sides[:, :columns, rows - 1, 1] = -1
+    return {"all_sides": sides}
+
+
 def _unused(rules: Rules) -> int:
     return 2 * (MAX_CELLS - rules.board.cells)
 
 
-def _layout(at: Mapping[str, Array]) -> CellLayout:
-    """Lay out the opening labyrinth. The tracks are no grid, so their cells count as numbers."""
-    right, floor = at["sides"].T
+def _four_sides(sides: Array) -> Array:
+    right, floor = sides.T
     above = np.pad(floor[:-1], ((1, 0), (0, 0)), constant_values=NO_VALUE)
     left = np.pad(right[:, :-1], ((0, 0), (1, 0)), constant_values=NO_VALUE)
+    return np.stack([above, right, floor, left])
+
+
+def _layout(at: Mapping[str, Array]) -> CellLayout:
+    """Lay out the opening labyrinth. The tracks are no grid, so their cells count as numbers."""
     planes = at["cells"][:START].reshape(MAX_SIDE, MAX_SIDE, -1).T
-    numbers = np.concatenate([np.arange(at["sides"].min()), at["cells"][START:].ravel()])
-    sides = np.stack([above, right, floor, left])[None]
+    before_sides = np.arange(at["decision"].min(), at["sides"].min())
+    numbers = np.concatenate([before_sides, at["cells"][START:].ravel()])
+    sides = np.stack([_four_sides(at[name]) for name in ("sides", "all_sides") if name in at])
     return CellLayout(planes, 1, sides, numbers, moves=Action.STRAIGHT.value)
 
 
@@ -183,4 +208,12 @@ LOCAL = Observation(
     _write_local,
     unused=_unused,
     layout=_layout,
+)
+REVEALED = Observation(
+    "Unfair: the hidden walls, then the fields of `map`.",
+    Revealed,
+    _write_map,
+    unused=_unused,
+    layout=_layout,
+    reveal=_reveal,
 )

@@ -37,6 +37,8 @@ class Presenter:
     be lost for good. With a `win_chance`, only their differences are used."""
     win_chance: Callable[[View], float] | None = None
     """The chance that the player to move wins."""
+    turns_left: Callable[[View], float] | None = None
+    """The expected turns to the end of a solitaire, where they take the place of `win_chance`."""
     reviews_whole_turns: bool = False
     """Whether a review adds up the decisions of a turn."""
     bumps_known_wall: Callable[[View, list[Event]], bool] | None = None

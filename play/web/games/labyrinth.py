@@ -7,12 +7,15 @@ from typing import Any
 from mazemage.agents.labyrinth.beliefs import wall_probabilities
 from mazemage.agents.loading import load_agent
 from mazemage.envs.core.agent import Agent
-from mazemage.envs.core.game import View
+from mazemage.envs.core.batch import Batch
+from mazemage.envs.core.game import View, views_of
 from mazemage.envs.labyrinth.grid import EDGE_CELLS, NEIGHBOUR, SIDE, Action
 from mazemage.envs.labyrinth.observations.forecast import extra_turns
 from mazemage.envs.labyrinth.options import WALL_COUNTS, LabyrinthOptions
 from mazemage.envs.labyrinth.render.symbols import SYMBOLS
 from mazemage.play.web.games import Event, MemoryMode, Presenter, Way
+
+_IMAGINED_GAMES = 128
 
 
 def _scene(options: LabyrinthOptions) -> dict[str, Any]:
@@ -58,6 +61,19 @@ def _win_chance(view: View) -> float:
     return (float(found[1][0]) * (players - 1) + 1) / players
 
 
+def _turns_left(view: View) -> float:
+    """Let `planner` finish a solitaire in imagined mazes, and average its turns."""
+    now, planner = views_of(view), load_agent("planner", "labyrinth")
+    games = Batch(now.game_config, _IMAGINED_GAMES, [planner])
+    games.reset(games.slots)
+    games.public[:] = now.public
+    for seed in range(_IMAGINED_GAMES):
+        games.hidden[seed] = now.game_config.compiled.sample_hidden(now.public, seed)[0]
+    games.episodes["seat_agents"][:, 0] = 0
+    games.play(games.choices_of(planner, games.slots))
+    return float((games.public["turn"] - now.public["turn"]).mean())
+
+
 def _bumps_known_wall(view: View, events: list[Event]) -> bool:
     bumped = [sorted((each["cell"], each["toward"])) for each in events if each["kind"] == "bump"]
     return any(edge in view.state()["known_walls"] for edge in bumped)
@@ -82,6 +98,7 @@ PRESENTER = Presenter(
     beliefs=_beliefs,
     turns_after=_turns_after,
     win_chance=_win_chance,
+    turns_left=_turns_left,
     reviews_whole_turns=True,
     bumps_known_wall=_bumps_known_wall,
     memory_mode=MemoryMode(_without_known_edges, _without_places),

@@ -10,7 +10,11 @@ from stable_baselines3.common.env_checker import check_env as sb3_check_env
 
 import mazemage
 
-CASES = [(game, name, players) for game, name in OBSERVATIONS for players in PLAYERS[game]]
+CASES = [
+    (game, name, players)
+    for game, name in OBSERVATIONS
+    for players in (PLAYERS[game] if name != "revealed" else [2])
+]
 every_case = pytest.mark.parametrize(("game", "observation", "players"), CASES)
 pytestmark = pytest.mark.filterwarnings("error")
 

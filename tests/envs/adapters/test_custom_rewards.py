@@ -143,7 +143,8 @@ def test_the_function_is_handed_nothing_hidden(handed):
     (step,) = handed
     held = [getattr(step, each.name) for each in fields(step)]
     views = [each for each in held if not isinstance(each, np.ndarray | dict | str)]
-    assert [vars(each).keys() for each in views] == [{"game_config", "public"}] * 2
+    assert [vars(each).keys() for each in views] == [{"game_config", "public", "hidden"}] * 2
+    assert [each.hidden for each in views] == [None, None]
     assert all(each.game_config.options.maze is None for each in views)
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from adapters import GAMES, OBSERVATIONS, any_legal, mask_of, same, single, started
+from adapters import FAIR_OBSERVATIONS, GAMES, any_legal, mask_of, same, single, started
 
 import mazemage
 from mazemage.agents.registry import baselines
@@ -18,7 +18,7 @@ def mid_game(game, seed):
 
 
 @pytest.mark.parametrize("adapter", ["single", "vector", "self_play"])
-@pytest.mark.parametrize(("game", "observation"), OBSERVATIONS)
+@pytest.mark.parametrize(("game", "observation"), FAIR_OBSERVATIONS)
 def test_other_walls_bag_and_dice_give_the_same_observation_mask_and_info(
     game, observation, adapter
 ):

@@ -73,13 +73,13 @@ def playing(make):
     return results
 
 
-@probes.compares("agent_iter(max_iter) possible_agents max_num_agents unwrapped state close")
+@probes.compares("agent_iter(max_iter) possible_agents max_num_agents unwrapped close")
 def the_rest(make):
     env = make()
     env.metadata = {"name": "any"}
     env.reset(seed=0)
     agents = list(env.agent_iter(2)), env.possible_agents, env.max_num_agents
-    return agents, env.unwrapped is env, raised(env.state), env.close(), str(env)
+    return agents, env.unwrapped is env, env.close(), str(env)
 
 
 @probes.compares("")
@@ -127,6 +127,14 @@ def test_it_renders_in_the_mode_that_it_has_now():
     env.render_mode = "ansi"
     assert env.render() == mazemage.new_game("labyrinth", 0, **OPTIONS).render()
     assert (env.metadata["name"], env.metadata["is_parallelizable"]) == ("labyrinth_v0", False)
+
+
+@probes.covers("state")
+def test_it_has_a_state_once_it_is_reset():
+    env = ours()
+    assert raised(env.state)
+    env.reset(seed=0)
+    assert env.state() in env.state_space
 
 
 def test_every_member_is_covered():

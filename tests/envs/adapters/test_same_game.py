@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from adapters import GAMES, OBSERVATIONS, SHORT, any_legal, mask_of, same, single, vector
+from adapters import FAIR_OBSERVATIONS, GAMES, SHORT, any_legal, mask_of, same, single, vector
 
 import mazemage
 
@@ -25,7 +25,7 @@ def outcomes_of(played):
     return [1 if [seat] == played.winners else -1 / opponents for seat in range(opponents + 1)]
 
 
-@pytest.mark.parametrize(("game", "observation"), OBSERVATIONS)
+@pytest.mark.parametrize(("game", "observation"), FAIR_OBSERVATIONS)
 def test_the_aec_and_self_play_envs_follow_the_game(game, observation):
     options = SHORT[game] | {"players": 3}
     played, moves = played_at_random(game, SEED, **options)

@@ -123,7 +123,8 @@ def twin_of(game, seed):
 
 
 def all_that_shows(game):
-    seats, observations = range(game.options["players"]), game_spec(game.name).observations
+    seats = range(game.options["players"])
+    observations = [name for name in game_spec(game.name).observations if name != "revealed"]
     seen = [game.observe(seat, each).tobytes() for seat in seats for each in observations]
     return game.state(), game.events(), game.legal_actions(), game.render(), seen
 

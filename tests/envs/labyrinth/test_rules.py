@@ -200,7 +200,7 @@ def test_tokens_to_win_is_limited_so_that_somebody_must_win(players, most):
 @pytest.mark.parametrize(
     ("keywords", "cause"),
     [
-        ({"players": 1}, "greater than or equal to 2"),
+        ({"players": 0}, "greater than or equal to 1"),
         ({"players": 5}, "less than or equal to 4"),
         ({"walls": 26}, "less than or equal to 25"),
         ({"walls": "eesy"}, 'Did you mean "easy"'),

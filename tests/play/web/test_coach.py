@@ -130,6 +130,13 @@ def test_a_hopeless_position_of_four_players_has_a_chance_of_zero(client):
     assert outlook["win_chance"] == pytest.approx(0, abs=1e-3)
 
 
+def test_the_outlook_of_a_labyrinth_solitaire_is_the_turns_left(client):
+    setup = {"walls": [], "bag": [7]}
+    game = mazemage.new_game("labyrinth", players=1, tokens_to_win=1, setup=setup, rolls=[2])
+    outlook = client.json("GET", f"games/{client.stage(game)}/positions/0/outlook")
+    assert (outlook["win_chance"], outlook["turns_left"]) == (None, 1)
+
+
 def test_a_bots_decision_is_the_move_that_it_played_and_unknown_before(client):
     id = client.stage(maze(), "random", None)
     assert client.json("GET", f"games/{id}/positions/0/decision")["best"] is None

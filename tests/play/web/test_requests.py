@@ -79,7 +79,7 @@ def test_malformed_requests_get_a_reason_and_change_nothing(client, data_folder)
 def test_impossible_games_are_refused_with_the_cause(client, data_folder):
     for request, words in [
         ({"game": "chess"}, "unknown game"),
-        ({"seats": [PERSON]}, "players"),
+        ({"seats": [PERSON] * 5}, "players"),
         ({"options": {"players": 3}}, "3 seats"),
         ({"options": {"wals": 3}}, 'Did you mean "walls"'),
         ({"seats": [{"name": "x" * 41}, PERSON]}, "40"),

@@ -107,7 +107,10 @@ function rules() {
   const items = (...pairs) =>
     pairs.map(([layers, key]) => [picture(layers), t(`labyrinth.rule.${key}`)]);
   return [
-    [t("labyrinth.rule.aim"), items([COIN, "win"], [SYMBOLS.crown, "target"])],
+    [
+      t("labyrinth.rule.aim"),
+      items([COIN, "win"], [SYMBOLS.crown, "target"], [wizard(0), "alone"]),
+    ],
     [
       t("labyrinth.rule.turn"),
       items([dieFace(3), "roll"], [WALL, "bump"], [wizard(1), "others"], [SYMBOLS.key, "token"]),

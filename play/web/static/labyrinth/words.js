@@ -106,6 +106,11 @@ export default {
     "Один символ сяє: це ціль, і до неї поспішають усі маги.",
     "Один символ сияет: это цель, и к ней спешат все маги.",
   ],
+  "labyrinth.rule.alone": [
+    "You can also play alone: collect the tokens in as few turns as you can.",
+    "Можна грати й наодинці: зберіть жетони за якнайменше ходів.",
+    "Можно играть и в одиночку: соберите жетоны за как можно меньшее число ходов.",
+  ],
   "labyrinth.rule.turn": ["A turn", "Хід", "Ход"],
   "labyrinth.rule.roll": [
     "Roll the die (1, 2, 2, 3, 3 or 4) and take that many steps: up, down, left or right. You may turn, and step back.",

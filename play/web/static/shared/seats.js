@@ -9,8 +9,9 @@ const MAX_NAME = 40;
 /** A level, or a built-in agent's name in the player's language. A user's own keeps its name. */
 export function botName(game, name) {
   const offer = game.bots.find((bot) => bot.name === name);
-  if (offer?.level) return tOr(`level.${offer.level.toLowerCase()}`, offer.level);
-  const shown = tOr(`agent.${name}`, name);
+  const shown = offer?.level
+    ? tOr(`level.${offer.level.toLowerCase()}`, offer.level)
+    : tOr(`agent.${name}`, name);
   return offer?.fair === false ? t("unfair", { name: shown }) : shown;
 }
 
