@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from mazemage.common import interrupts as _interrupts  # noqa: F401 - must load before Gymnasium
 from mazemage.common.errors import InputError
 from mazemage.common.processes import import_in_spawned_workers
-from mazemage.envs import ids as _ids  # noqa: F401 - registers the Gymnasium ids
+from mazemage.envs import ids as _ids  # noqa: F401 - registers the games' ids
+from mazemage.eval import tasks as _tasks  # noqa: F401 - registers the tasks' ids
 
 if TYPE_CHECKING:
     from mazemage.api import (

@@ -1,5 +1,7 @@
 """Each game's Gymnasium id. `import mazemage` loads this module, so it must not load the engine."""
 
+from typing import Any
+
 import gymnasium
 
 BUILT_IN_IDS = {"labyrinth": "mazemage/MagicLabyrinth-v0", "magia": "mazemage/Magia-v0"}
@@ -12,15 +14,20 @@ def game_ids() -> dict[str, str]:
     return dict(_ids)
 
 
+def register_env(env_id: str, arguments: dict[str, Any]) -> None:
+    """Make `gymnasium.make` and `gymnasium.make_vec` know an id, with these default arguments."""
+    gymnasium.register(
+        env_id,
+        entry_point="mazemage.api:make_env",
+        vector_entry_point="mazemage.api:make_vector_env",
+        kwargs=arguments,
+    )
+
+
 def register_id(game: str, env_id: str) -> None:
-    """Make `gymnasium.make` and `gymnasium.make_vec` know a game."""
+    """Give a game its id."""
     if _ids.get(game) != env_id:
-        gymnasium.register(
-            env_id,
-            entry_point="mazemage.api:make_env",
-            vector_entry_point="mazemage.api:make_vector_env",
-            kwargs={"game": game},
-        )
+        register_env(env_id, {"game": game})
         _ids[game] = env_id
 
 

@@ -9,6 +9,7 @@ from mazemage.cli.common import AsJson, only_json_on_stdout, print_json
 from mazemage.common.errors import known_name
 from mazemage.envs.ids import game_ids
 from mazemage.eval.rows import ResultRow
+from mazemage.eval.tasks import TASKS
 
 
 def _games(game: str) -> Iterator[ResultRow]:
@@ -62,6 +63,15 @@ def _options(game: str) -> Iterator[ResultRow]:
         }
 
 
+def _tasks(game: str) -> Iterator[ResultRow]:
+    for task in TASKS.values():
+        if task.game == game:
+            fixed = ("summary", "options", "observation", "opponent", "reference", "steps", "games")
+            yield {"name": task.name, "id": task.env_id} | {
+                key: getattr(task, key) for key in fixed
+            }
+
+
 def _configs(game: str) -> Iterator[ResultRow]:
     from mazemage.common.io.documents import read_document
     from mazemage.configs import shipped_configs
@@ -77,6 +87,7 @@ _TOPICS: dict[str, Callable[[str], Iterator[ResultRow]]] = {
     "agents": _agents,
     "observations": _observations,
     "options": _options,
+    "tasks": _tasks,
     "configs": _configs,
 }
 
@@ -95,7 +106,7 @@ def _cells(row: ResultRow) -> tuple[str, str, str]:
         f"{key.title()}: {', '.join(row[key])}." for key in ("settings", "choices") if row.get(key)
     ]
     if row.get("observation"):
-        extras.append(f"Observes: {observes(row)}.")
+        extras.append(f"Observes: {observes({'imitated': []} | row)}.")
     return row["name"], fact, " ".join([row["summary"], *extras])
 
 
@@ -125,7 +136,7 @@ def command(
     game: Annotated[str | None, typer.Option(help="Only what belongs to this game.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the games, agents, observations, options and shipped configs."""
+    """List the games, agents, observations, options, tasks and shipped configs."""
     topics = list(_TOPICS) if topic is None else [known_name(topic, _TOPICS, "topic")]
     games = list(game_ids()) if game is None else [known_name(game, game_ids(), "game")]
     with only_json_on_stdout(as_json):

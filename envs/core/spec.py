@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError, known_name
 from mazemage.envs.core.observation import Observation
 from mazemage.envs.core.options import Options, Setup
@@ -59,6 +60,9 @@ class GameSpec:
     """`describe_setup(hidden, options)` gives the game's own keys of a record's `setup`."""
     describe_event: Callable[[int, int, int, Any], dict[str, Any]]
     """`describe_event(kind, cell, value, options)` gives a logged event, JSON-ready."""
+    progress: Callable[[Array, Any], Array] | None = None
+    """`progress(games, options)` gives each seat's share of the way to winning, from 0 to 1, for an
+    array of public rows. Only a game that has a task needs it."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return game_spec, (self.name,)

@@ -1,5 +1,7 @@
 """The Labyrinth's shaped reward."""
 
+from mazemage.common.arrays import Array
+from mazemage.envs.labyrinth.options import LabyrinthOptions
 from mazemage.envs.labyrinth.state import Public, Rules
 
 TURNS_A_TOKEN = 10
@@ -20,3 +22,9 @@ def score(game: Public, rules: Rules, seat: int) -> float:
     lead: float = game.tokens[seat] - (total - game.tokens[seat]) / (players - 1)
     share: float = lead / rules.tokens_to_win
     return share
+
+
+def progress(games: Array, options: LabyrinthOptions) -> Array:
+    """Give each seat's tokens, as a share of those needed."""
+    shares: Array = games["tokens"] / options.tokens_to_win
+    return shares

@@ -171,5 +171,6 @@ SPEC = GameSpec(
     describe=_describe,
     describe_setup=_describe_setup,
     describe_event=_describe_event,
+    progress=reward.progress,
 )
 register_game(SPEC)

@@ -7,7 +7,7 @@ from mazemage.configs import shipped_configs
 
 def test_everything_is_listed_as_json(cli):
     listed = cli("list", "--json").json
-    assert list(listed) == ["games", "agents", "observations", "options", "configs"]
+    assert list(listed) == ["games", "agents", "observations", "options", "tasks", "configs"]
     assert [game["name"] for game in listed["games"]] == GAMES
     assert {config["name"] for config in listed["configs"]} == set(shipped_configs())
     assert all(row["summary"] for rows in listed.values() for row in rows)

@@ -1,0 +1,16 @@
+# The task LabyrinthSoloLocal: a convolutional network with a memory.
+game: labyrinth
+options: {players: 1, walls: 24, tokens_to_win: 12, max_turns: 200}
+observation: local
+steps: 4_000_000
+envs: 256
+network: {kind: conv, memory: 4, hidden: [48], optimizer: muon}
+ppo:
+  batch_size: 512
+  learning_rate: 1e-2
+  ent_coef: 0.05
+  gamma: 0.95
+  gae_lambda: 0.8
+  vf_coef: 12.5
+precision: float32
+evaluation: {every: 500_000}

@@ -1,0 +1,11 @@
+# The task MagiaShort: an MLP.
+game: magia
+options: {players: 1, walls: visible, preset: short, max_turns: 300}
+observation: map
+steps: 10_000_000
+envs: 1024
+ppo:
+  batch_size: 2048
+  gamma: 0.98
+  gae_lambda: 0.4
+evaluation: {every: 1_000_000}

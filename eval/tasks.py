@@ -1,0 +1,145 @@
+"""The benchmark's tasks. `import mazemage` loads this module, so it must not load the engine.
+
+A released task never changes: a new version is a new entry.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from mazemage.envs.ids import register_env
+
+# Every seed that is derived from another, as all of training's are, is below 2**53.
+_FIRST_SEED, _SEEDS_A_TASK = 2**62, 2**32
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """A game with everything fixed that a score depends on."""
+
+    name: str
+    summary: str
+    game: str
+    options: Mapping[str, Any]
+    observation: str
+    opponent: str | None
+    reference: str
+    """The agent that scores 1."""
+    steps: int
+    """How many steps a reported run may train for."""
+    games: int
+    """How many games a score is measured on."""
+    seed_range: int
+    """Which range of game seeds those are. No two tasks share one."""
+
+    @property
+    def env_id(self) -> str:
+        """The Gymnasium id."""
+        return f"mazemage/{self.name}-v0"
+
+    @property
+    def first_seed(self) -> int:
+        """The game seed of the first evaluation game. The others follow it."""
+        return _FIRST_SEED + self.seed_range * _SEEDS_A_TASK
+
+
+_SOLO = {"players": 1, "walls": 24, "tokens_to_win": 12, "max_turns": 200}
+_DUEL = {"players": 2, "walls": 19, "tokens_to_win": 5, "max_turns": 200}
+_MAGIA_SOLO = {"players": 1, "walls": "visible"}
+
+TASKS = {
+    task.name: task
+    for task in (
+        Task(
+            "LabyrinthSoloMap",
+            "Exploring and planning: take 12 tokens among 24 walls in the fewest turns.",
+            game="labyrinth",
+            options=_SOLO,
+            observation="map",
+            opponent=None,
+            reference="planner",
+            steps=4_000_000,
+            games=2000,
+            seed_range=0,
+        ),
+        Task(
+            "LabyrinthSoloLocal",
+            "LabyrinthSoloMap from memory: no wall is shown again.",
+            game="labyrinth",
+            options=_SOLO,
+            observation="local",
+            opponent=None,
+            reference="planner",
+            steps=4_000_000,
+            games=2000,
+            seed_range=1,
+        ),
+        Task(
+            "LabyrinthDuelMap",
+            "Racing: take 5 tokens among 19 walls before planner does.",
+            game="labyrinth",
+            options=_DUEL,
+            observation="map",
+            opponent="planner",
+            reference="planner",
+            steps=4_000_000,
+            games=4000,
+            seed_range=2,
+        ),
+        Task(
+            "LabyrinthDuelLocal",
+            "LabyrinthDuelMap from memory: no wall is shown again.",
+            game="labyrinth",
+            options=_DUEL,
+            observation="local",
+            opponent="planner",
+            reference="planner",
+            steps=4_000_000,
+            games=4000,
+            seed_range=3,
+        ),
+        Task(
+            "MagiaShort",
+            "Risk: gather 6 talismans and reach the diamond in the fewest turns.",
+            game="magia",
+            options=_MAGIA_SOLO | {"preset": "short", "max_turns": 300},
+            observation="map",
+            opponent=None,
+            reference="optimal",
+            steps=10_000_000,
+            games=6000,
+            seed_range=4,
+        ),
+        Task(
+            "MagiaLong",
+            "Credit over hundreds of turns: the same with all 12 talismans and the printed rules.",
+            game="magia",
+            options=_MAGIA_SOLO | {"preset": "rules", "max_turns": 2000},
+            observation="map",
+            opponent=None,
+            reference="optimal",
+            steps=20_000_000,
+            games=12_000,
+            seed_range=5,
+        ),
+        Task(
+            "MagiaDuel",
+            "The whole game: hidden walls, and a race against strategist.",
+            game="magia",
+            options={"players": 2, "walls": "hidden", "preset": "short", "max_turns": 600},
+            observation="local",
+            opponent="strategist",
+            reference="optimal",
+            steps=10_000_000,
+            games=12_000,
+            seed_range=6,
+        ),
+    )
+}
+
+for _task in TASKS.values():
+    register_env(
+        _task.env_id,
+        {"game": _task.game, **_task.options, "observation": _task.observation, "reward": "shaped"}
+        | ({"opponent": _task.opponent} if _task.opponent else {}),
+    )
