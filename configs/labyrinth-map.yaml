@@ -13,5 +13,4 @@ ppo:
   gamma: 0.95
   gae_lambda: 0.8
   vf_coef: 12.5
-precision: float32
 evaluation: {against: [explorer, planner, greedy], every: 1_000_000}

@@ -1,7 +1,7 @@
 """A rollout buffer that is allocated once, written in place and never reshuffled in memory."""
 
 import copy
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from math import prod
 from typing import Any, NamedTuple
 
@@ -13,10 +13,18 @@ from torch import Tensor
 from mazemage.common.arrays import Array
 
 
-class Minibatch(NamedTuple):
-    """Steps to learn from. For a recurrent network they are whole sequences, in time order."""
+class Inputs(NamedTuple):
+    """What the network reads of some steps. With a memory they are sequences, in time order."""
 
     observations: Tensor
+    episode_starts: Tensor
+    memory: Tensor
+    """Each sequence's memory before its first step."""
+
+
+class Targets(NamedTuple):
+    """What the loss reads of some steps."""
+
     masks: Tensor
     actions: Tensor
     teacher_actions: Tensor
@@ -24,9 +32,6 @@ class Minibatch(NamedTuple):
     values: Tensor
     advantages: Tensor
     returns: Tensor
-    episode_starts: Tensor
-    memory: Tensor
-    """Each sequence's memory before its first step."""
 
 
 class InPlaceBuffer(MaskableRolloutBuffer):
@@ -73,27 +78,20 @@ class InPlaceBuffer(MaskableRolloutBuffer):
         each = max(size // self.sequence_length, 1) if size else count
         return np.split(rng.permutation(count), range(each, count, each))
 
-    def rows_of(self, sequences: Array) -> Array:
-        """Give the places of these sequences' steps in a flattened column, in time order."""
-        rows: Array = np.arange(self.sequence_length)[:, None] * self.n_envs + sequences
-        return rows.ravel()
+    def inputs(self, sequences: Array) -> Inputs:
+        """Copy these sequences' inputs to the device."""
+        memory = self.first_memory[sequences if self.first_memory.shape[1] else slice(0)]
+        steps = self._take([sequences], self.flat_observations, self.episode_starts)
+        return Inputs(steps[0], steps[1], memory.to(self.device))
 
-    def take(self, sequences: Array) -> Minibatch:
-        """Copy these sequences to the device."""
-        rows = self.rows_of(sequences)
-        columns: list[Array] = [
-            self.flat_observations,
-            self.masks.view(np.bool_),
-            self.actions[..., 0],
-            self.teacher_actions,
-            self.log_probs,
-            self.values,
-            self.advantages,
-            self.returns,
-            self.episode_starts,
-        ]
-        taken = [each.reshape(-1, *each.shape[2:]).take(rows, axis=0) for each in columns]
-        memory = (
-            self.first_memory[sequences] if self.first_memory.shape[1] else self.first_memory[:0]
-        )
-        return Minibatch(*(torch.as_tensor(each, device=self.device) for each in (*taken, memory)))
+    def targets(self, parts: Sequence[Array]) -> Targets:
+        """Copy the targets of one part's sequences after another's, in the order of `inputs`."""
+        choices = self.masks.view(np.bool_), self.actions[..., 0], self.teacher_actions
+        estimates = self.log_probs, self.values, self.advantages, self.returns
+        return Targets(*self._take(parts, *choices, *estimates))
+
+    def _take(self, parts: Sequence[Array], *columns: Array) -> list[Tensor]:
+        times = np.arange(self.sequence_length)[:, None]
+        rows = np.concatenate([(times * self.n_envs + part).ravel() for part in parts])
+        taken = (each.reshape(-1, *each.shape[2:]).take(rows, axis=0) for each in columns)
+        return [torch.as_tensor(each, device=self.device) for each in taken]

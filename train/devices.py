@@ -2,10 +2,13 @@
 
 import torch
 
+from mazemage.agents.neural.networks import Network
 from mazemage.common.errors import InputError
 from mazemage.train.config import Config
 
 _BFLOAT16_INSTRUCTIONS = ("avx512_bf16", "amx_tile")
+_WORTH_CONVERTING = 10_000_000
+"""Multiply-adds in the heads for one step of all envs. For fewer, converting takes the gain."""
 
 
 def device_of(config: Config) -> str:
@@ -28,8 +31,9 @@ def cpu_has_bfloat16() -> bool:
     return any(getattr(torch.cpu, name, bool)() for name in names)
 
 
-def uses_bfloat16(config: Config) -> bool:
+def uses_bfloat16(config: Config, network: Network) -> bool:
     """Decide the precision. Where bfloat16 is only emulated, it is far slower than float32."""
     if config.precision != "auto":
         return config.precision == "bfloat16"
-    return device_of(config) == "cpu" and cpu_has_bfloat16()
+    is_large = config.envs * network.head_weights >= _WORTH_CONVERTING
+    return is_large and device_of(config) == "cpu" and cpu_has_bfloat16()

@@ -17,6 +17,8 @@ from mazemage.envs.engine.episodes import StepResult
 from mazemage.envs.engine.rng import Purpose, derived_seeds
 from mazemage.train.config import Config, Variant
 
+_GAMES_WORTH_A_THREAD = 512
+
 
 def _spans(envs: int, weights: Array) -> list[slice]:
     """Share the envs out by weight, with at least one each."""
@@ -49,6 +51,8 @@ class TrainingEnv(NativeVecEnv):
             )
             for variant, span in zip(variants, self.spans, strict=True)
         ]
+        for batch in self.batches:
+            batch.least_per_thread = min(batch.least_per_thread, _GAMES_WORTH_A_THREAD)
         if any(batch.shape != own.observation_shape(config.observation) for batch in self.batches):
             raise InputError("the variants' observations differ in size. Use `features` for them.")
         spaces = common.observation_space(own, config.observation), common.action_space(own)

@@ -7,13 +7,13 @@ from torch import Tensor
 
 from mazemage.agents.neural.distributions import entropy_of, masked_log_probs
 from mazemage.agents.neural.networks import Network
-from mazemage.train.buffer import Minibatch
+from mazemage.train.buffer import Inputs, Targets
 
 Terms = dict[str, Tensor]
 """Scalars, by the names that they are logged under."""
 
 
-def logits_and_values(network: Network, batch: Minibatch) -> tuple[Tensor, Tensor]:
+def logits_and_values(network: Network, batch: Inputs) -> tuple[Tensor, Tensor]:
     """Run the network, and its memory along each sequence, so that gradients flow through time."""
     if not network.memory_size:
         return network.heads(batch.observations, batch.observations[:, :0])
@@ -26,7 +26,7 @@ def logits_and_values(network: Network, batch: Minibatch) -> tuple[Tensor, Tenso
     return network.heads(batch.observations, torch.cat(memories))
 
 
-def _clipped_objective(batch: Minibatch, log_probs: Tensor, clip: float) -> tuple[Tensor, Terms]:
+def _clipped_objective(batch: Targets, log_probs: Tensor, clip: float) -> tuple[Tensor, Terms]:
     log_ratio = log_probs.gather(0, batch.actions[None])[0] - batch.log_probs
     ratio, advantages = log_ratio.exp(), batch.advantages
     clipped = ratio.clamp(1 - clip, 1 + clip)
@@ -39,7 +39,7 @@ def _clipped_objective(batch: Minibatch, log_probs: Tensor, clip: float) -> tupl
         }
 
 
-def _cross_entropy(batch: Minibatch, log_probs: Tensor) -> tuple[Tensor, Terms]:
+def _cross_entropy(batch: Targets, log_probs: Tensor) -> tuple[Tensor, Terms]:
     loss = -log_probs.gather(0, batch.teacher_actions[None]).mean()
     accuracy = (log_probs.argmax(0) == batch.teacher_actions).float().mean()
     return loss, {"imitation/loss": loss, "imitation/accuracy": accuracy}
@@ -53,15 +53,19 @@ class Loss:
     clip_range_vf: float | None
     ent_coef: float
     vf_coef: float
+    normalize_advantage: bool
     imitating: bool
     """Whether the cross-entropy to the teacher's actions replaces the clipped objective."""
 
-    def __call__(self, batch: Minibatch, logits: Tensor, values: Tensor) -> tuple[Tensor, Terms]:
+    def __call__(self, batch: Targets, logits: Tensor, values: Tensor) -> tuple[Tensor, Terms]:
         """Give the loss, and its terms to log."""
         log_probs = masked_log_probs(logits, batch.masks)
         if self.imitating:
             policy_loss, terms = _cross_entropy(batch, log_probs)
         else:
+            if self.normalize_advantage and len(advantages := batch.advantages) > 1:
+                normalised = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+                batch = batch._replace(advantages=normalised)
             policy_loss, terms = _clipped_objective(batch, log_probs, self.clip_range)
         if (clip := self.clip_range_vf) is not None:
             values = batch.values + (values - batch.values).clamp(-clip, clip)

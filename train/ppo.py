@@ -1,9 +1,9 @@
 """MaskablePPO with its own rollout loop and update, for speed and for recurrent networks."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import torch
@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from mazemage.agents.neural.distributions import masked_log_probs, sample
 from mazemage.agents.neural.networks import Network
-from mazemage.agents.neural.parallel import in_parts
+from mazemage.agents.neural.parallel import backward_in_parallel, in_parallel, joined, parts_of
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError
 from mazemage.envs.core.agent import Agent
@@ -90,7 +90,7 @@ class FastPPO(GuardedPPO):
         self.imitating = False
         """Whether the latest rollout holds the teacher's actions."""
         self.entropy_schedule: Annealing | None = Annealing(settings.ent_coef, settings)
-        self.bfloat16 = uses_bfloat16(config)
+        self.bfloat16 = uses_bfloat16(config, network)
         self.rng = np.random.default_rng(config.seed)
         self.memory = torch.zeros(config.envs, network.memory_size, device=self.device)
         self.monitor = EpisodeMonitor(config.envs, config.game_config.spec.counters)
@@ -144,17 +144,21 @@ class FastPPO(GuardedPPO):
         for step in range(n_rollout_steps):
             if not self._collect_step(step, callback):
                 return False
-        last_values = torch.cat(in_parts(self._last_values, self.policy.network, self.n_envs))
+        _, last_values, _ = self._forward(n_rollout_steps)
         buffer.full = True
         buffer.compute_returns_and_advantage(last_values, self.monitor.lengths == 0)
         callback.on_rollout_end()
         return True
 
-    def _last_values(self, envs: slice) -> Tensor:
-        observations = self._tensor(self.rollout_buffer.flat_observations[-1, envs])
-        with torch.no_grad(), self._precision():
-            values: Tensor = self.policy.network(observations, self.memory[envs])[1]
-        return values
+    def _forward(self, step: int) -> list[Tensor]:
+        """Give every env's logits, value and next memory."""
+        network, observations = self.policy.network, self.rollout_buffer.flat_observations[step]
+
+        def forward(envs: slice) -> Any:
+            with torch.no_grad(), self._precision():
+                return network(self._tensor(observations[envs]), self.memory[envs])
+
+        return joined(in_parallel(forward, parts_of(self.n_envs, network)))
 
     def _collect_step(self, step: int, callback: BaseCallback) -> bool:
         buffer = self.rollout_buffer
@@ -205,22 +209,15 @@ class FastPPO(GuardedPPO):
 
     def _act(self, step: int) -> Array:
         """Sample each env's action, and store it with its log probability and the value."""
-        buffer, uniform = self.rollout_buffer, self.rng.random(self.n_envs)
-
-        def act(envs: slice) -> Tensor:
-            with torch.no_grad(), self._precision():
-                logits, values, memory = self.policy.network(
-                    self._tensor(buffer.flat_observations[step, envs]), self.memory[envs]
-                )
-            masks = self._tensor(buffer.masks[step, envs].view(np.bool_))
-            log_probs = masked_log_probs(logits, masks).cpu().numpy()
-            actions = buffer.actions[step, envs, 0] = sample(log_probs, uniform[envs])
-            buffer.values[step, envs] = values.cpu().numpy()
-            buffer.log_probs[step, envs] = log_probs[actions, np.arange(len(actions))]
-            return cast("Tensor", memory)
-
-        self.memory = torch.cat(in_parts(act, self.policy.network, self.n_envs))
-        return buffer.actions[step, :, 0].copy()
+        buffer = self.rollout_buffer
+        logits, values, self.memory = self._forward(step)
+        masks = self._tensor(buffer.masks[step].view(np.bool_))
+        log_probs = masked_log_probs(logits, masks).cpu().numpy()
+        actions = sample(log_probs, self.rng.random(self.n_envs))
+        buffer.actions[step, :, 0] = actions
+        buffer.values[step] = values.cpu().numpy()
+        buffer.log_probs[step] = log_probs[actions, np.arange(self.n_envs)]
+        return actions
 
     @torch.no_grad()
     def _end_episodes(self, step: int, results: Array, ended: Array) -> None:
@@ -243,38 +240,26 @@ class FastPPO(GuardedPPO):
         return setting(self._current_progress_remaining) if callable(setting) else setting
 
     def _backward(self, sequences: Array, loss: Loss, parameters: list[nn.Parameter]) -> Metrics:
-        """Compute a minibatch's gradient, a part on each thread, and give its metrics."""
-        network, buffer, mean, deviation = self.policy.network, self.rollout_buffer, 0.0, 1.0
-        advantages = buffer.advantages.take(buffer.rows_of(sequences))
-        if self.normalize_advantage and len(advantages) > 1:
-            mean, deviation = float(advantages.mean()), float(advantages.std(ddof=1)) + 1e-8
+        """Compute a minibatch's gradient, and give its metrics."""
+        network, buffer = self.policy.network, self.rollout_buffer
+        slices = parts_of(len(sequences), network, buffer.sequence_length)
+        parts = [sequences[each] for each in slices]
 
-        def differentiate(part: slice) -> tuple[Metrics, Sequence[Tensor | None]]:
-            batch, share = buffer.take(sequences[part]), len(sequences[part]) / len(sequences)
-            batch = batch._replace(advantages=(batch.advantages - mean) / deviation)
+        def forward(part: Array) -> tuple[Tensor, Tensor]:
             with self._precision():
-                outputs = logits_and_values(network, batch)
-            total, terms = loss(batch, *outputs)
-            gradients = torch.autograd.grad(share * total, parameters, allow_unused=True)
-            return {name: share * each.item() for name, each in terms.items()}, gradients
+                return logits_and_values(network, buffer.inputs(part))
 
-        parts = in_parts(differentiate, network, len(sequences), buffer.sequence_length)
-        metrics, gradients = zip(*parts, strict=True)
-        for parameter, first, *others in zip(parameters, *gradients, strict=True):
-            parameter.grad = None
-            if first is not None:
-                # A copy, since autograd may give two parameters one tensor, in any layout.
-                parameter.grad = torch.empty_like(parameter).copy_(first)
-                for other in others:
-                    parameter.grad += other
-        return {name: sum(each[name] for each in metrics) for name in metrics[0]}
+        outputs = in_parallel(forward, parts)
+        total, terms = loss(buffer.targets(parts), *joined(outputs))
+        backward_in_parallel(total, outputs, parameters)
+        return {name: each.item() for name, each in terms.items()}
 
     def _optimise(self) -> list[Metrics]:
         """Take a gradient step on each minibatch of each epoch, or until `target_kl` is passed."""
         history, optimizer = [], self.policy.optimizer
         parameters = [each for each in self.policy.parameters() if each.requires_grad]
         clips = self._value_now(self.clip_range), self._value_now(self.clip_range_vf)
-        loss = Loss(*clips, self.ent_coef, self.vf_coef, self.imitating)
+        loss = Loss(*clips, self.ent_coef, self.vf_coef, self.normalize_advantage, self.imitating)
         for epoch in range(self.n_epochs):
             self._n_updates += 1
             for sequences in self.rollout_buffer.minibatches(self.batch_size, self.rng):

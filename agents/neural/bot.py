@@ -10,7 +10,7 @@ from pydantic import Field
 from mazemage.agents.neural.architecture import Architecture
 from mazemage.agents.neural.distributions import masked_log_probs, sample
 from mazemage.agents.neural.networks import Network, meta_network
-from mazemage.agents.neural.parallel import in_parts
+from mazemage.agents.neural.parallel import in_parallel, parts_of
 from mazemage.agents.neural.tensor_files import read_tensors, write_tensors
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError, printable
@@ -105,7 +105,7 @@ class Bot(Agent):
                 )
             return logits
 
-        logits = torch.cat(in_parts(logits_of, network, len(inputs)))
+        logits = torch.cat(in_parallel(logits_of, parts_of(len(inputs), network)))
         if self.manifest.deterministic:
             best: Array = np.where(masks, np.nan_to_num(logits.numpy()), -np.inf).argmax(axis=1)
             return best

@@ -36,13 +36,15 @@ class Network(nn.Module):
         self.optimizer_name = shape.optimizer
 
     @cached_property
+    def head_weights(self) -> int:
+        """How many parameters the policy and the value have."""
+        return sum(each.numel() for head in (self.actor, self.critic) for each in head.parameters())
+
+    @cached_property
     def multiply_adds(self) -> int | None:
-        """About its work on one observation. None if a batch must not be divided."""
-        in_heads = sum(
-            each.numel() for each in (*self.actor.parameters(), *self.critic.parameters())
-        )
+        """About the work that torch does on one observation. None if a batch must stay whole."""
         in_encoder = self.encoder.multiply_adds()
-        return None if in_encoder is None else in_encoder + in_heads
+        return None if in_encoder is None else in_encoder + self.head_weights
 
     def make_optimizer(self, rate: float) -> torch.optim.Optimizer:
         """Make the optimiser of all its parameters."""

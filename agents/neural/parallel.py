@@ -4,15 +4,17 @@ Torch's own threads share out each operation instead. Between operations they sp
 little on a small network, and halves its speed when another process wants a core.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 
 import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
+from torch import Tensor
 
 from mazemage.agents.neural.networks import Network
-from mazemage.common.threads import Result, each_in_parallel, get_threads, spans
+from mazemage.common.threads import Item, Result, each_in_parallel, get_threads, spans
 
 _WORTH_A_THREAD = 12_000_000
 """Multiply-adds. For fewer, the threads would mostly wait for Python's lock."""
@@ -25,7 +27,7 @@ def _is_divisible(network: Network) -> bool:
 
 @contextmanager
 def dividing_batches(network: Network) -> Iterator[None]:
-    """For a while, leave the cores to `in_parts`, if this network's batches can be divided."""
+    """For a while, leave the cores to `in_parallel`, if this network's batches can be divided."""
     # Once glibc has freed so large a block, it reuses smaller ones instead of mapping them anew.
     np.empty(_LARGEST_KEPT_BLOCK, np.uint8)
     if not _is_divisible(network):
@@ -40,26 +42,47 @@ def dividing_batches(network: Network) -> Iterator[None]:
             torch.set_num_threads(earlier)
 
 
-def in_parts(
-    work: Callable[[slice], Result], network: Network, count: int, rows_each: int = 1
-) -> list[Result]:
-    """Give `work(part)` for each part of `count` items, of so many observations each.
+def parts_of(count: int, network: Network, rows_each: int = 1) -> list[slice]:
+    """Divide `count` items, of so many observations each, between the threads.
 
-    The parts depend on the thread count alone, so that a run can be repeated. Torch's gradient
-    and precision modes belong to a thread: `work` must set them itself.
+    The parts do not depend on how busy the machine is, so that a run can be repeated.
     """
-    parts = 1
+    worth = 0
     if torch.get_num_threads() == 1 and _is_divisible(network):
         worth = count * rows_each * (network.multiply_adds or 0) // _WORTH_A_THREAD
-        parts = max(min(get_threads(), worth, count), 1)
+    return spans(count, max(min(get_threads(), worth, count), 1))
 
-    def on_one_thread(part: slice) -> Result:
+
+def in_parallel(work: Callable[[Item], Result], parts: Sequence[Item]) -> list[Result]:
+    """Give `work(part)` for each part. Torch's modes belong to a thread: `work` must set them."""
+
+    def on_one_thread(part: Item) -> Result:
         if torch.get_num_threads() > 1:
             torch.set_num_threads(1)
         return work(part)
 
-    return (
-        each_in_parallel(on_one_thread, spans(count, parts))
-        if parts > 1
-        else [work(slice(0, count))]
+    return each_in_parallel(on_one_thread, parts) if len(parts) > 1 else [work(parts[0])]
+
+
+def joined(outputs: Sequence[Sequence[Tensor]]) -> list[Tensor]:
+    """Join the parts of each of a network's outputs."""
+    return [torch.cat(each) if len(each) > 1 else each[0] for each in zip(*outputs, strict=True)]
+
+
+def backward_in_parallel(
+    loss: Tensor, outputs: Sequence[Sequence[Tensor]], parameters: Sequence[Tensor]
+) -> None:
+    """Set the parameters' gradients, for a loss computed from the parts' `outputs`."""
+    if len(outputs) == 1:
+        for parameter in parameters:
+            parameter.grad = None
+        loss.backward()
+        return
+    learning = [[each for each in part if each.requires_grad] for part in outputs]
+    d_outputs = iter(torch.autograd.grad(loss, [each for part in learning for each in part]))
+    parts = [(part, [next(d_outputs) for _ in part]) for part in learning]
+    gradients = in_parallel(
+        lambda part: torch.autograd.grad(part[0], parameters, part[1], allow_unused=True), parts
     )
+    for parameter, *shares in zip(parameters, *gradients, strict=True):
+        parameter.grad = None if shares[0] is None else reduce(torch.add, shares).contiguous()

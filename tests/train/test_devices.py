@@ -3,9 +3,16 @@ import torch
 from tiny_runs import ROLLOUT, same_tensors, stop_at, tiny
 from torch.overrides import TorchFunctionMode
 
+from mazemage.agents.neural.networks import meta_network
 from mazemage.train import train
 from mazemage.train.config import read_config
 from mazemage.train.devices import cpu_has_bfloat16, device_of, uses_bfloat16
+
+
+def picks_bfloat16(config):
+    return uses_bfloat16(
+        config, meta_network(config.network, config.game_config, config.observation)
+    )
 
 
 class MockMps(TorchFunctionMode):
@@ -55,7 +62,28 @@ def test_auto_means_cuda_if_there_is_one(has_cuda, device, monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: has_cuda)
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"amx_tile": True}, raising=False)
     config = read_config({"game": "labyrinth", "device": "auto"})
-    assert (device_of(config), uses_bfloat16(config)) == (device, not has_cuda)
+    assert (device_of(config), picks_bfloat16(config)) == (device, not has_cuda)
+
+
+@pytest.mark.parametrize(
+    ("has_instructions", "changes", "expected"),
+    [
+        (True, {}, True),
+        (False, {}, False),
+        (True, {"network": {"hidden": [16]}}, False),
+        (
+            True,
+            {"observation": "map", "envs": 256, "network": {"kind": "conv", "hidden": [48]}},
+            False,
+        ),
+    ],
+)
+def test_auto_picks_bfloat16_only_for_large_products(
+    has_instructions, changes, expected, monkeypatch
+):
+    capabilities = {"avx512_bf16": has_instructions}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities, raising=False)
+    assert picks_bfloat16(read_config({"game": "labyrinth"} | changes)) is expected
 
 
 @pytest.mark.parametrize(

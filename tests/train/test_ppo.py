@@ -34,9 +34,12 @@ def test_learning_sees_the_same_policy_that_acted(observation, network):
     model.collect_rollouts(model.env, model._init_callback(None), model.rollout_buffer, 8)
     assert model.rollout_buffer.episode_starts.any()
     (sequences,) = model.rollout_buffer.minibatches(ROLLOUT, np.random.default_rng(0))
-    batch = model.rollout_buffer.take(sequences)
+    inputs, batch = (
+        model.rollout_buffer.inputs(sequences),
+        model.rollout_buffer.targets([sequences]),
+    )
     with torch.no_grad():
-        logits, values = logits_and_values(model.policy.network, batch)
+        logits, values = logits_and_values(model.policy.network, inputs)
     log_probs = masked_log_probs(logits, batch.masks).gather(0, batch.actions[None])[0]
     torch.testing.assert_close(log_probs, batch.log_probs)
     torch.testing.assert_close(values, batch.returns - batch.advantages)

@@ -1,6 +1,7 @@
 """The convolutional layers: their definition in torch, and the quicker way to run them on a CPU."""
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,10 @@ from torch import Tensor, nn
 from mazemage.agents.neural.conv import kernels
 from mazemage.agents.neural.encoders import is_exporting
 from mazemage.common.arrays import Array
+from mazemage.common.threads import each_in_parallel, spans
 from mazemage.envs.engine.rows import JIT_ENABLED
+
+_GAMES_A_PART, _MOST_PARTS = 64, 16
 
 
 def plain_trunk(
@@ -55,24 +59,46 @@ def _as_arrays(tensors: Iterable[Tensor]) -> list[Array]:
     return [each.detach().contiguous().numpy() for each in tensors]
 
 
+def _parts(given: kernels.Operands) -> list[slice]:
+    """Divide the games alike for any thread count, so that gradients are added in one order."""
+    games = len(given.planes)
+    return spans(games, min(max(games // _GAMES_A_PART, 1), _MOST_PARTS))
+
+
+def _only(given: kernels.Operands, games: slice) -> kernels.Operands:
+    return given._replace(
+        planes=given.planes[games], places=given.places[games], sides=given.sides[games]
+    )
+
+
 class _CompiledTrunk(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, *operands: Tensor) -> Tensor:
         context.save_for_backward(*operands)
         given = kernels.Operands(*_as_arrays(operands))
         features = np.empty((*given.places.shape, len(given.embed)), np.float32)
-        kernels.forward(given, features)
+        each_in_parallel(
+            lambda part: kernels.forward(_only(given, part), features[part]), _parts(given)
+        )
         return torch.from_numpy(features)
 
     @staticmethod
     def backward(context: Any, *d_features: Tensor) -> tuple[Tensor | None, ...]:
         given = kernels.Operands(*_as_arrays(context.saved_tensors))
         of_sides = context.needs_input_grad[3]
-        wanted = given._replace(sides=given.sides if of_sides else given.sides[:0])[3:]
-        gradients = kernels.Gradients(*(np.zeros(each.shape, np.float32) for each in wanted))
-        kernels.backward(given, _as_arrays(d_features)[0], gradients)
-        d_sides, *d_weights = map(torch.from_numpy, gradients)
-        return None, None, None, d_sides if of_sides else None, *d_weights
+        d_outputs = _as_arrays(d_features)[0]
+        d_sides = np.zeros(given.sides.shape if of_sides else (0, 0, 0, 0), np.float32)
+
+        def differentiate(part: slice) -> list[Array]:
+            d_weights = [np.zeros(each.shape, np.float32) for each in given[4:]]
+            kernels.backward(
+                _only(given, part), d_outputs[part], kernels.Gradients(d_sides[part], *d_weights)
+            )
+            return d_weights
+
+        shares = each_in_parallel(differentiate, _parts(given))
+        d_weights = (torch.from_numpy(reduce(np.add, each)) for each in zip(*shares, strict=True))
+        return None, None, None, torch.from_numpy(d_sides) if of_sides else None, *d_weights
 
 
 def trunk(planes: Tensor, *others: Tensor) -> Tensor:

@@ -163,7 +163,8 @@ def test_muon_steps_every_direction_of_a_hidden_matrix_about_equally():
 
 
 @pytest.mark.parametrize(
-    ("game", "fitting"), [("labyrinth", "map, map_centred, local"), ("magia", "map, local")]
+    ("game", "fitting"),
+    [("labyrinth", "map, map_centred, local, revealed"), ("magia", "map, local, revealed")],
 )
 def test_an_observation_with_no_layout_is_refused(game, fitting, tmp_path):
     with pytest.raises(mazemage.InputError, match=f'"features" is not.*one of: {fitting}\\.'):
