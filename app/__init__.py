@@ -28,6 +28,10 @@ if TYPE_CHECKING:
         self_play_env,
         set_threads,
     )
+    from mazemage.study.arena import arena
+    from mazemage.study.evaluate import evaluate
+    from mazemage.study.load_runs import load_runs
+    from mazemage.study.sweep import sweep
 
 __version__ = "0.1.0"
 __all__ = [
@@ -36,7 +40,10 @@ __all__ = [
     "Transitions",
     "View",
     "aec_env",
+    "arena",
+    "evaluate",
     "load_agent",
+    "load_runs",
     "new_game",
     "policy_agent",
     "register_network",
@@ -45,12 +52,15 @@ __all__ = [
     "sb3_vec_env",
     "self_play_env",
     "set_threads",
+    "sweep",
 ]
+# Making an env should not load the statistics or the trainer.
+_OWN_MODULES = {name: f"study.{name}" for name in ("arena", "evaluate", "load_runs", "sweep")}
 
 
 def __getattr__(name: str) -> Any:
     if name in __all__:
-        return getattr(importlib.import_module("mazemage.api"), name)
+        return getattr(importlib.import_module(f"mazemage.{_OWN_MODULES.get(name, 'api')}"), name)
     # A subpackage, as in `mazemage.train.train`.
     if (
         name.isidentifier()

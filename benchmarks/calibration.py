@@ -3,17 +3,27 @@
 Prints the tables of docs/evaluation.md, in about five minutes: python benchmarks/calibration.py
 """
 
+from statistics import NormalDist
+
 import numpy as np
 
 from mazemage.agents.loading import load_agent
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.engine.state import NOTHING
 from mazemage.eval.arena import members, pairings_for
+from mazemage.eval.estimates import Mean, Z
 from mazemage.eval.evaluation import StoppingRule
 from mazemage.eval.matches import one_against_rest
+from mazemage.eval.over_runs import (
+    Runs,
+    difference,
+    interquartile_mean,
+    mean,
+    probability_of_improvement,
+)
 from mazemage.eval.ratings import MEAN_RATING, RESAMPLES, rate
 from mazemage.eval.results import Wins
-from mazemage.eval.verdict import Verdict, interquartile_mean
+from mazemage.eval.verdict import Verdict
 
 CHUNK = 4096
 
@@ -76,11 +86,48 @@ def rating_coverage(trials, ratings, games, seats=2, resamples=RESAMPLES):
     return np.mean(held)
 
 
+def simulate_runs(random, trials, runs, win_rate, spread, games=4000):
+    """Give each trial's runs, whose true win rates are normal, measured on so many games each."""
+    rates = random.binomial(games, random.normal(win_rate, spread, (trials, runs))) / games
+    return list(map(Runs, rates, Z * np.sqrt(rates * (1 - rates) / games)))
+
+
+def coverage(estimates, truth):
+    """Give how often the estimates' intervals hold the truth."""
+    return np.mean([low <= truth <= high for _, (low, high) in estimates])
+
+
 def iqm_coverage(trials, runs):
-    """Give how often the interval over runs holds the truth, with 4,000 games for each run."""
-    random = np.random.default_rng(3)
-    rates = random.binomial(4000, random.normal(0.6, 0.02, (trials, runs))) / 4000
-    return np.mean([low <= 0.6 <= high for _, (low, high) in map(interquartile_mean, rates)])
+    """Give how often the interval over runs holds the truth."""
+    simulated = simulate_runs(np.random.default_rng(3), trials, runs, 0.6, 0.02)
+    return coverage(map(interquartile_mean, simulated), 0.6)
+
+
+def band_coverage(trials, runs):
+    """Give how often a curve's band holds the true mean at one point."""
+    simulated = simulate_runs(np.random.default_rng(5), trials, runs, 0.6, 0.02, games=1000)
+    return coverage((mean(each.values) for each in simulated), 0.6)
+
+
+def comparison_coverage(trials, runs, gap, spreads=(0.02, 0.02), games=4000):
+    """Give how often the intervals of a difference and a probability of improvement hold."""
+    random, rates = np.random.default_rng(6), (0.5 + gap, 0.5)
+    cases = list(zip(rates, spreads, strict=True))
+    first, second = (simulate_runs(random, trials, runs, *case, games) for case in cases)
+    variance = sum(spread**2 + rate * (1 - rate) / games for rate, spread in cases)
+    pairs = zip(first, second, strict=True)
+    improvements = (probability_of_improvement(a.values, b.values) for a, b in pairs)
+    return (
+        coverage(map(difference, first, second), gap),
+        coverage(improvements, NormalDist().cdf(gap / variance**0.5)),
+    )
+
+
+def count_coverage(trials, seeds):
+    """Give how often the interval of a normal count per game holds the truth."""
+    counts = np.random.default_rng(7).normal(20, 4, (trials, seeds))
+    means = (Mean.of(each, np.ones(seeds, np.int64)) for each in counts)
+    return coverage(((each.value, each.ci95) for each in means), 20)
 
 
 def sequential_verdicts(trials, limit, win_rate, seats=2):
@@ -101,7 +148,7 @@ def saving(game, agent, opponent, games=100_000, **options):
 
 
 def main():
-    """Print the three tables."""
+    """Print the four tables."""
     print("| interval | simulated truth | trials | held the truth |\n|---|---|--:|--:|")
     for truth, *case in [
         ("0.55, 100 games", StoppingRule(100), 0.55),
@@ -122,9 +169,21 @@ def main():
         ),
     ]:
         print(f"| rating | {truth} | 300 | {rating_coverage(300, *case):.1%} |")
+    for seeds in (3, 100):
+        held = count_coverage(4000, seeds)
+        print(f"| count per game | {seeds} game seeds, normal | 4,000 | {held:.1%} |")
+    for name, check in (("interquartile mean", iqm_coverage), ("curve's band", band_coverage)):
+        for runs in (3, 5, 10):
+            print(f"| {name} | {runs} runs at 0.60 ± 0.02 | 4,000 | {check(4000, runs):.1%} |")
+
+    print("\n| runs each | true difference | spreads | difference | probability of improvement |")
+    print("|--:|--:|---|--:|--:|")
     for runs in (3, 5, 10):
-        coverage = iqm_coverage(4000, runs)
-        print(f"| interquartile mean | {runs} runs at 0.60 ± 0.02 | 4,000 | {coverage:.1%} |")
+        for gap, spreads in ((0, (0.02, 0.02)), (0.03, (0.02, 0.02)), (0.03, (0.04, 0.01))):
+            held = " | ".join(
+                f"{each:.1%}" for each in comparison_coverage(4000, runs, gap, spreads)
+            )
+            print(f"| {runs} | {gap:.2f} | {spreads[0]} and {spreads[1]} | {held} |")
 
     print("\n| true win rate | seats | said better | said worse | median games |")
     print("|--:|--:|--:|--:|--:|")

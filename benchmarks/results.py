@@ -132,7 +132,7 @@ class Figures:
             blocks[f"{game} regret"] = regret_table([*with_regret, rows[0]])
         against = ",".join(others[-2:])
         grid = self.run(self.agent, game, GRID_GAMES, "--against", against, "--grid", GRIDS[game])
-        write_file(folder / "images" / f"results-{game}.svg", plots.grid(grid))
+        write_file(folder / "images" / f"results-{game}.svg", plots.grid(grid).svg())
         return blocks
 
 

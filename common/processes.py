@@ -1,6 +1,10 @@
-"""Making mazemage's Gymnasium ids known in spawned worker processes."""
+"""What spawned worker processes import."""
 
 import multiprocessing
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import ModuleType
 
 from mazemage.common.errors import InputError
 
@@ -16,3 +20,14 @@ def import_in_spawned_workers() -> bool:
     if isinstance(inherited, dict):
         inherited["mazemage"] = InputError
     return isinstance(inherited, dict)
+
+
+@contextmanager
+def children_skip_the_main_module() -> Iterator[None]:
+    """Keep processes that are spawned here from running the user's script, which needs no guard."""
+    main = sys.modules["__main__"]
+    sys.modules["__main__"] = ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main

@@ -8,6 +8,7 @@ from pathlib import Path
 import mazemage
 import mazemage.train
 from mazemage.envs.core.agent import Agent
+from mazemage.eval.report.result import Result
 from mazemage.train.run import RunSummary
 
 PAGE = Path(__file__).with_suffix(".md")
@@ -22,9 +23,13 @@ arguments and extra methods. `mazemage.__version__` and `mazemage --version` giv
 version, and `mazemage COMMAND --help` describes each command.
 """
 MODULES = (mazemage, mazemage.train)
-# Classes that are not exported, each with the public function that returns it.
-RETURNED = {Agent: "load_agent", RunSummary: "train"}
-ONLY_PUBLIC_MEMBERS = {Agent: {"choose"}}
+# Classes that are not exported, each with the public functions that return it.
+RETURNED = {
+    Agent: "What `load_agent` and `policy_agent` return.",
+    Result: "What `evaluate`, `arena` and `sweep` return. It prints as tables, also in a notebook.",
+    RunSummary: "What `train` returns.",
+}
+ONLY_PUBLIC_MEMBERS = {Agent: {"choose"}, Result: {"rows", "plot", "to_pandas"}}
 
 
 def signature(function):
@@ -78,8 +83,8 @@ def parts():
             yield f"### `{name}`"
             yield from describe(module, name)
     yield "## Returned objects"
-    for cls, function in RETURNED.items():
-        yield from (f"### `{cls.__name__}`", f"What `{function}` returns.", *member_table(cls))
+    for cls, origin in RETURNED.items():
+        yield from (f"### `{cls.__name__}`", origin, *member_table(cls))
 
 
 def page():

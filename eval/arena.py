@@ -12,7 +12,7 @@ from typing import Any
 from mazemage.common.errors import InputError, whole_number
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.engine.rng import checked_seed
-from mazemage.eval.entrants import Entrant
+from mazemage.eval.entrants import Entrant, require_a_network, with_deterministic
 from mazemage.eval.evaluation import OnProgress
 from mazemage.eval.matches import MAX_GAMES, Match
 from mazemage.eval.progress import Progress
@@ -55,14 +55,21 @@ class Arena:
     """Every pairing plays the same number of games, each on its own game seeds."""
 
     def __init__(
-        self, game_config: GameConfig, entrants: Sequence[Entrant], games: int, seed: int
+        self,
+        game_config: GameConfig,
+        entrants: Sequence[Entrant],
+        games: int,
+        seed: int,
+        deterministic: bool | None = None,
     ) -> None:
         self.game_config = game_config
-        self.entrants = entrants
+        require_a_network(entrants, deterministic)
+        self.entrants = [with_deterministic(each, deterministic) for each in entrants]
+        self.deterministic = deterministic
         self.games = whole_number(games, "--games", 1, MAX_GAMES)
         self.seed = checked_seed(seed)
         self.pairings = pairings_for(len(entrants), max(game_config.players, 2))
-        for entrant in entrants:
+        for entrant in self.entrants:
             entrant.agent.check(game_config.public)
         self.matches = [self._match(number) for number in range(len(self.pairings))]
 
@@ -80,6 +87,7 @@ class Arena:
             "agents": [{"agent": each.name, "sha256": each.digest} for each in self.entrants],
             "games": self.games,
             "seed": self.seed,
+            "deterministic": self.deterministic,
             "version": version("mazemage"),
         }
 

@@ -1,16 +1,18 @@
 """The agents of an evaluation as a user named them: their labels, files and options."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from mazemage.agents.loading import load_agent
 from mazemage.agents.registry import agents_of, baselines
 from mazemage.common.errors import InputError, plain_name, printable, quoted
 from mazemage.common.io.disk import expanded
-from mazemage.common.plugins import loaded_plugins
+from mazemage.common.plugins import has_registrations
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.spec import game_spec
@@ -43,6 +45,8 @@ class Entrant:
     """The SHA-256 of that file, when it was loaded."""
     is_identified: bool = False
     """Whether its name and digest fix how it plays. Users' code may load or import anything."""
+    source: Hashable = None
+    """The same for one agent that is given twice."""
 
     def facts(self, prefix: str = "") -> ResultRow:
         """Return `bot_facts`, with a prefix on each key."""
@@ -54,8 +58,12 @@ def label(name: str, fair: bool) -> str:
     return name if fair else f"{name} (unfair)"
 
 
-def _is_built_in(text: str, game: str) -> bool:
-    return plain_name(text.partition("(")[0]) in agents_of(game)
+def _is_built_in(given: Any, game: str) -> bool:
+    return isinstance(given, str) and plain_name(given.partition("(")[0]) in agents_of(game)
+
+
+def _text_of(given: Any) -> str | None:
+    return os.fspath(given) if isinstance(given, str | os.PathLike) else None
 
 
 def _file_of(text: str) -> Path | None:
@@ -69,44 +77,61 @@ def _file_of(text: str) -> Path | None:
     return None
 
 
-def _entrant(name: str, agent: Agent, text: str, game: str) -> Entrant:
-    # A plugin may define the game, an agent or a bot's network, and may have changed since.
-    no_plugins = not loaded_plugins()
-    if _is_built_in(text, game):
-        return Entrant(name, agent, is_identified=no_plugins)
+def _entrant(name: str, agent: Agent, given: Any, game: str) -> Entrant:
+    if (text := _text_of(given)) is None:
+        return Entrant(name, agent, source=id(given))
+    # A user's registration may define the game, an agent or a network, and may have changed since.
+    is_stock = not has_registrations()
+    if _is_built_in(given, game):
+        return Entrant(name, agent, is_identified=is_stock, source=agent.name)
     if (file := _file_of(text)) is None:
-        return Entrant(name, agent)
+        return Entrant(name, agent, source=agent.name)
     with file.open("rb") as source:
         digest = hashlib.file_digest(source, "sha256").hexdigest()
-    is_bot = expanded(text) in (file, file.parent)
-    return Entrant(name, agent, file, digest, is_identified=is_bot and no_plugins)
+    if expanded(text) in (file, file.parent):
+        return Entrant(name, agent, file, digest, is_identified=is_stock, source=digest)
+    return Entrant(name, agent, file, digest, source=(file.resolve(), text.rpartition(":")[2]))
 
 
-def game_of(texts: Sequence[str], game: str | None) -> str:
+def game_of(agents: Sequence[Any], game: str | None) -> str:
     """Give the game that was named or, failing that, the one that a trained bot plays."""
     if game is not None:
         return game_spec(game).name
-    for text in texts:
-        built_in = any(_is_built_in(text, each) for each in game_ids())
-        if not built_in and (own := load_agent(text).game):
+    for given in agents:
+        built_in = any(_is_built_in(given, each) for each in game_ids())
+        if not built_in and (own := load_agent(given).game):
             return own
     raise InputError(f"say which game to play: --game {' or --game '.join(game_ids())}.")
 
 
-def load_entrants(texts: Sequence[str], game: str) -> list[Entrant]:
+def load_entrants(agents: Sequence[Any], game: str) -> list[Entrant]:
     """Load agents. Those that share a name go by what was typed, and then by a number."""
-    agents = [load_agent(text, game) for text in texts]
-    own_names = [agent.name for agent in agents]
+    loaded = [load_agent(given, game) for given in agents]
+    own_names = [agent.name for agent in loaded]
     entrants: dict[str, Entrant] = {}
-    for text, agent in zip(texts, agents, strict=True):
-        wanted = str(agent.name) if own_names.count(agent.name) == 1 else text
-        name = wanted = printable(wanted)
+    for given, agent in zip(agents, loaded, strict=True):
+        typed = _text_of(given) if own_names.count(agent.name) > 1 else None
+        name = wanted = printable(typed or agent.name)
         number = 1
         while name in entrants:
             number += 1
             name = f"{wanted} #{number}"
-        entrants[name] = _entrant(name, agent, text, game)
+        entrants[name] = _entrant(name, agent, given, game)
     return list(entrants.values())
+
+
+def with_deterministic(entrant: Entrant, deterministic: bool | None) -> Entrant:
+    """Have a network play its likeliest action or sample. Any other agent stays as it is."""
+    if not entrant.agent.is_network:
+        return entrant
+    return replace(entrant, agent=load_agent(entrant.agent, deterministic=deterministic))
+
+
+def require_a_network(entrants: Sequence[Entrant], deterministic: bool | None) -> None:
+    """Refuse a choice that would change nothing."""
+    if deterministic is not None and not any(each.agent.is_network for each in entrants):
+        flag = "--deterministic" if deterministic else "--sample"
+        raise InputError(f"{flag} is for networks, and none plays here. Leave it out.")
 
 
 def load_baselines(game_config: GameConfig, notify: Notify) -> list[Entrant]:
@@ -121,18 +146,18 @@ def load_baselines(game_config: GameConfig, notify: Notify) -> list[Entrant]:
     return able
 
 
-def require_runs(entrants: Sequence[Entrant], notify: Notify) -> None:
-    """Check that several agents are trained bots. Notify if more than their seeds differ."""
-    configs = []
-    for entrant in entrants:
-        if (manifest := getattr(entrant.agent, "manifest", None)) is None:
-            cause = (
-                f"several agents must be runs of one config, and {quoted(entrant.name)} is no run."
-            )
-            raise InputError(f"{cause} To compare agents, use --against or: mazemage arena")
-        configs.append(manifest.config)
-    if len({entrant.digest or entrant.agent.name for entrant in entrants}) < len(entrants):
-        raise InputError("one bot is given twice, which would make the interval too narrow.")
+def check_runs(runs: Sequence[Entrant], game: str, notify: Notify) -> None:
+    """Refuse a run that is given twice. Notify if the runs seem not to be seeds of one method."""
+    sources = [run.source for run in runs]
+    if twice := next((run for at, run in enumerate(runs) if run.source in sources[:at]), None):
+        raise InputError(
+            f"{quoted(twice.name)} is given twice, so the interval would be too narrow."
+        )
+    if len(runs) > 1 and (built_in := [r.name for r in runs if _is_built_in(r.source, game)]):
+        notice = f"{', '.join(built_in)}: counted among the seeds of one method."
+        notify(f"{notice} To compare agents, use --against or: mazemage arena")
+    manifests = (getattr(run.agent, "manifest", None) for run in runs)
+    configs = [manifest.config for manifest in manifests if manifest]
     keys = sorted({key for config in configs for key in config} - {"seed"})
     if varied := [key for key in keys if any(c.get(key) != configs[0].get(key) for c in configs)]:
         notify(f"These runs differ in more than their seed: {', '.join(varied)}.")

@@ -5,6 +5,7 @@ dice, so the independent samples are the seeds, not the games.
 """
 
 import math
+from collections.abc import Sequence
 from operator import add
 from typing import Any, NamedTuple, Self
 
@@ -16,6 +17,18 @@ ERROR_RATE = 0.05
 Z = 1.959963984540054
 """95% of a normal distribution lies within so many standard deviations."""
 Interval = tuple[float, float]
+
+
+def t_quantile(freedom: float) -> float:
+    """Give Student's counterpart of `Z`, which is infinite for a single sample."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 1 - ERROR_RATE / 2)) if freedom > 0 else math.inf
+
+
+def half_width(interval: Sequence[float] | None) -> float:
+    """Give an interval's margin, which is infinite where there is no interval."""
+    return (interval[1] - interval[0]) / 2 if interval else math.inf
 
 
 class Mean(NamedTuple):
@@ -51,16 +64,17 @@ class Mean(NamedTuple):
 
     @property
     def margin(self) -> float:
-        """Half the width of the mean's 95% interval."""
+        """Half the width of the mean's 95% interval. One seed says nothing of the variance."""
         if self.seeds < 2:
-            return 0.0
+            return math.inf
         residuals = self._squared_residuals(self.value) * self.seeds / (self.seeds - 1)
-        return Z * math.sqrt(residuals) / self.games
+        return t_quantile(self.seeds - 1) * math.sqrt(residuals) / self.games
 
     @property
-    def ci95(self) -> Interval:
-        """The 95% interval of a count, such as turns."""
-        return self.value - self.margin, self.value + self.margin
+    def ci95(self) -> Interval | None:
+        """The 95% interval of a count, such as turns, from two seeds or more."""
+        margin = self.margin
+        return (self.value - margin, self.value + margin) if math.isfinite(margin) else None
 
     @property
     def effective_games(self) -> float:

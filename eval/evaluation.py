@@ -1,17 +1,20 @@
-"""One agent, or several runs of one config, against an opponent: the rows that `eval` prints."""
+"""One agent, or the runs of one method, against an opponent: the rows that `eval` prints."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import reduce
+from numbers import Real
 
 from mazemage.common.errors import InputError, whole_number
 from mazemage.envs.core.game_config import GameConfig
+from mazemage.eval.conditions import Condition, runs_of
 from mazemage.eval.entrants import Entrant
 from mazemage.eval.estimates import Interval, Mean
 from mazemage.eval.matches import MAX_GAMES, Duel, Match, one_against_rest
+from mazemage.eval.over_runs import RATES, Estimate, Runs, interquartile_mean
 from mazemage.eval.results import Results, Wins
 from mazemage.eval.rows import ResultRow
-from mazemage.eval.verdict import Verdict, anytime_interval, interquartile_mean, share
+from mazemage.eval.verdict import Verdict, anytime_interval, share
 
 OnProgress = Callable[[int], None]
 """Called with the number of games that were played or skipped since the last call."""
@@ -33,7 +36,8 @@ class StoppingRule:
 
     def __post_init__(self) -> None:
         whole_number(self.games, "--games", 1, MAX_GAMES)
-        if self.precision is not None and not 0 < self.precision < 0.5:
+        is_valid = isinstance(self.precision, Real) and 0 < float(self.precision) < 0.5
+        if self.precision is not None and not is_valid:
             wanted = "above 0 and below 0.5, such as 0.01 for one point either way"
             raise InputError(f"--precision must be {wanted}, not {self.precision}.")
 
@@ -98,27 +102,27 @@ def _facts_of_all(runs: Sequence[Entrant]) -> ResultRow:
     return {"observation": ", ".join(observations) or None, "imitated": list(imitated)}
 
 
-def _over_runs(rates: Sequence[Mean]) -> tuple[float, Interval]:
+def _over_runs(rates: Sequence[Mean]) -> Estimate:
     """Give the interquartile mean. Its interval is at least as wide as the pooled games'."""
-    mean, (low, high) = interquartile_mean([rate.value for rate in rates])
+    mean, ci95 = interquartile_mean(Runs([rate.value for rate in rates]), RATES)
     pooled = reduce(Mean.plus, rates)
     least, most = (mean + end - pooled.value for end in pooled.rate_ci95)
-    return mean, (max(min(low, least), 0.0), min(max(high, most), 1.0))
+    return Estimate(mean, ci95 and (max(min(ci95[0], least), 0.0), min(max(ci95[1], most), 1.0)))
 
 
-def evaluate(
+def measure(
     game_config: GameConfig,
-    runs: Sequence[Entrant],
+    condition: Condition,
     opponent: Entrant | None,
     stopping: StoppingRule,
     seed: int,
     on_progress: OnProgress = lambda games: None,
 ) -> ResultRow:
-    """Measure one agent against an opponent in every other seat, or several runs of one config.
+    """Measure one agent, or the runs of one method, against an opponent in every other seat.
 
     Each run has its own game seeds, so the spread between runs includes the sampling noise.
     """
-    other = opponent.agent if opponent else None
+    runs, other = condition.runs, opponent.agent if opponent else None
     matches = [
         one_against_rest(game_config, run.agent, other, seed, series=number)
         for number, run in enumerate(runs)
@@ -128,6 +132,7 @@ def evaluate(
     for results in played:
         pooled.add(results)
     row = {
+        **condition.facts(),
         "agent": ", ".join(run.name for run in runs),
         "fair": all(run.agent.fair for run in runs),
         "opponent": opponent.name if opponent else None,
@@ -139,7 +144,7 @@ def evaluate(
         **(opponent.facts("opponent_") if opponent else _NO_OPPONENT),
         **_behaviour(pooled),
     }
-    if len(runs) > 1:
+    if len(runs) > 1 or condition.name:
         row["runs"] = [
             {"agent": run.name, "fair": run.agent.fair}
             | _scores(match, results, stopping)
@@ -150,5 +155,8 @@ def evaluate(
         row["iqm"], row["iqm_ci95"] = _over_runs([each.by_agent.rate(0) for each in played])
         if opponent:
             _, shares = _over_runs([share(each.by_agent, seats) for each in played])
-            row["verdict"] = Verdict.of(shares, seats).value
+            row["verdict"] = shares and Verdict.of(shares, seats).value
+        else:
+            turns = interquartile_mean(runs_of(row["runs"], "turns"))
+            row["iqm_turns"], row["iqm_turns_ci95"] = turns
     return row

@@ -1,49 +1,85 @@
-"""A grid of options, as `--grid` spells it."""
+"""A grid of values, as `--grid` spells it or as a mapping of keys to lists."""
 
 import math
 import re
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice, product
+from typing import Any
 
 from mazemage.common.errors import InputError, plain_name, quoted
+from mazemage.common.io.documents import assigned_text
 from mazemage.common.io.spelling import ambiguous_pair, comma_message
 
 MAX_CELLS = 1000
 _RANGE = re.compile(r"(\d{1,9})\s*\.\.\s*(\d{1,9})")
+Grid = Mapping[str, Any]
+"""For each key, its values as a list, or as the text that follows `=` in `--grid`."""
 
 
-def _too_many() -> InputError:
-    return InputError(f"--grid gives more than {MAX_CELLS:,} combinations. Use fewer values.")
+def _too_many(most: int) -> InputError:
+    return InputError(f"--grid gives more than {most:,} combinations. Use fewer values.")
 
 
-def _values(text: str) -> list[str]:
+def _twice(key: str) -> InputError:
+    return InputError(f"--grid names {quoted(key)} twice. Give all its values at once.")
+
+
+def _parts(text: str) -> Iterator[str]:
+    """Split at commas, but not at those inside brackets, as in hidden=[64,64],[128]."""
+    depth = start = 0
+    for at, char in enumerate(text):
+        depth += (char in "[{(") - (char in "]})")
+        if char == "," and depth <= 0:
+            yield text[start:at]
+            start = at + 1
+    yield text[start:]
+
+
+def _typed_values(text: str) -> Iterator[str]:
     if pair := ambiguous_pair([group.split(",") for group in re.split(r",\s+", text.strip())]):
         raise InputError(f"--grid: {comma_message(pair)}")
-    values: list[str] = []
-    # A comma inside brackets belongs to a list, as in heroes=[monk,knight],[knight,monk].
-    for part in filter(None, map(str.strip, re.split(r",(?![^\[]*\])", text))):
+    for part in filter(None, map(str.strip, _parts(text))):
         if ends := _RANGE.fullmatch(part):
             first, last = sorted(map(int, ends.groups()))
-            if last - first >= MAX_CELLS:
-                raise _too_many()
-            values += map(str, range(first, last + 1))
+            yield from map(str, range(first, last + 1))
         else:
-            values.append(part)
-    return list(dict.fromkeys(values))
+            yield part
 
 
-def grid_cells(axes: Sequence[str]) -> list[dict[str, str]]:
-    """Give each way to choose a value for every key. With no axes, that is one empty choice."""
-    choices: dict[str, list[str]] = {}
-    for axis in axes:
-        key, _, text = axis.partition("=")
-        key, values = plain_name(key), _values(text)
-        if not key or not values:
+def grid_from_flags(flags: Sequence[str]) -> dict[str, str]:
+    """Read the text of each `--grid`."""
+    grid: dict[str, str] = {}
+    for key, _, values in (flag.partition("=") for flag in flags):
+        if key in grid:
+            raise _twice(key)
+        grid[key] = values
+    return grid
+
+
+def grid_axes(grid: Grid, most: int = MAX_CELLS) -> dict[str, list[str]]:
+    """Give each key's values as `--set` would spell them."""
+    if not isinstance(grid, Mapping):
+        raise InputError(f'grid must be a dict, such as {{"players": [2, 3]}}, not {quoted(grid)}.')
+    axes: dict[str, list[str]] = {}
+    for given, values in grid.items():
+        if isinstance(values, str):
+            values = _typed_values(values)
+        elif isinstance(values, Mapping) or not isinstance(values, Iterable):
+            raise InputError(f"the grid's {quoted(given)} must be a list, not {quoted(values)}.")
+        key, texts = plain_name(given), list(map(assigned_text, islice(values, most + 1)))
+        if not key or not texts:
             example = "such as players=2,3,4 or max_turns=20..30"
-            raise InputError(f"--grid takes KEY=VALUES, {example}, not {quoted(axis)}.")
-        if key in choices:
-            raise InputError(f"--grid names {quoted(key)} twice. Give all its values at once.")
-        choices[key] = values
-    if math.prod(map(len, choices.values())) > MAX_CELLS:
-        raise _too_many()
-    return [dict(zip(choices, cell, strict=True)) for cell in product(*choices.values())]
+            raise InputError(f"--grid takes KEY=VALUES, {example}, not {quoted(given)} alone.")
+        if key in axes:
+            raise _twice(key)
+        if len(texts) > most:
+            raise _too_many(most)
+        axes[key] = list(dict.fromkeys(texts))
+    if math.prod(map(len, axes.values())) > most:
+        raise _too_many(most)
+    return axes
+
+
+def grid_cells(axes: Mapping[str, Sequence[str]]) -> list[dict[str, str]]:
+    """Give each way to choose a value for every key. With no axes, that is one empty choice."""
+    return [dict(zip(axes, cell, strict=True)) for cell in product(*axes.values())]

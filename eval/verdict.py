@@ -1,7 +1,6 @@
-"""Better, worse, or not told apart: after a fixed number of games, sequentially, or over runs."""
+"""Better, worse, or not told apart: after a fixed number of games, or sequentially."""
 
 import math
-from collections.abc import Sequence
 from enum import StrEnum
 
 import numpy as np
@@ -64,19 +63,3 @@ def _lower_bound(rates: Array, seeds: Array) -> float:
         growth = np.log1p(_BET_FRACTIONS[:, None] * (rates / mean - 1)) @ seeds
         low, high = (mean, high) if np.logaddexp.reduce(growth) >= needed else (low, mean)
     return low
-
-
-def interquartile_mean(rates: Sequence[float]) -> tuple[float, Interval]:
-    """Give the mean of the middle half of two or more runs' rates, with Yuen's 95% interval.
-
-    A bootstrap over a handful of runs would give an interval that is far too narrow.
-    """
-    from scipy.special import stdtrit
-
-    ranked, cut = np.sort(rates), len(rates) // 4
-    middle = ranked[cut : len(ranked) - cut]
-    clipped = ranked.clip(middle[0], middle[-1])
-    variance = clipped.var() * len(clipped) / (len(middle) * (len(middle) - 1))
-    margin = float(stdtrit(len(middle) - 1, 1 - ERROR_RATE / 2)) * math.sqrt(variance)
-    mean = float(middle.mean())
-    return mean, (max(mean - margin, 0.0), min(mean + margin, 1.0))

@@ -21,11 +21,15 @@ from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
+import cloudpickle
+
 from mazemage.common.errors import InputError, quoted
+from mazemage.common.extras import needs_extra
 from mazemage.common.interrupts import children_start_without_ctrl_c
-from mazemage.common.plugins import load_plugins, loaded_plugins
+from mazemage.common.plugins import load_plugins, loaded_plugins, own_registrations
+from mazemage.common.processes import children_skip_the_main_module
 from mazemage.common.streams import tolerate_output_errors
-from mazemage.common.threads import get_threads, set_threads
+from mazemage.common.threads import get_threads, set_threads, using_threads
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -47,7 +51,8 @@ def run_jobs(
     """Yield each job with `function(job)`, as they finish. Each call has one thread.
 
     `function`, the jobs and the results must be picklable, and no disk is shared. The function
-    goes to each worker once, so bind what all jobs need to it, with `functools.partial`.
+    goes to each worker once, so bind what all jobs need to it, with `functools.partial`. What a
+    script or a notebook defined is sent by value, and its registrations are repeated.
 
     `workers` calls run at once: by default one for each thread, or for each CPU of the cluster at
     the address `ray`. One local worker is this process itself. A job is taken only when a worker
@@ -58,7 +63,7 @@ def run_jobs(
     if ray is None and count == 1:
         yield from ((job, _on_one_thread(function, job)) for job in jobs)
         return
-    pickled, waiting = _pickled((loaded_plugins(), _pickled(function))), iter(jobs)
+    pickled, waiting = _for_workers(function), iter(jobs)
     pool = _local_pool(pickled, count) if ray is None else _ray_pool(pickled, workers, ray)
     with pool as (submit, capacity):
         running = {submit(job): job for job in islice(waiting, capacity)}
@@ -71,28 +76,29 @@ def run_jobs(
 def is_picklable(value: object) -> bool:
     """Tell whether a value can be pickled for a worker."""
     try:
-        _pickled(value)
+        _for_workers(value)
     except InputError:
         return False
     return True
 
 
+def _for_workers(function: object) -> bytes:
+    return _pickled((loaded_plugins(), _pickled(own_registrations()), _pickled(function)))
+
+
 def _pickled(value: object) -> bytes:
     try:
-        return pickle.dumps(value)
-    except (pickle.PicklingError, TypeError, AttributeError) as error:
-        fix = "Have the agent open files and connections when it first plays, not when it is made."
+        pickled: bytes = cloudpickle.dumps(value)
+        return pickled
+    except (pickle.PicklingError, TypeError, AttributeError, RuntimeError) as error:
+        fix = "Have your code open files and connections when it first runs, or use one thread."
         raise InputError(f"the work cannot be sent to other processes: {error}. {fix}") from None
 
 
 def _on_one_thread(function: Callable[[Job], Result], job: Job) -> Result:
     """Call as a worker would: a network's rounding may depend on its threads."""
-    usual = get_threads()
-    set_threads(1)
-    try:
+    with using_threads(1):
         return function(job)
-    finally:
-        set_threads(usual)
 
 
 def _result_of(done: Future[Any]) -> Any:
@@ -109,8 +115,10 @@ def _result_of(done: Future[Any]) -> Any:
 def _unpickled(pickled: bytes) -> Any:
     os.environ.update(_ONE_THREAD)
     # The function may refer to what the plugins register, so they are loaded first.
-    plugins, pickled_function = pickle.loads(pickled)
+    plugins, registrations, pickled_function = pickle.loads(pickled)
     load_plugins(plugins)
+    for register in pickle.loads(registrations):
+        register()
     function = pickle.loads(pickled_function)
     set_threads(1)
     return function
@@ -156,7 +164,7 @@ def _local_pool(pickled: bytes, count: int) -> Iterator[Pool]:
     ):
 
         def submit(job: Any) -> Future[Any]:
-            with children_start_without_ctrl_c():
+            with children_start_without_ctrl_c(), children_skip_the_main_module():
                 return pool.submit(_run_local_job, job)
 
         try:
@@ -185,6 +193,14 @@ def check_ray_address(address: str) -> None:
         socket.create_connection((host, port), _CONNECT_SECONDS).close()
     except (OSError, UnicodeError):
         raise InputError(f"no Ray cluster answers at {quoted(address)}. {fix}") from None
+
+
+def check_ray(address: str | None) -> None:
+    """Refuse, before any work, a cluster that could not be joined."""
+    if address is not None:
+        with needs_extra("ray"):
+            import ray  # noqa: F401
+        check_ray_address(address)
 
 
 @contextmanager

@@ -54,5 +54,5 @@ def cli(capsys, monkeypatch):
 @pytest.fixture(autouse=True)
 def no_plugins():
     """Forget the plugins that other tests loaded into this process."""
-    with mock.patch("mazemage.common.plugins._plugins", {}):
+    with mock.patch.multiple("mazemage.common.plugins", _plugins={}, _registrations={}):
         yield

@@ -16,9 +16,11 @@ from mazemage.common.errors import InputError
 from mazemage.common.io.disk import write_file, writing
 from mazemage.common.io.documents import read_document
 from mazemage.common.io.schema import FORMAT
+from mazemage.eval.curves import CONFIG as CONFIG
+from mazemage.eval.curves import CURVE as CURVE
 from mazemage.train.config import Config
 
-CONFIG, ABOUT, CURVE, CHECKPOINT = "config.yaml", "run.json", "curve.json", "checkpoint.safetensors"
+ABOUT, CHECKPOINT = "run.json", "checkpoint.safetensors"
 TENSORBOARD = "tensorboard"
 _LIBRARIES = (
     "mazemage",

@@ -16,7 +16,8 @@ from mazemage.train.warm_start import teacher_of
 MAX_ROLLOUT_BYTES = 8 * 2**30
 
 
-def _check_fits(config: Config) -> None:
+def check_fits(config: Config) -> None:
+    """Refuse a network that cannot read its observation, or a rollout that is too large."""
     game_config = config.game_config
     network = meta_network(config.network, game_config, config.observation)
     width = prod(game_config.observation_shape(config.observation)) + network.memory_size
@@ -33,7 +34,7 @@ class Trainer:
     """A run's model, envs, opponents and learning curve."""
 
     def __init__(self, config: Config, agents: Mapping[str, Any] | None = None) -> None:
-        _check_fits(config)
+        check_fits(config)
         self.config, self.game_config = config, config.game_config
         with torch_seeded(config.seed):
             self.network = Network(config.network, self.game_config, config.observation)

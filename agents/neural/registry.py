@@ -43,7 +43,7 @@ _kinds = {
 
 
 def add_network_kind(name: str, kind: NetworkKind) -> None:
-    """Add a built-in kind that is made for one game."""
+    """Add a kind, such as a built-in one that is made for one game."""
     _kinds[name] = kind
 
 
@@ -77,14 +77,15 @@ def register_network(name: str, cls: type) -> None:
     if (taken := find_network_kind(plain_name(name))) and not taken.extractor:
         raise InputError(f"{quoted(name)} is a built-in network. Choose another name.")
     recurrent = hasattr(cls, "remember")
-    _kinds[plain_name(name)] = NetworkKind(
+    _kinds[plain_name(name)] = kind = NetworkKind(
         partial(deferred("mazemage.agents.neural.extractors", "ExtractorEncoder"), cls),
         ("args", "plugin", "memory") if recurrent else ("args", "plugin"),
         needs_memory=recurrent,
         extractor=cls,
         plugin=_registering_module(cls),
     )
-    note_registration()
+    repeat = partial(add_network_kind, plain_name(name), kind)
+    note_registration(("network", plain_name(name)), repeat)
 
 
 def _registering_module(cls: type) -> str:

@@ -4,6 +4,7 @@ Only the parser's events are used, so no tag is ever constructed and nothing is 
 """
 
 import json
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,7 @@ from mazemage.common.io.spelling import (
     ambiguous_pair,
     comma_message,
     is_decimal,
+    without_spelling,
 )
 from mazemage.common.io.text import decode, first_tabbed_line, plain_number, scalar, tab_readings
 
@@ -324,3 +326,24 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
         value = parse(text, Source(f"--set {printable(key)}")) if structured else scalar(text)
         values[plain_name(key)] = value
     return values
+
+
+def assigned_text(value: Any) -> str:
+    """Spell a Python value as it would follow `=` on a command line. Text stays as it is."""
+
+    def plain(part: Any) -> Any:
+        if isinstance(part, os.PathLike):
+            return os.fspath(part)
+        if hasattr(part, "tolist"):  # NumPy's numbers and arrays
+            return part.tolist()
+        raise TypeError
+
+    if isinstance(value, os.PathLike):
+        value = os.fspath(value)
+    if isinstance(value, str) or without_spelling(value) is not value:
+        return str(value)
+    try:
+        return json.dumps(value, default=plain, ensure_ascii=False)
+    except (TypeError, ValueError, RecursionError):
+        fix = "Give numbers, text, lists and dicts only."
+        raise InputError(f"{quoted(value)} cannot be a value here. {fix}") from None

@@ -1,63 +1,24 @@
-"""Plots, each as the text of an SVG file. No display is needed, and no global state changes."""
+"""The plots of `eval` and `arena` that show single agents."""
 
-import io
 import math
-import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from functools import wraps
-from typing import Any, ParamSpec
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_hex
-from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
 from mazemage.common.io.text import plain_number
 from mazemage.eval.entrants import label
+from mazemage.eval.report.figures import MUTED, WIDE, Plot, line_style, short, styled
 from mazemage.eval.report.formatting import in_words
 from mazemage.eval.report.summary import Summary
 from mazemage.eval.rows import ResultRow
 
-Arguments = ParamSpec("Arguments")
-_INK, _MUTED, _BLUE, _ORANGE = "#1f2430", "#8a91a0", "#2a6fb5", "#d9822b"
-# Okabe and Ito's colours, which the colour-blind can tell apart.
-_SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555")
-_MARKERS = "os^Dv"
+_BLUE, _ORANGE = "#2a6fb5", "#d9822b"
 _SCALE = LinearSegmentedColormap.from_list("wins", ["#eba35c", "#f7f7f5", "#6fa8dc"])
-_WIDE = 9.6
-_STYLE: dict[Any, Any] = {
-    "font.size": 10,
-    "text.parse_math": False,
-    "svg.hashsalt": "mazemage",
-    "figure.constrained_layout.use": True,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "axes.titlesize": 10,
-    "axes.edgecolor": _MUTED,
-    "grid.color": "#e6e8ec",
-    "legend.frameon": False,
-} | dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), _INK)
-_LONGEST_NAME = 36
-
-
-def _plot(draw: Callable[Arguments, Figure]) -> Callable[Arguments, str]:
-    @wraps(draw)
-    def as_svg(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> str:
-        text = io.StringIO()
-        with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
-            draw(*arguments, **keywords).savefig(text, format="svg", metadata={"Date": None})
-        return text.getvalue()
-
-    return as_svg
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}"
 
 
 def _agent_title(row: ResultRow) -> str:
@@ -65,18 +26,13 @@ def _agent_title(row: ResultRow) -> str:
 
 
 def _names(rows: Iterable[ResultRow]) -> list[str]:
-    return [_short(label(row["agent"], row["fair"])) for row in rows]
+    return [short(label(row["agent"], row["fair"])) for row in rows]
 
 
-def _line_style(number: int) -> dict[str, Any]:
-    marker = _MARKERS[number % len(_MARKERS)]
-    return {"color": _SERIES[number % len(_SERIES)], "marker": marker, "markersize": 3.5}
-
-
-def _panels(count: int, height: float) -> tuple[Figure, list[Axes]]:
+def _panels(count: int, height: float) -> tuple[Plot, list[Axes]]:
     columns = min(count, 3)
     rows = math.ceil(count / columns)
-    figure = Figure((_WIDE, height * rows))
+    figure = Plot((WIDE, height * rows))
     panels = [figure.add_subplot(rows, columns, at + 1) for at in range(count)]
     for axes in panels:
         axes.grid()
@@ -118,23 +74,23 @@ def shade(pair: ResultRow, seats: int) -> str:
     return to_hex(_SCALE(_colour_position(pair, seats)))
 
 
-@_plot
-def ladder(summary: Summary) -> Figure:
+@styled
+def ladder(summary: Summary) -> Plot:
     """Draw the ratings with their intervals."""
     rows = summary["ladder"]
-    figure = Figure((_WIDE, 0.7 + 0.36 * len(rows)))
+    figure = Plot((WIDE, 0.7 + 0.36 * len(rows)))
     axes = figure.add_subplot(xlabel="rating (Elo scale), with its 95% interval")
     _dots(axes, _names(rows), rows, "rating", 0)
     return figure
 
 
-@_plot
-def matrix(summary: Summary) -> Figure:
+@styled
+def matrix(summary: Summary) -> Plot:
     """Draw each agent's win rate against each other."""
     place = {row["agent"]: at for at, row in enumerate(summary["ladder"])}
     names, rates = _names(summary["ladder"]), np.full((len(place), len(place)), np.nan)
     room = 0.8 + 0.08 * max(map(len, names))
-    figure = Figure((room + 0.7 * len(place), room + 0.45 * len(place)))
+    figure = Plot((room + 0.7 * len(place), room + 0.45 * len(place)))
     axes = figure.add_subplot(title="win rate of the row against the column")
     for pair in summary["pairs"]:
         row, column = place[pair["agent"]], place[pair["opponent"]]
@@ -150,42 +106,42 @@ def matrix(summary: Summary) -> Figure:
     return figure
 
 
-@_plot
-def seats(summary: Summary) -> Figure:
+@styled
+def seats(summary: Summary) -> Plot:
     """Draw the win rate by the order of moving, and by seat."""
     count = summary["seats"]
-    figure = Figure((_WIDE, 1.0 + 0.36 * count))
+    figure = Plot((WIDE, 1.0 + 0.36 * count))
     by_order, by_seat = figure.subplots(1, 2, sharex=True)
     orders = ["first", "second", "third", "fourth", "fifth", "sixth"][:count]
     _dots(by_order, [f"moves {order}" for order in orders], summary["by_order"], "win_rate", 3)
     _dots(by_seat, [f"seat {seat}" for seat in range(count)], summary["by_seat"], "win_rate", 3)
     for axes in (by_order, by_seat):
-        axes.axvline(1 / count, color=_MUTED, linestyle="--", linewidth=1)
+        axes.axvline(1 / count, color=MUTED, linestyle="--", linewidth=1)
         axes.set_xlabel("share of the finished games; dashed, no advantage")
         axes.margins(x=0.25)
         axes.xaxis.set_major_locator(MaxNLocator(5))
     return figure
 
 
-@_plot
-def lengths(summary: Summary) -> Figure:
+@styled
+def lengths(summary: Summary) -> Plot:
     """Draw how long the games took."""
     found = summary["lengths"]
     bins, width = np.array(found["bins"]), found["bin_turns"]
-    figure = Figure((_WIDE, 2.4))
+    figure = Plot((WIDE, 2.4))
     axes = figure.add_subplot(xlabel="turns, all seats counted", ylabel="games")
     starts = np.arange(len(bins)) * width
     bars = axes.bar(starts, bins / bins.sum(), width * 0.9, align="edge", color=_BLUE)
     if found["longest"] >= starts[-1] + width:
-        bars[-1].set_color(_MUTED)
+        bars[-1].set_color(MUTED)
         axes.bar_label(bars, [""] * (len(bins) - 1) + ["longer"], padding=2)
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.grid(axis="y")
     return figure
 
 
-@_plot
-def curves(summary: Summary) -> Figure:
+@styled
+def curves(summary: Summary) -> Plot:
     """Draw each run's win rates as it trained, a panel for each opponent."""
     runs = summary["curves"]
     opponents = {name: 0 for run in runs for point in run["points"] for name in point["win_rate"]}
@@ -195,18 +151,18 @@ def curves(summary: Summary) -> Figure:
         for number, run in enumerate(runs):
             points = [point for point in run["points"] if opponent in point["win_rate"]]
             steps, rates = [p["steps"] for p in points], [p["win_rate"][opponent] for p in points]
-            (lines[_short(run["agent"])],) = axes.plot(steps, rates, **_line_style(number))
-        axes.set(title=f"against {_short(opponent)}", xlabel="training steps")
+            (lines[short(run["agent"])],) = axes.plot(steps, rates, **line_style(number))
+        axes.set(title=f"against {short(opponent)}", xlabel="training steps")
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     figure.legend(lines.values(), lines, loc="outside upper left", ncols=3)
     return figure
 
 
-@_plot
-def regret(summary: Summary) -> Figure:
+@styled
+def regret(summary: Summary) -> Plot:
     """Draw which decisions each agent's lost turns come from."""
     rows = [row for row in summary["ladder"] if row.get("regret")]
-    figure = Figure((_WIDE, 1.1 + 0.36 * len(rows)))
+    figure = Plot((WIDE, 1.1 + 0.36 * len(rows)))
     axes = figure.add_subplot(xlabel="share of the turns lost; on the right, turns lost a game")
     totals = np.array([row["regret"]["lost"]["mean"] for row in rows])
     left, bars = np.zeros(len(rows)), dict[str, Any]()
@@ -214,7 +170,7 @@ def regret(summary: Summary) -> Figure:
         lost = np.array([row["regret"]["by_decision"][kind]["mean"] for row in rows])
         # What rounds to nothing is the solver's own error, not a share worth drawing.
         part = np.where(totals < 0.005, 0, lost / totals.clip(0.005))
-        colour = _line_style(number)["color"]
+        colour = line_style(number)["color"]
         bars[in_words(kind)] = axes.barh(range(len(rows)), part, 0.65, left, color=colour)
         left = left + part
     for at, total in enumerate(totals):
@@ -227,7 +183,7 @@ def regret(summary: Summary) -> Figure:
 
 
 def _opponent(row: ResultRow) -> str:
-    return _short(label(row["opponent"], row["opponent_fair"])) if row["opponent"] else "solitaire"
+    return short(label(row["opponent"], row["opponent_fair"])) if row["opponent"] else "solitaire"
 
 
 def _with_iqm(row: ResultRow) -> ResultRow:
@@ -235,20 +191,20 @@ def _with_iqm(row: ResultRow) -> ResultRow:
     return row | {"win_rate": row["iqm"], "ci95": row["iqm_ci95"]} if "iqm" in row else row
 
 
-@_plot
-def win_rates(rows: Sequence[ResultRow]) -> Figure:
+@styled
+def win_rates(rows: Sequence[ResultRow]) -> Plot:
     """Draw one agent's win rate against each opponent."""
-    figure = Figure((_WIDE, 1.0 + 0.36 * len(rows)))
+    figure = Plot((WIDE, 1.0 + 0.36 * len(rows)))
     axes = figure.add_subplot(xlabel="win rate, with its 95% interval", xlim=(0, 1.08))
     shown = list(map(_with_iqm, rows))
     _dots(axes, list(map(_opponent, rows)), shown, "win_rate", 3, "opponent_fair")
-    axes.axvline(rows[0]["even"], color=_MUTED, linestyle="--", linewidth=1)
+    axes.axvline(rows[0]["even"], color=MUTED, linestyle="--", linewidth=1)
     axes.set_title(f"{_agent_title(rows[0])} against", loc="left")
     return figure
 
 
-@_plot
-def grid(rows: Sequence[ResultRow]) -> Figure:
+@styled
+def grid(rows: Sequence[ResultRow]) -> Plot:
     """Draw win rates along a grid's first key, a panel for each choice of its other keys."""
     key, *others = rows[0]["grid"]
     values = list(dict.fromkeys(row["grid"][key] for row in rows))
@@ -258,7 +214,7 @@ def grid(rows: Sequence[ResultRow]) -> Figure:
     place = {value: float(value) if numeric else at for at, value in enumerate(values)}
     series: dict[str, dict[str, list[ResultRow]]] = defaultdict(lambda: defaultdict(list))
     for row in sorted(map(_with_iqm, rows), key=lambda row: place[row["grid"][key]]):
-        title = " ".join(f"{other}={_short(row['grid'][other])}" for other in others)
+        title = " ".join(f"{other}={short(row['grid'][other])}" for other in others)
         series[title][_opponent(row)].append(row)
     opponents = list(dict.fromkeys(map(_opponent, rows)))
     figure, panels = _panels(len(series), 3.6)
@@ -269,18 +225,18 @@ def grid(rows: Sequence[ResultRow]) -> Figure:
         for opponent, own in by_opponent.items():
             across, style = (
                 [place[row["grid"][key]] for row in own],
-                _line_style(opponents.index(opponent)),
+                line_style(opponents.index(opponent)),
             )
             rates = [row["win_rate"] for row in own]
             (lines[opponent],) = axes.plot(across, rates, **style)
             low, high = np.transpose([row["ci95"] for row in own])
             axes.vlines(across, low, high, color=style["color"], linewidth=1)
-            axes.plot(across, [row["even"] for row in own], "--", color=_MUTED, linewidth=1)
+            axes.plot(across, [row["even"] for row in own], "--", color=MUTED, linewidth=1)
         axes.set(title=title, xlabel=in_words(key))
         if numeric:
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         else:
-            axes.set_xticks(range(len(values)), list(map(_short, values)))
+            axes.set_xticks(range(len(values)), list(map(short, values)))
     figure.suptitle(f"{_agent_title(rows[0])}: 95% intervals; dashed, an even share", fontsize=10)
     figure.legend(lines.values(), lines, loc="outside right center", title="against")
     return figure

@@ -9,31 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from mazemage.common.errors import InputError
-from mazemage.common.io.schema import FORMAT, Format, Schema
+from mazemage.common.io.schema import FORMAT
 from mazemage.eval.arena import Arena, members
-from mazemage.eval.entrants import Entrant, Notify
+from mazemage.eval.conditions import Condition, add_differences, runs_of
+from mazemage.eval.curves import curve_of, mean_curves
+from mazemage.eval.entrants import Notify
 from mazemage.eval.estimates import Mean
+from mazemage.eval.over_runs import interquartile_mean
 from mazemage.eval.ratings import rate
 from mazemage.eval.results import Results, Wins
-from mazemage.eval.rows import ResultRow
+from mazemage.eval.rows import ResultRow, picked
 
 Summary = dict[str, Any]
 _LIBRARIES = ("mazemage", "numpy", "numba", "choix", "torch")
 _LENGTH_BINS = 60
-_MAX_CURVE_BYTES = 2**24
-
-
-class _Curve(Schema):
-    """What is read of a run's `curve.json`."""
-
-    format: Format = FORMAT
-    points: list[dict[str, Any]]
-
-
-class _Point(Schema):
-    steps: int
-    win_rate: dict[str, float]
 
 
 def _ladder(arena: Arena, played: Sequence[Results]) -> dict[int, ResultRow]:
@@ -129,18 +118,21 @@ def _lengths(lengths: Counter[int]) -> ResultRow:
     }
 
 
-def _curve(entrant: Entrant, notify: Notify) -> list[ResultRow]:
-    """Give the learning curve of a bot that is in a run's folder."""
-    if entrant.file is None or not hasattr(entrant.agent, "manifest"):
-        return []
-    file = entrant.file.with_name("curve.json")
-    try:
-        points = _Curve.read(file, _MAX_CURVE_BYTES).points if file.exists() else []
-        wanted = [{key: point.get(key) for key in _Point.model_fields} for point in points]
-        return [_Point.check(point).model_dump() for point in wanted]
-    except InputError as error:
-        notify(f"The learning curve of {entrant.name} is left out: {error}")
-        return []
+def _conditions(conditions: Sequence[Condition], ladder: Sequence[ResultRow]) -> list[ResultRow]:
+    """Mark each agent's row with its condition, and give the ratings by condition."""
+    by_name, rows = {row["agent"]: row for row in ladder}, []
+    for condition in conditions:
+        runs = [by_name[run.name] for run in condition.runs]
+        for run in runs:
+            run |= condition.facts()
+        iqm, ci95 = interquartile_mean(runs_of(runs, "rating"))
+        rows.append(
+            condition.facts()
+            | {"fair": all(run["fair"] for run in runs), "iqm": iqm, "iqm_ci95": ci95}
+            | {"runs": [picked(run, ("agent", "rating", "ci95")) for run in runs]}
+        )
+    add_differences(rows, "rating")
+    return rows
 
 
 def _versions() -> dict[str, str]:
@@ -153,14 +145,21 @@ def _versions() -> dict[str, str]:
     return found
 
 
-def summarise(arena: Arena, played: Sequence[Results], command: str, notify: Notify) -> Summary:
+def summarise(
+    arena: Arena,
+    played: Sequence[Results],
+    conditions: Sequence[Condition],
+    command: str,
+    notify: Notify,
+) -> Summary:
     """Compute the ladder and the other figures from the results of each pairing."""
     ladder, seats = _ladder(arena, played), len(arena.pairings[0])
+    curve_by_name = {entrant.name: curve_of(entrant, notify) for entrant in arena.entrants}
     curves: list[ResultRow] = []
-    for entrant in arena.entrants:
+    for name, points in curve_by_name.items():
         # Two bots of one run have one curve.
-        if (points := _curve(entrant, notify)) and all(points != run["points"] for run in curves):
-            curves.append({"agent": entrant.name, "points": points})
+        if points and all(points != run["points"] for run in curves):
+            curves.append({"agent": name, "points": points})
     lengths: Counter[int] = sum((results.lengths for results in played), Counter())
     return {
         "format": FORMAT,
@@ -178,4 +177,8 @@ def summarise(arena: Arena, played: Sequence[Results], command: str, notify: Not
         "by_seat": _advantage([results.by_seat for results in played], seats),
         "lengths": _lengths(lengths),
         "curves": curves,
+        "conditions": _conditions(conditions, list(ladder.values())),
+        "mean_curves": mean_curves(
+            {each.name: [curve_by_name[run.name] for run in each.runs] for each in conditions}
+        ),
     }

@@ -172,7 +172,8 @@ def test_what_an_agent_prints_stays_out_of_the_json(cli, tmp_path):
         (["cautious", *LABYRINTH, "--grid", "walls=20..30"], "25"),
         (["cautious", *LABYRINTH, "--grid", "max_turns=1..999999999"], "fewer values"),
         (["cautious", *LABYRINTH, "--grid", "walls=1", "--grid", "walls=2"], "twice"),
-        (["cautious", "explorer", *LABYRINTH], "mazemage arena"),
+        (["cautious", "Cautious", *LABYRINTH], "given twice"),
+        (["cautious", *LABYRINTH, "--sample"], "--sample is for networks"),
         (["no/such/run"], "no such file"),
     ],
 )

@@ -10,7 +10,7 @@ from arenas import untrained_run
 from browser import chromium, page  # noqa: F401
 
 from mazemage import replay
-from mazemage.eval.report.csv_text import to_csv
+from mazemage.eval.report.columns import to_csv
 
 pytestmark = pytest.mark.slow
 

@@ -2,13 +2,15 @@ import choix
 import numpy as np
 import pytest
 from arenas import script
+from scipy.stats import ttest_ind
 
 from mazemage.eval.arena import pairings_for
 from mazemage.eval.estimates import Mean
 from mazemage.eval.evaluation import StoppingRule
+from mazemage.eval.over_runs import Runs, difference, interquartile_mean, probability_of_improvement
 from mazemage.eval.ratings import rate, strengths
 from mazemage.eval.results import Wins
-from mazemage.eval.verdict import Verdict, anytime_interval, interquartile_mean
+from mazemage.eval.verdict import Verdict, anytime_interval
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +43,43 @@ def test_rating_intervals_hold_the_truth_95_times_in_100(simulated, seats):
 @pytest.mark.parametrize("runs", [3, 5, 10])
 def test_intervals_over_runs_hold_the_truth_95_times_in_100(simulated, runs):
     assert 0.93 <= simulated["iqm_coverage"](4000, runs) <= 0.97
+
+
+@pytest.mark.parametrize("case", [(3, 0.03), (5, 0.0), (5, 0.03, (0.04, 0.01)), (10, 0.03)])
+def test_intervals_of_a_comparison_hold_the_truth_95_times_in_100_or_more(simulated, case):
+    of_difference, of_improvement = simulated["comparison_coverage"](1000, *case)
+    assert 0.93 <= of_difference <= 0.98
+    assert of_improvement >= 0.93
+
+
+def test_bands_and_counts_over_three_samples_hold_the_truth_95_times_in_100(simulated):
+    assert 0.93 <= simulated["band_coverage"](2000, 3) <= 0.97
+    assert 0.93 <= simulated["count_coverage"](2000, 3) <= 0.97
+
+
+def test_a_difference_has_the_interval_of_scipys_yuen_test():
+    first, second = np.random.default_rng(0).normal([[1], [0]], [[1], [3]], (2, 9))
+    expected = ttest_ind(first, second, equal_var=False, trim=0.25).confidence_interval()
+    assert difference(Runs(first), Runs(second)).ci95 == pytest.approx(tuple(expected))
+
+
+def test_runs_that_agree_are_no_more_certain_than_their_games():
+    same = Runs([0.0] * 4, [0.02] * 4)
+    assert difference(same, same).ci95 == pytest.approx((-0.01 * 2**0.5, 0.01 * 2**0.5))
+
+
+def test_the_probability_of_improvement_counts_pairs_and_halves_ties():
+    assert probability_of_improvement([1, 3], [1, 2]).value == 2.5 / 4
+    value, (low, high) = probability_of_improvement([4, 5, 6], [1, 2, 3])
+    assert (value, high) == (1, 1) and 0.4 < low < 0.6
+
+
+def test_one_sample_gives_no_interval():
+    assert Mean.of(np.array([30]), np.array([2])).as_count() == {"mean": 15, "ci95": None}
+    one, two = Runs([0.5], [0.01]), Runs([0.1, 0.2])
+    assert interquartile_mean(one) == (0.5, None)
+    assert difference(one, two) == (pytest.approx(0.35), None)
+    assert probability_of_improvement(one.values, two.values) == (1, None)
 
 
 @pytest.mark.slow
@@ -78,8 +117,8 @@ def test_the_seed_is_the_unit():
 
 
 def test_the_interquartile_mean_sets_outliers_aside():
-    assert interquartile_mean([0.0, 0.5, 0.6, 0.7, 1.0])[0] == pytest.approx(0.6)
-    assert interquartile_mean([0.5, 0.5, 0.6, 0.7, 0.7])[0] == pytest.approx(0.6)
+    assert interquartile_mean(Runs([0.0, 0.5, 0.6, 0.7, 1.0]))[0] == pytest.approx(0.6)
+    assert interquartile_mean(Runs([0.5, 0.5, 0.6, 0.7, 0.7]))[0] == pytest.approx(0.6)
 
 
 @pytest.mark.parametrize("seats", [2, 3])

@@ -1,1 +1,1 @@
-"""Many runs of one config: over seeds, or in a search for its best settings."""
+"""Many runs of one config: over seeds and a grid, or in a search for its best settings."""

@@ -1,21 +1,25 @@
 """Runs a sweep: sends segments to workers, stores their results, and updates `sweep.json`."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mazemage.common.errors import InputError
+from mazemage.common.errors import InputError, quoted
 from mazemage.common.threads import get_threads
 from mazemage.envs.core.agent import Agent
+from mazemage.eval.conditions import condition_name
 from mazemage.eval.workers import run_jobs
 from mazemage.train.agent_names import agent_named
 from mazemage.train.folder import claimed
+from mazemage.train.sweep.listing import STATE_FILE, Trial
 from mazemage.train.sweep.plan import Plan
 from mazemage.train.sweep.segments import Segment, SegmentResult, files_to_send, run_segment, store
-from mazemage.train.sweep.state import STATE_FILE, SweepState, Trial
+from mazemage.train.sweep.state import SweepState
+from mazemage.train.trainer import check_fits
+from mazemage.train.warm_start import initial_bot, teacher_of
 
 if TYPE_CHECKING:
     from mazemage.train.sweep.optuna_search import OptunaSearch
@@ -26,12 +30,27 @@ Listener = Callable[[SweepState, int], None]
 """Called with the sweep's state, and the number of the run that has just finished a segment."""
 
 
-def _agents_named(plan: Plan) -> dict[str, Agent]:
+def _agents_named(plan: Plan, given: Mapping[str, Any]) -> dict[str, Agent]:
     """Load every agent that a run may meet: a worker need not have the files that they are in."""
-    names = []
-    for config in (plan.base, *(plan.config({key: value}) for key, value in plan.extremes())):
-        names += config.agent_names()
-    return {name: agent_named(name, plan.base.game, {}) for name in dict.fromkeys(names)}
+    configs = [plan.base, *(cell.config for cell in plan.cells)]
+    configs += [plan.config({key: value}) for key, value in plan.extremes()]
+    names = dict.fromkeys(name for config in configs for name in config.agent_names())
+    if unused := [name for name in given if name not in names]:
+        raise InputError(f"agents has {quoted(unused[0])}, which no config of the sweep names.")
+    return {name: agent_named(name, plan.base.game, given) for name in names}
+
+
+def _check_cells(plan: Plan, agents: Mapping[str, Agent]) -> None:
+    """Refuse a cell that cannot train, before the others take the folder."""
+    for values, config in plan.cells:
+        try:
+            check_fits(config)
+            initial_bot(config, agents)
+            teacher_of(config, agents)
+            for name in config.agent_names():
+                agents[name].check(config.game_config.public)
+        except InputError as error:
+            raise InputError(f"with {condition_name(values)}: {error}") from None
 
 
 def _search_for(plan: Plan) -> "OptunaSearch | None":
@@ -45,10 +64,13 @@ def _search_for(plan: Plan) -> "OptunaSearch | None":
 class Sweep:
     """The constructor checks the plan and the folder, and writes nothing."""
 
-    def __init__(self, plan: Plan, folder: Path, *, resume: bool = False) -> None:
+    def __init__(
+        self, plan: Plan, folder: Path, *, resume: bool, agents: Mapping[str, Any]
+    ) -> None:
         self._read_state = partial(SweepState, folder, plan, resume=resume)
         self.plan, self.folder, self.state = plan, folder, self._read_state()
-        self._search, self._agents = _search_for(plan), _agents_named(plan)
+        self._search, self._agents = _search_for(plan), _agents_named(plan, agents)
+        _check_cells(plan, self._agents)
         self._running: set[int] = set()
 
     def run(
@@ -115,7 +137,7 @@ class Sweep:
     def _next_values(self) -> dict[str, Any]:
         if self._search:
             return self._search.suggest(self.state.trials)
-        return {"seed": self.plan.base.seed + len(self.state.trials)}
+        return self.plan.values_of(len(self.state.trials))
 
     def _store_result(self, segment: Segment, result: SegmentResult) -> None:
         state = self.state

@@ -19,8 +19,8 @@ from optuna.distributions import (
 )
 from optuna.trial import FrozenTrial, TrialState
 
+from mazemage.train.sweep.listing import Trial
 from mazemage.train.sweep.plan import Dimension, Plan, Search
-from mazemage.train.sweep.state import Trial
 
 _STATES = {
     "unfinished": TrialState.RUNNING,

@@ -1,27 +1,44 @@
 """What a sweep is to train, and how a search file is read."""
 
-from collections.abc import Callable, Iterator, Mapping
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, partial, reduce
 from operator import getitem
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic import Field, ValidationInfo, model_validator
 
-from mazemage.common.errors import FaultError, InputError, plain_name, quoted, whole_number
-from mazemage.common.io.disk import expanded
-from mazemage.common.io.documents import Source, read_document
+from mazemage.common.errors import (
+    FaultError,
+    InputError,
+    plain_name,
+    printable,
+    quoted,
+    whole_number,
+)
+from mazemage.common.io.disk import PathLike, expanded
+from mazemage.common.io.documents import Source, parse_assignments, read_document
 from mazemage.common.io.schema import FORMAT, MAX_SEED, Format, Schema, Seed
+from mazemage.eval.conditions import condition_name
+from mazemage.eval.grid import Grid, grid_axes, grid_cells
 from mazemage.train.config import Config, key_reader, read_config
+from mazemage.train.sweep.listing import Axes
 
-MAX_RUNS = 10_000
+MAX_RUNS, MAX_CONDITIONS = 10_000, 100
+_NOT_IN_A_GRID = {
+    "game": "conditions must play one game to be compared.",
+    "seed": "use --seeds.",
+    "threads": "each run of a sweep has one thread.",
+}
 _NOT_SEARCHED = {
     "game": "trials must play one game to be compared.",
     "options": 'trials are scored under the options. To train under others, search "variants".',
     "evaluation": "trials must be scored alike to be compared.",
     "seed": "the best seed is noise, not a better setting. To vary it, use --seeds.",
-    "threads": "each run of a sweep has one thread.",
+    "threads": _NOT_IN_A_GRID["threads"],
 }
 
 
@@ -86,17 +103,46 @@ class Search(Schema):
         return data
 
 
+class Cell(NamedTuple):
+    """One combination of a grid's values, and the config that it gives."""
+
+    values: dict[str, Any]
+    config: Config
+
+
 @dataclass(frozen=True)
 class Plan:
-    """A base config, how many runs to make of it, and in a search what to vary."""
+    """A base config, how many runs to make, and the search or the grid that varies it."""
 
     base: Config
+    """With a grid, that of its first cell."""
     count: int
     search: Search | None = None
+    cells: Sequence[Cell] = ()
+
+    @cached_property
+    def grid(self) -> Axes:
+        """Each key of the grid, with its values."""
+        axes: dict[str, dict[str, Any]] = {}
+        for cell in self.cells:
+            for key, value in cell.values.items():
+                axes.setdefault(key, {})[json.dumps(value)] = value
+        return [(key, list(values.values())) for key, values in axes.items()]
+
+    def values_of(self, number: int) -> dict[str, Any]:
+        """Give a run's cell and seed. The seed changes last, so that more can be added."""
+        seed, cell = divmod(number, max(len(self.cells), 1))
+        return (self.cells[cell].values if self.cells else {}) | {"seed": self.base.seed + seed}
+
+    def base_of(self, values: Mapping[str, Any]) -> Config:
+        """Give the config of a run's cell, or else the base config."""
+        own = (cell.config for cell in self.cells if cell.values.items() <= values.items())
+        return next(own, self.base)
 
     def config(self, values: Mapping[str, Any]) -> Config:
         """Give one run's config. With one thread, it trains the same wherever it is run."""
-        return read_config(self.base.stored(), {**values, "threads": 1})
+        changes = {key: value for key, value in values.items() if key not in dict(self.grid)}
+        return read_config(self.base_of(values).stored(), {**changes, "threads": 1})
 
     def extremes(self) -> Iterator[tuple[str, Any]]:
         """Give each searched key with each of its choices, or with both ends of its range."""
@@ -111,7 +157,13 @@ class Plan:
     def stored(self) -> dict[str, Any]:
         """Give all that must stay the same for a sweep to continue, JSON-ready."""
         search = self.search and self.search.model_dump(mode="json", exclude={"base", "trials"})
-        return {"config": self.config({}).stored(), "search": search}
+        stored: dict[str, Any] = {"config": self.config({}).stored(), "search": search}
+        if self.cells:
+            stored["grid"] = [list(axis) for axis in self.grid]
+            stored["configs"] = {
+                str(at): self.config(cell.values).stored() for at, cell in enumerate(self.cells)
+            }
+        return stored
 
 
 def _check_space(plan: Plan, source: Source) -> None:
@@ -137,33 +189,83 @@ def _value_at(config: Any, key: str) -> Any:
     return reduce(getitem, key_reader(config["game"], Source()).place_of(key), config)
 
 
+def _as_stored(value: Any, text: str, config: Config, key: str) -> Any:
+    """Give a grid's value JSON-ready. A name that looks like a number stays as it was typed."""
+    with suppress(KeyError, TypeError):
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            return text if isinstance(_value_at(config.stored(), key), str | dict) else value + 0
+    return json.loads(json.dumps(value))
+
+
+def _check_grid_keys(keys: Sequence[str], overrides: Mapping[str, Any], game: object) -> None:
+    reader = key_reader(game, Source())
+    places = {reader.place_of(key): f"--set {key}" for key in overrides}
+    for key in keys:
+        if reason := _NOT_IN_A_GRID.get((place := reader.place_of(key))[0]):
+            raise InputError(f"--grid cannot vary {quoted(key)}: {reason}")
+        # A later key would overwrite all that lies under it.
+        if other := next((places[at] for at in places if at[: len(place)] == place), None):
+            raise InputError(f"--grid {printable(key)} undoes {printable(other)}. Leave one out.")
+        places[place] = f"--grid {key}"
+
+
+def _cells(
+    read: Callable[[Mapping[str, Any]], Config], overrides: Mapping[str, Any], grid: Grid
+) -> list[Cell]:
+    """Read each cell's config from the user's own, since defaults may follow from its values."""
+    cells: dict[str, tuple[str, Cell]] = {}
+    for texts in grid_cells(grid_axes(grid, MAX_CONDITIONS)):
+        name = condition_name(texts)
+        values = parse_assignments(f"{key}={text}" for key, text in texts.items())
+        try:
+            config = read({**overrides, **values})
+        except InputError as error:
+            raise InputError(f"with {name}: {error}") from None
+        _check_grid_keys(list(texts), overrides, config.game)
+        if same := cells.get(identity := json.dumps(config.stored(), sort_keys=True)):
+            raise InputError(f"{same[0]} and {name} give the same config. Leave one out.")
+        stored = {key: _as_stored(values[key], texts[key], config, key) for key in texts}
+        cells[identity] = name, Cell(stored, config)
+    return [cell for _, cell in cells.values()]
+
+
 def read_plan(
-    path: Path,
+    given: Mapping[str, Any] | PathLike,
     overrides: Mapping[str, Any],
     locate: Callable[[str], Path],
     *,
     seeds: int | None = None,
     trials: int | None = None,
+    grid: Grid | None = None,
+    agents: Mapping[str, Any] | None = None,
 ) -> Plan:
-    """Read a config with `seeds`, or a search file. `locate` finds a shipped config by name."""
-    data, source = read_document(path)
+    """Read a config with `seeds` or `grid`, or a search. `locate` finds a shipped config."""
+    if isinstance(given, Mapping):
+        data, source, folder = dict(given), Source("config"), Path()
+    else:
+        (data, source), folder = read_document(given), expanded(given).parent
     if not isinstance(data, dict) or not {"base", "search"} & set(map(plain_name, data)):
-        base = read_config(path, overrides)
-        if seeds is None or trials is not None:
+        read = partial(read_config, given, agents=agents)
+        cells = _cells(read, overrides, grid) if grid else []
+        base = cells[0].config if cells else read(overrides)
+        if (seeds is None and not cells) or trials is not None:
             fix = 'Add --seeds N, or give a search file, which has "base" and "search".'
             raise source.error((), f"this is a config, with nothing to search. {fix}")
-        most = min(MAX_RUNS, MAX_SEED - base.seed + 1)
-        return Plan(base, whole_number(seeds, "--seeds", 1, most))
+        each = max(len(cells), 1)
+        most = min(MAX_RUNS // each, MAX_SEED - base.seed + 1)
+        seeds = 1 if seeds is None else whole_number(seeds, "--seeds", 1, most)
+        return Plan(base, seeds * each, cells=cells)
     search = Search.check(data, source)
-    if seeds is not None:
-        raise source.error((), "this is a search. Use --trials, or give --seeds a plain config.")
+    if seeds is not None or grid:
+        fix = "Use --trials, or give --seeds and --grid a plain config."
+        raise source.error((), f"this is a search. {fix}")
     if both := [key for key in overrides if key in search.search]:
         raise InputError(f"{quoted(both[0])} is searched, so --set cannot fix it. Leave one out.")
     try:
-        base_path = expanded(path).parent / expanded(locate(search.base))
+        base_path = folder / expanded(locate(search.base))
     except InputError as error:
         raise source.error(("base",), str(error)) from None
     count = search.trials if trials is None else whole_number(trials, "--trials", 1, MAX_RUNS)
-    plan = Plan(read_config(base_path, overrides), count, search)
+    plan = Plan(read_config(base_path, overrides, agents=agents), count, search)
     _check_space(plan, source)
     return plan

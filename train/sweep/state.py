@@ -3,44 +3,15 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Literal
-
-from pydantic import Field
+from typing import Any
 
 from mazemage.common.errors import InputError
 from mazemage.common.io.disk import shown, write_file
 from mazemage.common.io.documents import Source
-from mazemage.common.io.schema import FORMAT, Format, Schema
+from mazemage.common.io.schema import FORMAT
 from mazemage.train.config import Config
+from mazemage.train.sweep.listing import STATE_FILE, Trial, read_sweep, run_name
 from mazemage.train.sweep.plan import Plan
-
-STATE_FILE = "sweep.json"
-_MAX_BYTES = 2**28
-TrialStatus = Literal["unfinished", "finished", "pruned", "failed"]
-
-
-class Trial(Schema):
-    """One run of a sweep."""
-
-    values: dict[str, Any]
-    """What it changes in the base config."""
-    state: TrialStatus = "unfinished"
-    steps: int = 0
-    seconds: float = 0
-    scores: list[float] = Field(default_factory=list)
-    """The score of each evaluation so far: higher is better."""
-    error: str | None = None
-
-    @property
-    def score(self) -> float | None:
-        """The score of its best bot, which is the one that its folder loads as."""
-        return max(self.scores, default=None)
-
-
-class _Stored(Schema):
-    format: Format = FORMAT
-    plan: dict[str, Any]
-    trials: list[Trial]
 
 
 def _differences(then: Any, now: Any, key: str = "") -> Iterator[str]:
@@ -59,7 +30,9 @@ class SweepState:
         self.trials: list[Trial] = []
         self._stored_plan = plan.stored()
         if not self.file.exists():
-            for run in [*folder.glob("seed-*"), *folder.glob("trial-*")]:
+            for run in [
+                each for name in ("seed-*", "trial-*", "*=*") for each in folder.glob(name)
+            ]:
                 raise InputError(f"{shown(run)} exists, but no sweep. Choose another --out.")
         elif resume:
             self._load()
@@ -68,10 +41,16 @@ class SweepState:
             raise InputError(f"{shown(folder)} already holds a sweep. {fix}")
 
     def _load(self) -> None:
-        stored = _Stored.read(self.file, _MAX_BYTES)
-        # Checking the stored config fills in the keys that were added since it was written.
-        config = Config.check(stored.plan.get("config"), Source(str(self.file))).stored()
-        if changed := list(_differences(stored.plan | {"config": config}, self._stored_plan)):
+        stored, source = read_sweep(self.folder), Source(str(self.file))
+        # Checking a stored config fills in the keys that were added since it was written.
+        then = stored.plan | {"config": Config.check(stored.plan.get("config"), source).stored()}
+        if isinstance(configs := then.get("configs"), dict):
+            then["configs"] = {
+                name: Config.check(c, source).stored() for name, c in configs.items()
+            }
+        changed = list(_differences(then, self._stored_plan))
+        # A change to the grid or to the first config shows in the other configs too.
+        if changed := [key for key in changed if not key.startswith("configs")] or changed:
             cause = f"holds another sweep. These differ: {shown(', '.join(changed))}."
             fix = "Only --seeds or --trials may change; or choose another --out."
             raise InputError(f"{shown(self.folder)} {cause} {fix}")
@@ -82,7 +61,8 @@ class SweepState:
 
     def name(self, number: int) -> str:
         """Name a run, and so its folder."""
-        return f"trial-{number}" if self.plan.search else f"seed-{self.plan.base.seed + number}"
+        plan = self.plan
+        return run_name(number, self.trials[number].values, plan.grid, is_search=bool(plan.search))
 
     def update(self, number: int, **changes: Any) -> Trial:
         """Change one run's entry, in memory."""

@@ -6,8 +6,8 @@ import yaml
 from sweeps import config_file, search_file, stage_scores
 
 from mazemage.configs import config_path
+from mazemage.train.sweep.listing import Trial
 from mazemage.train.sweep.plan import read_plan
-from mazemage.train.sweep.state import Trial
 
 pytest.importorskip("optuna")
 SPACE = {

@@ -1,0 +1,22 @@
+"""What long work shows beside its results, in a command or a Python call."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+def notify(notice: str) -> None:
+    """Print a notice on standard error, apart from the results."""
+    print(notice, file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(total: int, done: int = 0) -> Iterator[Callable[[int], None]]:
+    """Show on a terminal how many games are left. Yield the function that advances it."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console, hidden = Console(stderr=True, force_jupyter=False), not sys.stderr.isatty()
+    with Progress(console=console, transient=True, redirect_stdout=False, disable=hidden) as bar:
+        task = bar.add_task("Playing", total=total, completed=done)
+        yield lambda games: bar.advance(task, games)
