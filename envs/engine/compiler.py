@@ -10,22 +10,24 @@
 With `NUMBA_DISABLE_JIT=1` all of them stay Python functions, which a debugger can step through.
 """
 
+import gc
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, wraps
-from typing import Any, NoReturn, TypeVar, cast, get_type_hints
+from typing import Any, TypeVar, cast, get_type_hints
 
 import numba
 import numpy as np
 from llvmlite.binding import add_symbol
 from numba.core.errors import NumbaExperimentalFeatureWarning
-from numba.core.registry import CPUDispatcher
 
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.cache import compile_cached
 from mazemage.envs.engine.fingerprint import fingerprint
+from mazemage.envs.engine.inlining import InlinedFunction
 from mazemage.envs.engine.intrinsics import (
     address_of,
     python_address,
@@ -45,9 +47,21 @@ _separate_functions: dict[int, tuple["CompiledFunction", Array]] = {}
 """By the id of the intrinsic that calls it: a function, and where callers look its address up."""
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Numba makes many lasting objects, and each collection would walk the whole heap again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def _compile(function: Callable[..., Any], signature: Any, compile_: Callable[[bool], Any]) -> Any:
     """Compile a function, or read it from the cache, with the separate functions that it calls."""
-    with _compiling, warnings.catch_warnings():
+    with _compiling, _collector_paused(), warnings.catch_warnings():
         # Numba remarks that a row's subclass would also fit code compiled for its base.
         warnings.simplefilter("ignore", NumbaExperimentalFeatureWarning)
         found = fingerprint(function)
@@ -58,23 +72,9 @@ def _compile(function: Callable[..., Any], signature: Any, compile_: Callable[[b
         return compile_cached(function, found.digest and f"{found.digest} {signature}", compile_)
 
 
-class _InlinedOnly(CPUDispatcher):  # type: ignore[misc]
-    """Has no Python entry point, which saves compile time. Numba would crash on a call."""
-
-    def __call__(self, *arguments: Any, **keywords: Any) -> NoReturn:
-        raise TypeError(
-            f"{self.py_func.__name__} is @compiled, so only compiled code can call it. "
-            "From Python, call it through a @kernel, or set NUMBA_DISABLE_JIT=1."
-        )
-
-
 def compiled(function: Function) -> Function:
     """Compile a function for other compiled code. Python cannot call it: see `kernel`."""
-    options = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    dispatcher = numba.njit(forceinline=True, **options)(function)
-    if JIT_ENABLED:
-        dispatcher.__class__ = _InlinedOnly
-    return cast("Function", dispatcher)
+    return cast("Function", InlinedFunction(function)) if JIT_ENABLED else function
 
 
 @cache

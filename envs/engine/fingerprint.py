@@ -85,6 +85,8 @@ class _Walk:
                 self.members(vars(value), names, names)
         elif is_jitted(value):
             self.parts.append(sorted(value.targetoptions.items()))
+            if not _is_library(type(value).__module__) and self.is_new(type(value), ()):
+                self.source_file(type(value))
             self.function(value.py_func)
         elif isinstance(value, FunctionType) and not _is_library(value.__module__):
             # An overload's or an intrinsic's code is not in its body, but usually in its file.
@@ -114,9 +116,9 @@ class _Walk:
             if name in namespace:
                 self.value(namespace[name], names)
 
-    def source_file(self, function: FunctionType) -> None:
+    def source_file(self, defined: FunctionType | type) -> None:
         try:
-            self.parts.append(Path(inspect.getfile(function)).read_bytes())
+            self.parts.append(Path(inspect.getfile(defined)).read_bytes())
         except OSError:
             self.hashable = False
 

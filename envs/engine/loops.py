@@ -4,7 +4,7 @@ import numpy as np
 
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.bits import has
-from mazemage.envs.engine.compiler import compiled, kernel
+from mazemage.envs.engine.compiler import compiled, compiled_separately, kernel
 from mazemage.envs.engine.episodes import (
     CALLER,
     MAX_AGENTS,
@@ -130,7 +130,7 @@ def _seat_learner(batch: BatchPointers, episode: EpisodeInfo, players: int) -> N
         episode.seat_agents[at if at < episode.seat else at + 1] = episode.opponents[at]
 
 
-@compiled
+@compiled_separately
 def _reset(batch: BatchPointers, slot: int) -> None:
     game, hidden, episode = _game(batch, slot), _hidden(batch, slot), _episode(batch, slot)
     players = _rules_at(batch.rules).players

@@ -6,13 +6,14 @@ import sys
 from pathlib import Path
 
 import gymnasium as gym
+import numba
 import numpy as np
 import pytest
 from frozen import FOLDER, IDS
 from processes import run_python
 
 from mazemage.envs.engine.bits import has
-from mazemage.envs.engine.compiler import kernel
+from mazemage.envs.engine.compiler import compiled, kernel
 from mazemage.envs.engine.rows import Int8, Ints, Row, Rows, array_of
 
 SUPPORT = Path(__file__).parents[2] / "support"
@@ -115,3 +116,16 @@ def test_a_kernel_is_compiled_for_each_type_that_it_is_given():
     for dtype in (np.float64, np.int8, np.float64):
         with pytest.raises(TypeError, match="from inside"):
             count_then_fail(np.zeros(1, dtype))
+
+
+@pytest.mark.parametrize("private_names_exist", [True, False])
+def test_a_compiled_function_is_typed_once_for_all_integers(private_names_exist, monkeypatch):
+    monkeypatch.setattr("mazemage.envs.engine.inlining._CAN_LINK_ONLY", private_names_exist)
+
+    @compiled
+    def less_one(number):
+        return number - 1
+
+    total = numba.njit(lambda: less_one(3) + less_one(np.uint8(0)) + less_one(np.int16(9)))
+    assert total() == 2 - 1 + 8
+    assert less_one.signatures == [(numba.int64,)]
