@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from mazemage.study.arena import arena
     from mazemage.study.evaluate import evaluate
     from mazemage.study.load_runs import load_runs
+    from mazemage.study.score import score
     from mazemage.study.sweep import sweep
 
 __version__ = "0.1.0"
@@ -50,12 +51,15 @@ __all__ = [
     "register_reward",
     "replay",
     "sb3_vec_env",
+    "score",
     "self_play_env",
     "set_threads",
     "sweep",
 ]
 # Making an env should not load the statistics or the trainer.
-_OWN_MODULES = {name: f"study.{name}" for name in ("arena", "evaluate", "load_runs", "sweep")}
+_OWN_MODULES = {
+    name: f"study.{name}" for name in ("arena", "evaluate", "load_runs", "score", "sweep")
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -26,7 +26,7 @@ MODULES = (mazemage, mazemage.train)
 # Classes that are not exported, each with the public functions that return it.
 RETURNED = {
     Agent: "What `load_agent` and `policy_agent` return.",
-    Result: "What `evaluate`, `arena` and `sweep` return. It prints as tables, also in a notebook.",
+    Result: "What `evaluate`, `arena`, `sweep` and `score` return. It prints as tables.",
     RunSummary: "What `train` returns.",
 }
 ONLY_PUBLIC_MEMBERS = {Agent: {"choose"}, Result: {"rows", "plot", "to_pandas"}}

@@ -9,6 +9,7 @@ from typing import Any
 
 from mazemage.envs.ids import register_env
 
+ALL_TASKS = "all"
 # Every seed that is derived from another, as all of training's are, is below 2**53.
 _FIRST_SEED, _SEEDS_A_TASK = 2**62, 2**32
 
@@ -118,7 +119,7 @@ TASKS = {
             observation="map",
             opponent=None,
             reference="optimal",
-            steps=20_000_000,
+            steps=15_000_000,
             games=12_000,
             seed_range=5,
         ),

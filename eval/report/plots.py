@@ -85,6 +85,24 @@ def ladder(summary: Summary) -> Plot:
 
 
 @styled
+def scores(rows: Sequence[ResultRow]) -> Plot:
+    """Draw each task's scores with their intervals."""
+    by_task = defaultdict(list)
+    for row in sorted(rows, key=lambda row: "tasks" in row):
+        by_task["mean over tasks" if "tasks" in row else row["task"]].append(row)
+    heights = [0.7 + 0.3 * len(own) for own in by_task.values()]
+    figure = Plot((WIDE, 0.3 + sum(heights)))
+    panels = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
+    for axes, (task, own) in zip(panels, by_task.items(), strict=True):
+        _dots(axes, _names(own), own, "score", 3)
+        axes.set_title(task)
+        for score in (0, 1):
+            axes.axvline(score, color=MUTED, linestyle="--", linewidth=1)
+    panels[-1].set_xlabel("score, with its 95% interval; dashed, random and the reference")
+    return figure
+
+
+@styled
 def matrix(summary: Summary) -> Plot:
     """Draw each agent's win rate against each other."""
     place = {row["agent"]: at for at, row in enumerate(summary["ladder"])}

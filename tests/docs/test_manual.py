@@ -40,6 +40,7 @@ MOST = {"--games": 24, "--seeds": 3, "--trials": 2, "--seconds": 0.1, "--threads
 LARGE_BY_DEFAULT = {
     "eval": "--games",
     "arena": "--games",
+    "score": "--games",
     "exploit": "--games",
     "minari": "--games",
     "sweep": "--trials",
