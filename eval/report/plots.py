@@ -1,6 +1,7 @@
 """The plots of `eval` and `arena` that show single agents."""
 
 import math
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -84,12 +85,17 @@ def ladder(summary: Summary) -> Plot:
     return figure
 
 
+def _mean_title(tasks: Sequence[str]) -> str:
+    """Name the tasks, so that only means over the same ones share a panel."""
+    return textwrap.fill(f"mean over {', '.join(tasks)}", 90)
+
+
 @styled
 def scores(rows: Sequence[ResultRow]) -> Plot:
     """Draw each task's scores with their intervals."""
     by_task = defaultdict(list)
     for row in sorted(rows, key=lambda row: "tasks" in row):
-        by_task["mean over tasks" if "tasks" in row else row["task"]].append(row)
+        by_task[_mean_title(row["tasks"]) if "tasks" in row else row["task"]].append(row)
     heights = [0.7 + 0.3 * len(own) for own in by_task.values()]
     figure = Plot((WIDE, 0.3 + sum(heights)))
     panels = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)[:, 0]

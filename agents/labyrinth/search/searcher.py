@@ -119,9 +119,6 @@ def _choose_path(
     search, reply, weights = searches[0], searches[1], settings.weights
     _estimate_wall_probabilities(search, game, rules, state, settings)
     count = shortlist(search, game, rules, weights, settings.width)
-    if rules.players == 1:
-        state.length = write_path(search.steps, search.shortlist[0], state.cells, state.actions)
-        return
     delays = _time_paths(search, rules, count)
     path_values, logit_slope = (
         search.path_values,
@@ -162,6 +159,8 @@ def _track_stalling(game: Public, state: _State) -> None:
 
 
 def _searcher(game: Public, rules: Rules, state: _State, settings: _Settings) -> int:
+    if rules.players == 1:  # The value network knows only races.
+        return planned_step(game, rules, state.plan)
     taken, here = game.clock - state.clock, game.positions[game.player]
     if not (state.turn == game.turn and 0 <= taken < state.length and state.cells[taken] == here):
         _track_stalling(game, state)

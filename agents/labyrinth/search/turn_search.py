@@ -4,19 +4,11 @@ All that a step can reveal is a bump, which ends the turn. So a whole turn can b
 as a path. Every path is first scored by what is known now. The best few are then rescored as an
 expectation over where they could hit a wall, with what that would reveal to both players. An
 opponent is assumed to take the fastest path, as `planner` does, so only that path is valued.
-
-A value is a win probability. In solitaire it is 1 - (expected turns to the target) / HORIZON.
 """
 
 import numpy as np
 
-from mazemage.agents.labyrinth.planner import (
-    HORIZON,
-    Plan,
-    count_turns,
-    make_plan,
-    uniform_wall_probability,
-)
+from mazemage.agents.labyrinth.planner import Plan, make_plan, uniform_wall_probability
 from mazemage.agents.labyrinth.search.distance_maps import DistanceMap, start_distance_map
 from mazemage.agents.labyrinth.search.value_net import Activations, Weights, win_probability
 from mazemage.common.arrays import Array
@@ -27,8 +19,6 @@ from mazemage.envs.engine.state import NOTHING
 from mazemage.envs.labyrinth.analysis.value_iteration import MARGIN, ROLL_PROBABILITY
 from mazemage.envs.labyrinth.analysis.wall_priors import Circuit
 from mazemage.envs.labyrinth.grid import (
-    ALL_CELLS,
-    CELLS,
     DIRECTIONS,
     EDGE_TOWARD,
     LONGEST_ROLL,
@@ -130,21 +120,11 @@ def _map_after(search: TurnSearch, rules: Rules, crossed: int, bumped: int) -> i
     return new
 
 
-@compiled_separately
-def _value_solitaire_endings(distance_map: DistanceMap, game: Public, rules: Rules) -> None:
-    count_turns(distance_map.iteration, game, rules)
-    for cell in range(CELLS):
-        distance_map.values[cell] = 1 - distance_map.iteration.cost[0, MARGIN + cell] / HORIZON
-    distance_map.values_made = ALL_CELLS
-
-
 @compiled
 def _ending_value(
     search: TurnSearch, distance_map: DistanceMap, rules: Rules, weights: Weights, cell: int
 ) -> float:
     """Value a turn that ends on `cell`, as the product of P(win) against each opponent."""
-    if rules.players == 1 and not distance_map.values_made:
-        _value_solitaire_endings(distance_map, search.game, rules)
     if not has(distance_map.values_made, cell):
         game, seat = search.game, int(search.game.player)
         start, target = game.positions[seat], game.target

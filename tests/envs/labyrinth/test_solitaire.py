@@ -37,6 +37,11 @@ def test_each_agent_that_remembers_walls_finishes(name, cli):
     assert (row["opponent"], row["wins"]) == (None, 4)
 
 
+def test_search_is_no_slower_than_planner():
+    (row,) = mazemage.score("search", "LabyrinthSoloMap", games=100).rows
+    assert row["score"] > 0.97
+
+
 def test_it_is_played_in_the_terminal(cli):
     played = cli("play", "labyrinth", "--set", "players=1", input="1\nquit\n")
     assert played.code == 0
