@@ -14,7 +14,8 @@ LAPTOP = {"viewport": {"width": 1366, "height": 625}}
 _TIMEOUT_MS = 200_000
 expect.set_options(timeout=_TIMEOUT_MS)
 _WAITING = ".panel:is([data-phase=choose], [data-phase=roll], [data-phase=over])"
-_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The headless shell has no window to set up, so it opens a page in about half the time.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 _QUIET = (
     "--disable-gpu",
     "--disable-quic",
