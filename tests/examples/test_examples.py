@@ -14,6 +14,7 @@ RUNS = {
     "own_heuristic.py": ([], r"won (1[3-9]|20) of 20 games"),
     "own_network.py": ([1], r"won [01]\.\d+ of 100 games"),
     "pettingzoo_loop.py": ([], r"player_\d: \+1\.0"),
+    "single_file_ppo.py": ([0, 20], r"LabyrinthDuelMap +single-file PPO.* \d\.\d+"),
 }
 
 

@@ -190,7 +190,7 @@ def test_a_key_that_the_kind_does_not_read_is_refused(network, message):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["labyrinth-map", "labyrinth-local"])
+@pytest.mark.parametrize("name", ["labyrinth-map-quick", "labyrinth-local"])
 def test_a_shipped_config_learns_from_raw_observations(name, cli, tmp_path):
     changes = ["steps=120000", "ppo.anneal_to=0.5", "evaluation={against: explorer, games: 400}"]
     flags = [word for each in changes for word in ("--set", each)]
