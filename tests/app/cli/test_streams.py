@@ -58,7 +58,7 @@ def run(tmp_path, monkeypatch):
 
 
 def test_every_command_that_writes_files_is_listed():
-    assert set(COMMANDS) - set(WRITERS) <= {"replay", "solve", "bench", "list"}
+    assert set(COMMANDS) - set(WRITERS) <= {"replay", "solve", "bench", "list", "score"}
 
 
 @pytest.mark.slow
@@ -95,7 +95,7 @@ def test_a_game_stops_asking_when_nobody_can_read_its_refusals(run):
 def test_what_a_windows_code_page_lacks_is_escaped(run):
     stdout = io.TextIOWrapper(io.BytesIO(), "cp1252")
     assert run(stdout, io.StringIO(), "eval", *WRITERS["eval"][0][:-1], "Ян é") == 0
-    assert r"Plot: \u042f\u043d é" in stdout.buffer.getvalue().decode("cp1252")
+    assert r"Report: \u042f\u043d é" in stdout.buffer.getvalue().decode("cp1252")
     assert Path("Ян é/eval.csv").exists()
 
 
