@@ -1,8 +1,10 @@
 """One game as a PettingZoo environment."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
@@ -34,6 +36,22 @@ class AECSnapshot:
 
     _games: Snapshot
     _agent_records: dict[str, Any]
+
+
+class _Bound(NamedTuple):
+    """All that a step needs, looked up once: most of its time is Python's own overhead."""
+
+    step: Callable[[], tuple[list[float] | None, bool]]
+    observe: Callable[[int], Array]
+    actions: memoryview
+    player: memoryview
+    legal: memoryview
+    ended: memoryview
+
+
+@lru_cache(maxsize=4096)
+def _mask(legal: int, actions: int) -> Array:
+    return (legal >> np.arange(actions) & 1).astype(np.int8)
 
 
 class GameAECEnv(AECEnv):  # type: ignore[misc]
@@ -72,6 +90,17 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         self.agents: list[str] = []
         self._started = self._seeded = False
         self._lock = self._games.lock
+        self._action, self._action_count = np.zeros(1, np.int64), len(game_config.spec.actions)
+
+    @cached_property
+    def _bound(self) -> _Bound:
+        games = self._games
+        arrays = self._action, games.public["player"], games.public["legal"], games.ended
+        views = (array.data for array in arrays)
+        return _Bound(games.stepper(self._action), games.observer(), *views)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "_bound"}
 
     def observation_space(self, agent: str) -> spaces.Dict:
         """Give an agent's observation space."""
@@ -96,21 +125,22 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         self._select_agent()
 
     def _select_agent(self) -> None:
-        self.agent_selection = self.possible_agents[self._games.views.public["player"][0]]
+        self.agent_selection = self.possible_agents[self._bound.player[0]]
         if self.render_mode == "human":
             self.render()
 
-    @locked
     def observe(self, agent: str) -> dict[str, Array]:
         """Give an agent's observation. Its mask is empty unless it is to move."""
-        common.require_reset(self._started)
-        games = self._games
-        if agent not in self._seats:
-            agent = known_name(agent, self._seats, "agent")
-        mask = common.masks_of(games.views)[0].view(np.int8)
-        if agent != self.agent_selection or games.ended[0]:
-            mask[:] = 0
-        return {"observation": games.observe(self._seats[agent])[0], "action_mask": mask}
+        with self._lock:  # not `@locked`, here and in `step`: its extra call shows
+            if not self._started:
+                common.require_reset(started=False)
+            if agent not in self._seats:
+                agent = known_name(agent, self._seats, "agent")
+            bound = self._bound
+            to_move = agent == self.agent_selection and not bound.ended[0]
+            # A game that is over before its first step still takes one, with action 0.
+            mask = _mask(bound.legal[0] or 1 if to_move else 0, self._action_count)
+            return {"observation": bound.observe(self._seats[agent]), "action_mask": mask.copy()}
 
     @locked
     def state(self) -> Array:
@@ -124,28 +154,35 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         state: Array = views.observe(REVEALED_OBSERVATION)[0]
         return state
 
-    @locked
     def step(self, action: Any) -> None:
         """Play the selected agent's action. Once the game has ended, each agent steps with None."""
-        common.require_reset(self._started and bool(self.agents))
-        games, agent = self._games, self.agent_selection
-        if self.terminations[agent] or self.truncations[agent]:
-            self._was_dead_step(action)
-            return
-        chosen = common.action_array(action, 1)
-        if self._raises:
-            common.refuse_illegal(games, chosen)
-        # If a reward function raises, the game has moved on and the agents' records have not.
-        self._started = False
-        rewards, illegal = games.step(chosen)
-        self._started = True
-        self.infos[agent] = {"illegal_action": bool(illegal[0])}
-        self.rewards = dict(zip(self.agents, rewards[0].tolist(), strict=True))
-        self._cumulative_rewards[agent] = 0.0
-        self._accumulate_rewards()
-        if games.ended[0]:
-            self._end()
-        self._select_agent()
+        with self._lock:
+            if not (self._started and self.agents):
+                common.require_reset(started=False)
+            agent, bound = self.agent_selection, self._bound
+            if self.terminations[agent] or self.truncations[agent]:
+                self._was_dead_step(action)
+                return
+            if type(action) in common.PLAIN_INTEGERS and -1 < action < 64:
+                bound.actions[0] = action
+            else:
+                self._action[:] = common.action_array(action, 1)
+            if self._raises:
+                common.refuse_illegal(self._games, self._action)
+            # If a reward function raises, the game has moved on and the agents' records have not.
+            self._started = False
+            rewards, illegal = bound.step()
+            self._started = True
+            self.infos[agent] = {"illegal_action": illegal}
+            self._cumulative_rewards[agent] = 0.0
+            if rewards is None:
+                self.rewards = dict.fromkeys(self.agents, 0.0)
+            else:
+                self.rewards = dict(zip(self.agents, rewards, strict=True))
+                self._accumulate_rewards()
+            if bound.ended[0]:
+                self._end()
+            self._select_agent()
 
     def _end(self) -> None:
         terminated = self._games.terminated()[0].tolist()

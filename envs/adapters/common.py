@@ -21,6 +21,8 @@ RENDER_MODES = ["human", "ansi", "rgb_array"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 4}
 SPACE_LABEL = "mazemage_observation"
 """An attribute of our spaces. A model keeps its space, and two observations can share a shape."""
+PLAIN_INTEGERS = (int, np.int64, np.int32)
+"""The types of action that a single env takes without `action_array`."""
 _ASSIGNED_GENERATOR = -1
 """Gymnasium's `np_random_seed` once the user has assigned `np_random`."""
 

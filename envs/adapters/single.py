@@ -22,7 +22,6 @@ from mazemage.envs.core.snapshots import Snapshot
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION
 from mazemage.envs.engine.episodes import StepResult
 
-_PLAIN_INTEGERS = (int, np.int64, np.int32)
 # A `StepResult` from `reward` to `outcome`. `struct` reads it faster than NumPy does.
 _RESULT = struct.Struct("".join(StepResult.dtype[field].char for field in range(6)))
 
@@ -128,7 +127,7 @@ class GameEnv(CopyableSpec, gymnasium.Env[Array, Any]):
             if not self._running:
                 common.require_reset(started=False)
             actions, step, read_result, copy_observation, copy_mask = self._bound
-            if type(action) in _PLAIN_INTEGERS and -1 < action < 64:
+            if type(action) in common.PLAIN_INTEGERS and -1 < action < 64:
                 actions[0] = action
             else:
                 self._action[:] = common.action_array(action, 1)

@@ -1,5 +1,6 @@
 """A batch in which the caller plays every seat. The AEC env and the self-play env wrap it."""
 
+from collections.abc import Callable
 from math import prod
 from typing import Any
 
@@ -63,16 +64,64 @@ class MultiAgentBatch(Batch):
         return self._step(actions, shaped=self.reward == "shaped")
 
     def _step(self, actions: Array, *, shaped: bool) -> tuple[Array, Array]:
-        views = self.views
-        before = views.totals(shaped=True) if shaped else 0
+        before = self.views.totals(shaped=True) if shaped else 0
         illegal = self.play(actions)
+        return self._rewards_since(before, shaped=shaped), illegal
+
+    def _rewards_since(self, before: Array | int, *, shaped: bool) -> Array:
+        views = self.views
         over, ended = views.over, self.ended
         if not shaped and not np.count_nonzero(over):
-            return np.zeros((self.size, self.game_config.players)), illegal
-        rewards = views.totals(shaped=shaped) - before
+            return np.zeros((self.size, self.game_config.players))
+        rewards: Array = views.totals(shaped=shaped) - before
         rewards[ended] = 0
         ended[:] = over
-        return rewards, illegal
+        return rewards
+
+    def stepper(self, actions: Array) -> Callable[[], tuple[list[float] | None, bool]]:
+        """Bind `step` for a batch of one. It gives None for rewards that are all known to be 0.
+
+        It holds addresses, so a copy of the batch needs its own.
+        """
+
+        def any_step() -> tuple[list[float], bool]:
+            rewards, illegal = self.step(actions)
+            return rewards[0].tolist(), bool(illegal[0])
+
+        if self.reward != "outcome":
+            return any_step
+        flags, running = np.zeros(1, np.bool_), Status.RUNNING.value
+        play, illegal, status = (
+            self.bind_play(actions, flags),
+            flags.data,
+            self.public["status"].data,
+        )
+
+        def outcome_step() -> tuple[list[float] | None, bool]:
+            play()
+            if status[0] == running:
+                return None, bool(illegal[0])
+            return self._rewards_since(0, shaped=False)[0].tolist(), bool(illegal[0])
+
+        return outcome_step
+
+    def observer(self) -> Callable[[int], Array]:
+        """Bind `observe` for a batch of one, as `stepper` binds `step`."""
+        if self._revealed:
+            return lambda seat: self.observe(seat)[0]
+        seats, out = np.zeros(1, np.int64), np.empty((1, prod(self.shape)), np.float32)
+        chosen, write, copy = (
+            seats.data,
+            self.bind_observe(seats, out),
+            out.reshape(self.shape).copy,
+        )
+
+        def observe(seat: int) -> Array:
+            chosen[0] = seat
+            write()
+            return copy()
+
+        return observe
 
     def _step_with_reward(self, reward: CustomReward, actions: Array) -> tuple[Array, Array]:
         players, running = self.game_config.players, np.flatnonzero(~self.ended)

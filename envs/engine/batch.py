@@ -148,6 +148,14 @@ class EngineBatch:
         arrays = actions, observations, final, masks
         return partial(loops.step_learners, self._pointers, phases, *arrays, 0, self.size)
 
+    def bind_play(self, actions: Array, illegal: Array) -> Callable[[], None]:
+        """Give `play_games` for all slots, on the terms of `bind_step`."""
+        return partial(loops.play_games, self._pointers, self.slots, actions, illegal, 0, self.size)
+
+    def bind_observe(self, seats: Array, out: Array) -> Callable[[], None]:
+        """Give `observe_seats` into an array that is reused, on the terms of `bind_step`."""
+        return partial(loops.observe_games, *self._observe_arguments, seats, out)
+
     @cached_property
     def _observe_arguments(self) -> tuple[int, int, Array]:
         if self._learner is None:
@@ -159,5 +167,5 @@ class EngineBatch:
         """Give each game's flat observation for one seat of it."""
         out, seats = np.empty((self.size, width), np.float32), np.full(self.size, seats, np.int64)
         with self.lock:
-            loops.observe_games(*self._observe_arguments, seats, out)
+            self.bind_observe(seats, out)()
         return out
