@@ -7,17 +7,18 @@ from mazemage.envs.core.agent import NoSettings
 from mazemage.envs.engine.bits import count_bits, has
 from mazemage.envs.engine.compiler import compiled
 from mazemage.envs.engine.rng import random_member
+from mazemage.envs.engine.simd import bit_values, store, where
 from mazemage.envs.engine.state import AgentState
+from mazemage.envs.labyrinth.analysis.paths import cells_with_way, passages
 from mazemage.envs.labyrinth.analysis.value_iteration import (
-    LANE_EDGE,
     LANES,
     MARGIN,
     ValueIteration,
-    back_up_turn,
+    back_up_turns,
     set_target,
     step_cost,
 )
-from mazemage.envs.labyrinth.grid import DIRECTIONS, EDGES, NEIGHBOUR, Action
+from mazemage.envs.labyrinth.grid import ALL_EDGES, DIRECTIONS, EDGES, NEIGHBOUR, Action
 from mazemage.envs.labyrinth.state import Public, Rules
 
 HORIZON = 48
@@ -44,24 +45,20 @@ def uniform_wall_probability(game: Public, rules: Rules) -> np.float32:
 def count_turns(iteration: ValueIteration, game: Public, rules: Rules) -> None:
     """Find the player's expected turns from each cell, under `iteration`'s bump probabilities."""
     set_target(iteration, game.target, np.float32(0))
-    for _ in range(HORIZON):
-        if not back_up_turn(iteration, rules, game.player, np.float32(1)):
-            break
+    back_up_turns(iteration, rules, game.player, np.float32(1), HORIZON)
 
 
 @compiled
 def make_plan(game: Public, rules: Rules, plan: Plan) -> None:
     """Count the turns to the target, with each unknown edge as risky as any other."""
     plan.known_walls, plan.known_open, plan.target = game.known_walls, game.known_open, game.target
-    walls, unknown = game.known_walls, ~(game.known_walls | game.known_open)
+    walls = passages(game.known_walls)
+    unknown = passages(ALL_EDGES & ~(game.known_walls | game.known_open))
     probability = uniform_wall_probability(game, rules)
     for direction in range(DIRECTIONS):
-        for cell in range(LANES):
-            edge = int(LANE_EDGE[direction, cell])
-            bump_probability = probability if has(unknown, edge) else np.float32(0)
-            plan.iteration.bump_probability[direction, cell] = (
-                np.float32(1) if has(walls, edge) else bump_probability
-            )
+        bump = bit_values(cells_with_way(walls, direction), LANES)
+        bump = where(bit_values(cells_with_way(unknown, direction), LANES), probability, bump)
+        store(plan.iteration.bump_probability, direction * LANES, bump)
     count_turns(plan.iteration, game, rules)
 
 

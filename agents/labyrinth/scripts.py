@@ -6,7 +6,7 @@ from mazemage.envs.engine.bits import has
 from mazemage.envs.engine.compiler import compiled
 from mazemage.envs.engine.rng import Rng, random_member
 from mazemage.envs.engine.state import AgentState
-from mazemage.envs.labyrinth.analysis.paths import FAR, passages, path_lengths
+from mazemage.envs.labyrinth.analysis.paths import FAR, HERE, around, passages, path_lengths
 from mazemage.envs.labyrinth.grid import ALL_EDGES, DIRECTIONS, EDGE_TOWARD, Action
 from mazemage.envs.labyrinth.state import Public, Rules
 
@@ -20,17 +20,17 @@ def head_for_target(game: Public, rng: Rng, walls: int, sure: int, costs: tuple[
     """Step along a cheapest path, given the walls and the open edges that the agent believes in."""
     here, legal = game.positions[game.player], game.legal
     risky = ALL_EDGES & ~(walls | sure)
-    pawn = (1 << here, 1 << here, 1 << here)
-    lengths = path_lengths(game.target, passages(sure), passages(risky), costs, here, pawn)
+    wanted = around(here, 1 << here, 1 << here, 1 << here)
+    lengths = path_lengths(game.target, passages(sure), passages(risky), costs, wanted)
     best = NO_CHOICE_YET
     for direction in range(DIRECTIONS):
         if has(legal, direction):
             edge = EDGE_TOWARD[here, direction]
             step = FAR if has(walls, edge) else costs[0] if has(sure, edge) else costs[1]
-            best = consider(best, direction, float(step + lengths.toward[direction]))
+            best = consider(best, direction, float(step + lengths[direction]))
     # Stopping beats any detour, but not a step along the best path.
     if has(legal, Action.STOP.value):
-        best = consider(best, Action.STOP.value, lengths.here + 0.5)
+        best = consider(best, Action.STOP.value, lengths[HERE] + 0.5)
     return random_member(rng, best[1])
 
 

@@ -2,12 +2,26 @@
 
 from typing import NamedTuple
 
-from mazemage.envs.engine.bits import lowest_bit
+import numpy as np
+
 from mazemage.envs.engine.compiler import compiled, kernel
-from mazemage.envs.labyrinth.grid import ALL_CELLS, ALL_EDGES, HORIZONTAL_EDGES, NEIGHBOUR, SIDE
+from mazemage.envs.engine.rows import lookup_table
+from mazemage.envs.engine.simd import Vector, any_set, vector, where
+from mazemage.envs.labyrinth.grid import (
+    ALL_CELLS,
+    ALL_EDGES,
+    CELLS,
+    HORIZONTAL_EDGES,
+    NEIGHBOUR,
+    SIDE,
+)
 
 FAR = 255
 """The length of a path that does not exist."""
+HERE = 4
+"""The lane of `around` that holds the cell itself."""
+# Off the board, a neighbour is the cell itself.
+_BESIDE = lookup_table(1 << np.where(NEIGHBOUR < 0, np.arange(CELLS)[:, None], NEIGHBOUR))
 _FLOORS = (1 << HORIZONTAL_EDGES) - 1
 _ONE_ROW = (1 << (SIDE - 1)) - 1
 
@@ -19,14 +33,6 @@ class Passages(NamedTuple):
     down: int
 
 
-class Lengths(NamedTuple):
-    """The costs of reaching a source from a cell, from its neighbours, and from three cell sets."""
-
-    here: int
-    toward: tuple[int, int, int, int]
-    others: tuple[int, int, int]
-
-
 @compiled
 def passages(edges: int) -> Passages:
     """Lay a set of edges out by cell."""
@@ -34,6 +40,12 @@ def passages(edges: int) -> Passages:
     for row in range(SIDE):
         right |= ((edges >> (HORIZONTAL_EDGES + row * (SIDE - 1))) & _ONE_ROW) << (row * SIDE)
     return Passages(right, edges & _FLOORS)
+
+
+@compiled
+def cells_with_way(ways: Passages, direction: int) -> int:
+    """Give the cells from which one of these edges leads in a direction."""
+    return (ways.down << SIDE, ways.right, ways.down, ways.right << 1)[direction]
 
 
 @compiled
@@ -66,64 +78,29 @@ def reachable_cells(walls: int, cell: int) -> int:
 
 
 @compiled
-def _beside(cell: int, direction: int) -> int:
-    neighbour: int = NEIGHBOUR[cell, direction]
-    return 1 << (neighbour if neighbour >= 0 else cell)
-
-
-@compiled
-def _length(count: int, cell: int, reached: int) -> int:
-    return count >> lowest_bit(cell) if reached & cell else FAR
-
-
-@compiled
 def path_lengths(
-    source: int,
-    sure: Passages,
-    risky: Passages,
-    costs: tuple[int, int],
-    cell: int,
-    others: tuple[int, int, int],
-) -> Lengths:
-    """Measure the cheapest paths from `source`.
+    source: int, sure: Passages, risky: Passages, costs: tuple[int, int], wanted: Vector
+) -> Vector:
+    """Measure the cheapest path from `source` to each of eight sets of cells.
 
     A `sure` edge costs `costs[0]` (1 or 2) and a `risky` one `costs[1]` (1 to 5). The flood grows
-    by one unit of cost a round, and a cell's length is the number of rounds before it is reached.
-    Off the board, a neighbour is the cell itself.
+    by one unit of cost a round, and a set's length is the number of rounds before it is reached.
     """
-    up, right, down, left = _beside(cell, 0), _beside(cell, 1), _beside(cell, 2), _beside(cell, 3)
-    pawn, (first, second, third) = 1 << cell, others
-    wanted = pawn | up | right | down | left | first | second | third
-    # A single cell's count is kept in place, at that cell's bit: an `and` and an `add` a round.
-    here = by_up = by_right = by_down = by_left = to_first = to_second = to_third = 0
     reached, ago_2, ago_3, ago_4, ago_5 = 1 << source, 0, 0, 0, 0
     sure_cost, risky_cost = costs
-    while wanted & ~reached:
+    lengths = 0 * wanted
+    while True:
+        unreached = wanted & reached == 0
         earlier = (reached, ago_2, ago_3, ago_4, ago_5)
         more = one_step(earlier[sure_cost - 1], sure) | one_step(earlier[risky_cost - 1], risky)
-        if more | reached == earlier[max(costs) - 1]:
-            break
-        unreached = ~reached
-        here += unreached & pawn
-        by_up += unreached & up
-        by_right += unreached & right
-        by_down += unreached & down
-        by_left += unreached & left
-        to_first += reached & first == 0
-        to_second += reached & second == 0
-        to_third += reached & third == 0
+        if more | reached == earlier[max(costs) - 1] or not any_set(unreached):
+            return where(unreached, FAR, lengths)
+        lengths = lengths + unreached
         reached, ago_2, ago_3, ago_4, ago_5 = more | reached, reached, ago_2, ago_3, ago_4
-    return Lengths(
-        _length(here, pawn, reached),
-        (
-            _length(by_up, up, reached),
-            _length(by_right, right, reached),
-            _length(by_down, down, reached),
-            _length(by_left, left, reached),
-        ),
-        (
-            to_first if reached & first else FAR,
-            to_second if reached & second else FAR,
-            to_third if reached & third else FAR,
-        ),
-    )
+
+
+@compiled
+def around(cell: int, first: int, second: int, third: int) -> Vector:
+    """Give eight sets for `path_lengths`: a cell's four neighbours, the cell, and three others."""
+    up, right, down, left = _BESIDE[cell, 0], _BESIDE[cell, 1], _BESIDE[cell, 2], _BESIDE[cell, 3]
+    return vector((up, right, down, left, 1 << cell, first, second, third))

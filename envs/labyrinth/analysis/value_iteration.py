@@ -1,11 +1,25 @@
 """Value iteration, one turn at a time, over a pawn's cell and steps left."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.compiler import compiled
 from mazemage.envs.engine.rows import Row, array_of
+from mazemage.envs.engine.simd import (
+    Vector,
+    any_set,
+    bit_values,
+    load,
+    minimum,
+    shuffler,
+    store,
+    where,
+)
 from mazemage.envs.labyrinth.grid import (
+    ALL_CELLS,
     CELLS,
     DIE,
     DIRECTIONS,
@@ -21,15 +35,16 @@ ROLL_PROBABILITY = (np.bincount(DIE) / len(DIE)).astype(np.float32)
 _TOLERANCE = np.float32(1e-3)
 _INFINITE_COST = np.float32(1e6)
 
-# The 36 cells are padded to 40, with margins, so that a backup is SIMD code with no branch.
+# The 36 cells are padded to 40, with margins, so that loops over them are SIMD code with no branch.
 LANES = 40
 MARGIN = 8
+_WIDTH = LANES + 2 * MARGIN
 
 
 class ValueIteration(Row):
     """The costs to go, and the model that they are backed up through."""
 
-    cost: Array = array_of(np.float32, LONGEST_ROLL + 1, LANES + 2 * MARGIN)  # by steps left, cell
+    cost: Array = array_of(np.float32, LONGEST_ROLL + 1, _WIDTH)  # by steps left, cell
     bump_probability: Array = array_of(np.float32, DIRECTIONS, LANES)
     off_target: Array = array_of(np.float32, LANES)  # 0 on the target, else 1
 
@@ -50,9 +65,9 @@ def fast_min(one: np.float32, other: np.float32) -> np.float32:
 @compiled
 def set_target(iteration: ValueIteration, target: int, cost: np.float32) -> None:
     """Start from terminal costs: 0 on the target, and `cost` on every other cell."""
-    for cell in range(LANES):
-        iteration.off_target[cell] = (cell != target) & (cell < CELLS)
-        iteration.cost[0, MARGIN + cell] = cost * iteration.off_target[cell]
+    off_target = bit_values(ALL_CELLS & ~(1 << target), LANES)
+    store(iteration.off_target, 0, off_target)
+    store(iteration.cost, MARGIN, cost * off_target)
 
 
 @compiled
@@ -69,37 +84,100 @@ def step_cost(
     return cost
 
 
+# In a vector, each row of the board is padded to 8 lanes, and rows n and n + 3 share a register.
+# Most steps up or down then move no data.
+_LANE_AT = np.arange(SIDE * 8).reshape(3, 2, 8).swapaxes(0, 1).reshape(SIDE, 8)
+_LANE_OF = _LANE_AT[:, :SIDE].flatten()
+_CELL_IN = {int(lane): cell for cell, lane in enumerate(_LANE_OF)}
+_in_lanes = shuffler([_CELL_IN.get(lane) for lane in range(_LANE_AT.size)], 0)
+_in_cells = shuffler(_LANE_OF.tolist(), 0)
+
+
+def _neighbours(down: int, right: int) -> Callable[[Vector], Vector]:
+    """Make a function that gives each cell the cost of the one so far off. Padding has none."""
+    sources: list[int | None] = [None] * _LANE_AT.size
+    for (row, column), lane in np.ndenumerate(_LANE_AT):
+        if 0 <= row + down < SIDE and (not right or 0 <= column + right < SIDE):
+            sources[lane] = int(_LANE_AT[row + down, column + right])
+    return shuffler(sources, float(_INFINITE_COST))
+
+
+_above, _to_right = _neighbours(-1, 0), _neighbours(0, 1)
+_below, _to_left = _neighbours(1, 0), _neighbours(0, -1)
+_Four = tuple[Vector, Vector, Vector, Vector]
+
+
+class _Model(NamedTuple):
+    """What a backup reads."""
+
+    bump: _Four
+    off_target: Vector
+    stop_early: bool
+
+
 @compiled
-def _fill_row(iteration: ValueIteration, left: int, home: float, stop_cost: np.float32) -> None:
-    for cell in range(LANES):
-        up = step_cost(iteration, left, cell, 0, -SIDE, home)
-        right = step_cost(iteration, left, cell, 1, 1, home)
-        down = step_cost(iteration, left, cell, 2, SIDE, home)
-        back = step_cost(iteration, left, cell, 3, -1, home)
-        best = fast_min(fast_min(up, right), fast_min(down, back))
-        stop = iteration.cost[0, MARGIN + cell] + stop_cost
-        iteration.cost[left, MARGIN + cell] = fast_min(best, stop) * iteration.off_target[cell]
+def _read(array: Array, start: int) -> Vector:
+    return _in_lanes(load(array, start, CELLS))
+
+
+@compiled
+def _write_row(iteration: ValueIteration, left: int, costs: Vector) -> None:
+    store(iteration.cost, left * _WIDTH + MARGIN, _in_cells(costs))
+
+
+@compiled
+def _model(iteration: ValueIteration, rules: Rules) -> _Model:
+    bump = iteration.bump_probability
+    sides = _read(bump, 0), _read(bump, LANES), _read(bump, 2 * LANES), _read(bump, 3 * LANES)
+    return _Model(sides, _read(iteration.off_target, 0), rules.stop_early)
+
+
+@compiled
+def _one_more_step(model: _Model, onward: Vector, ending: Vector, home: float) -> Vector:
+    """Give each cell's least `step_cost`, or the cost of stopping if that is allowed and less."""
+    # An edge is as risky one way as the other, so each step is costed at the cell that it enters.
+    (up, right, down, left), loss = model.bump, home - onward
+    vertical = minimum(_above(onward + down * loss), _below(onward + up * loss))
+    best = minimum(
+        vertical, minimum(_to_right(onward + left * loss), _to_left(onward + right * loss))
+    )
+    return where(model.off_target, minimum(best, ending) if model.stop_early else best, 0)
+
+
+@compiled
+def _rows(model: _Model, ending: Vector, home: float) -> _Four:
+    one = _one_more_step(model, ending, ending, home)
+    two = _one_more_step(model, one, ending, home)
+    three = _one_more_step(model, two, ending, home)
+    return one, two, three, _one_more_step(model, three, ending, home)
+
+
+@compiled
+def _write_rows(iteration: ValueIteration, rows: _Four) -> None:
+    for left in range(1, LONGEST_ROLL + 1):
+        _write_row(iteration, left, rows[left - 1])
 
 
 @compiled
 def fill_rows(iteration: ValueIteration, rules: Rules, home: float) -> None:
     """Work out each cell's cost with 1 to 4 steps left, from the costs of ending a turn."""
-    stop_cost = np.float32(0) if rules.stop_early else _INFINITE_COST
-    _fill_row(iteration, 1, home, stop_cost)
-    _fill_row(iteration, 2, home, stop_cost)
-    _fill_row(iteration, 3, home, stop_cost)
-    _fill_row(iteration, 4, home, stop_cost)
+    _write_rows(iteration, _rows(_model(iteration, rules), _read(iteration.cost, MARGIN), home))
 
 
 @compiled
-def back_up_turn(iteration: ValueIteration, rules: Rules, seat: int, turn_cost: np.float32) -> bool:
-    """Back up one more turn, and tell whether that raised any cost."""
-    fill_rows(iteration, rules, iteration.cost[0, MARGIN + rules.homes[seat]])
-    raised = False
-    for cell in range(LANES):
-        cost = turn_cost * iteration.off_target[cell]
+def back_up_turns(
+    iteration: ValueIteration, rules: Rules, seat: int, turn_cost: np.float32, most: int
+) -> None:
+    """Back up one more turn, and go on for `most` turns in all or until one raises no cost."""
+    model, ending = _model(iteration, rules), _read(iteration.cost, MARGIN)
+    for_turn, home = turn_cost * model.off_target, _LANE_OF[rules.homes[seat]]
+    while True:
+        rows = _rows(model, ending, ending[home])
+        earlier, ending = ending, for_turn
         for roll in range(1, LONGEST_ROLL + 1):
-            cost += ROLL_PROBABILITY[roll] * iteration.cost[roll, MARGIN + cell]
-        raised |= cost - iteration.cost[0, MARGIN + cell] > _TOLERANCE
-        iteration.cost[0, MARGIN + cell] = cost
-    return raised
+            ending = ending + ROLL_PROBABILITY[roll] * rows[roll - 1]
+        most -= 1
+        if most <= 0 or not any_set(ending - earlier > _TOLERANCE):
+            break
+    _write_row(iteration, 0, ending)
+    _write_rows(iteration, rows)

@@ -4,15 +4,26 @@ import numpy as np
 
 from mazemage.common.arrays import Array
 from mazemage.envs.core.observation import Observation, values
-from mazemage.envs.engine.bits import count_bits, has
+from mazemage.envs.engine.bits import count_bits
 from mazemage.envs.engine.compiler import compiled
 from mazemage.envs.engine.rows import Row
+from mazemage.envs.engine.simd import (
+    Vector,
+    as_float32,
+    bit_values,
+    load,
+    minimum,
+    shuffler,
+    store,
+    where,
+)
 from mazemage.envs.engine.state import NOTHING
 from mazemage.envs.engine.turns import seat_after
 from mazemage.envs.labyrinth.analysis.paths import (
     FAR,
-    Lengths,
+    HERE,
     Passages,
+    around,
     flood,
     passages,
     path_lengths,
@@ -44,8 +55,12 @@ _HALF_AT = 6
 # Looking a value up is quicker than dividing.
 _SQUASHED = np.array([n / (n + _HALF_AT) for n in range(FAR)] + [1], np.float32)
 _ACROSS = np.linspace(-1, 1, SIDE, dtype=np.float32)
-_AROUND = (MANHATTAN <= 2) @ (1 << np.arange(CELLS))
-_TOKEN_NUMBERS = SYMBOL_CELLS.astype(np.int64)
+# By cell and direction, and 0 off the board: the edge's bit, and the cells within 2 of its far end.
+_EDGE_BITS = (NEIGHBOUR != OFF_BOARD) << EDGE_TOWARD.astype(np.int64).clip(0)
+_NEAR_STEP = (NEIGHBOUR != OFF_BOARD) * ((MANHATTAN <= 2) @ (1 << np.arange(CELLS)))[NEIGHBOUR]
+_TO_OPPONENT = HERE + 2
+_neighbours = shuffler(range(DIRECTIONS), 0)
+_on_symbols = shuffler(SYMBOL_CELLS.tolist(), 0)
 
 
 class Features(Row):
@@ -100,31 +115,23 @@ def _without_loops(unknown: Passages, first: int, second: int) -> Passages:
 
 
 @compiled
-def _write_lengths(out: Features, measure: int, lengths: Lengths, game: Public, here: int) -> None:
-    out.lengths[measure, 0] = _SQUASHED[lengths.here]
-    for other in range(3):
-        out.lengths[measure, 1 + other] = _SQUASHED[lengths.others[other]]
-    ahead = min(max(lengths.others[1] - lengths.here + game.steps_left, -8), 8)
-    out.ahead[measure] = ahead * np.float32(1 / 8)
-    out.in_reach[measure] = lengths.here <= game.steps_left
-    for direction in range(DIRECTIONS):
-        edge = EDGE_TOWARD[here, direction] & 63
-        sure, shut = has(game.known_open, edge), not has(ALL_EDGES & ~game.known_walls, edge)
-        cost = 1 if sure or measure == _OPTIMISTIC else (FAR if measure == _SURE else _RISK_COST)
-        by_here = lengths.toward[direction] + cost
-        detour = min(max(by_here - lengths.here, 0), 4)
-        worst = shut | (by_here >= FAR)
-        merit = np.float32(-1) if worst else 1 - detour * np.float32(1 / 2)
-        out.step_merit[measure, direction] = merit if lengths.here < FAR else 0
+def _write_lengths(out: Features, measure: int, lengths: Vector, costs: Vector, left: int) -> None:
+    """Write one measure's fields. `costs` are those of the pawn's four steps."""
+    for at in range(4):
+        out.lengths[measure, at] = _SQUASHED[lengths[HERE + at] & FAR]
+    own = lengths[HERE]
+    out.ahead[measure] = min(max(lengths[_TO_OPPONENT] - own + left, -8), 8) * np.float32(1 / 8)
+    out.in_reach[measure] = own <= left
+    by_step = _neighbours(lengths) + costs
+    detour = minimum(by_step - minimum(by_step, own), 4)
+    halves = where(by_step < FAR, 2 - detour, -2) & (-1 if own < FAR else 0)
+    store(out.step_merit, measure * DIRECTIONS, as_float32(halves) * 0.5)
 
 
 @compiled
 def _write_map(game: Public, rules: Rules, seat: int, out: Features) -> None:
-    known_open, known_walls, in_bag = game.known_open, game.known_walls, game.in_bag
-    for edge in range(EDGES):
-        out.edges[edge] = np.int32(known_open >> edge & 1) - np.int32(known_walls >> edge & 1)
-    for token in range(TOKENS):
-        out.in_bag[token] = np.int32(in_bag >> _TOKEN_NUMBERS[token] & 1)
+    store(out.edges, 0, bit_values(game.known_open, EDGES) - bit_values(game.known_walls, EDGES))
+    store(out.in_bag, 0, _on_symbols(bit_values(game.in_bag, CELLS)))
     for offset in range(rules.players):
         cell = game.positions[seat_after(rules, seat, offset)]
         out.pawns[offset, 0], out.pawns[offset, 1] = _ACROSS[ROW_OF[cell]], _ACROSS[COLUMN_OF[cell]]
@@ -144,29 +151,32 @@ def _write(game: Public, rules: Rules, seat: int, out: Features) -> None:
         opponent = seat_after(rules, seat, offset)
         opponents |= 1 << game.positions[opponent]
         opponent_homes |= 1 << rules.homes[opponent]
-    others = (1 << rules.homes[seat], opponents, opponent_homes)
+    wanted = around(here, 1 << rules.homes[seat], opponents, opponent_homes)
 
     unknown_edges = ALL_EDGES & ~(game.known_open | game.known_walls)
     sure, unknown, none = passages(game.known_open), passages(unknown_edges), Passages(0, 0)
     optimistic = Passages(sure.right | unknown.right, sure.down | unknown.down)
     joined = flood(1 << here, sure)
     risky = _without_loops(unknown, joined, flood(1 << target, sure))
-    _write_lengths(out, _SURE, path_lengths(target, sure, none, (1, 1), here, others), game, here)
-    lengths = path_lengths(target, optimistic, none, (1, 1), here, others)
-    _write_lengths(out, _OPTIMISTIC, lengths, game, here)
-    lengths = path_lengths(target, sure, risky, (1, _RISK_COST), here, others)
-    _write_lengths(out, _CAUTIOUS, lengths, game, here)
+    edges = load(_EDGE_BITS, here * DIRECTIONS, DIRECTIONS)
+    is_open, is_unknown, left = edges & game.known_open, edges & unknown_edges, game.steps_left
+    lengths = path_lengths(target, sure, none, (1, 1), wanted)
+    _write_lengths(out, _SURE, lengths, where(is_open, 1, FAR), left)
+    lengths = path_lengths(target, optimistic, none, (1, 1), wanted)
+    _write_lengths(out, _OPTIMISTIC, lengths, where(is_open + is_unknown, 1, FAR), left)
+    lengths = path_lengths(target, sure, risky, (1, _RISK_COST), wanted)
+    costs = where(is_open, 1, where(is_unknown, _RISK_COST, FAR))
+    _write_lengths(out, _CAUTIOUS, lengths, costs, left)
 
+    cells = where(edges, _neighbours(wanted), 0)
+    store(out.step_wall, 0, as_float32(edges & game.known_walls != 0))
+    store(out.step_unknown, 0, as_float32(is_unknown != 0))
+    store(out.step_closes_loop, 0, as_float32(where(is_unknown, cells & joined, 0) != 0))
+    store(out.step_on_token, 0, as_float32(cells & game.in_bag != 0))
     per_token = np.float32(1) / np.float32(max(count_bits(game.in_bag), 1))
     for direction in range(DIRECTIONS):
-        there, edge = NEIGHBOUR[here, direction], EDGE_TOWARD[here, direction]
-        if there == OFF_BOARD:
-            continue
-        out.step_wall[direction] = has(game.known_walls, edge)
-        out.step_unknown[direction] = has(unknown_edges, edge)
-        out.step_closes_loop[direction] = has(unknown_edges, edge) & has(joined, there)
-        out.step_on_token[direction] = has(game.in_bag, there)
-        out.step_near_tokens[direction] = count_bits(game.in_bag & _AROUND[there]) * per_token
+        near = count_bits(game.in_bag & _NEAR_STEP[here, direction])
+        out.step_near_tokens[direction] = near * per_token
     walls_left = np.float32(rules.wall_count - count_bits(game.known_walls))
     out.outlook[0] = walls_left / np.float32(max(count_bits(unknown_edges), 1))
     out.outlook[1] = count_bits(unknown_edges) * np.float32(1 / EDGES)

@@ -159,7 +159,8 @@ def turns_to_go(rules: Rules, far: Distances, powers: int, protections: int) -> 
     for_powers = far.power + (powers - 1) * usual[ALL_POWERS] if powers else 0.0
     for_protections = far.protect + (protections - 1) * usual[TO_PROTECT] if protections else 0.0
     # Both are gathered at once, so the longer of the two counts most.
-    guess: float = sqrt(for_powers**2 + for_protections**2) + usual[TO_DIAMOND]
+    both = sqrt(for_powers * for_powers + for_protections * for_protections)
+    guess: float = both + usual[TO_DIAMOND]
     return guess
 
 

@@ -8,6 +8,7 @@ from mazemage.common.arrays import Array
 from mazemage.envs.core.observation import Observation, values
 from mazemage.envs.engine.bits import lowest_bit
 from mazemage.envs.engine.compiler import compiled
+from mazemage.envs.engine.simd import bit_values, byte_values, store
 from mazemage.envs.engine.state import MAX_SEATS, NOTHING
 from mazemage.envs.engine.turns import seat_after
 from mazemage.envs.magia.analysis.lookahead import (
@@ -106,11 +107,8 @@ def _write_pawns(game: Public, rules: Rules, seat: int, out: Features) -> None:
         out.skip[offset] = squashed(game.skip[other])
         out.heading[offset] = game.heading[other] * (2 - game.turned_back[other]) * _single(0.5)
         out.turns_left[offset] = _share(turns_left(game, rules, other), _LONG_GAME)
-    protections, powers = game.protections[seat], game.powers[seat]
-    for spirit in range(SPIRIT_COUNT):
-        out.protections[spirit] = np.int32(protections >> spirit & 1)
-    for power in range(POWER_COUNT):
-        out.powers[power] = np.int32(powers >> power & 1)
+    store(out.protections, 0, bit_values(game.protections[seat], SPIRIT_COUNT))
+    store(out.powers, 0, bit_values(game.powers[seat], POWER_COUNT))
     more_powers, more_protections = still_needed(game, rules, seat)
     out.powers_needed[more_powers] = 1
     out.protections_needed[more_protections] = 1
@@ -120,9 +118,7 @@ def _write_pawns(game: Public, rules: Rules, seat: int, out: Features) -> None:
 def _write_walls(game: Public, rules: Rules, out: Features) -> None:
     sides = (game.seen_right, game.open_right, game.seen_below, game.wall_below)
     for kind in range(len(sides)):
-        for column in range(MAX_SIDE):
-            rows = sides[kind] >> column * MAX_SIDE & ONE_COLUMN
-            out.walls[kind, column] = _single(rows) * _single(1 / (ONE_COLUMN + 1))
+        store(out.walls, kind * MAX_SIDE, byte_values(sides[kind]) * (1 / (ONE_COLUMN + 1)))
 
 
 @compiled
