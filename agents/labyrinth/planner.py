@@ -45,7 +45,7 @@ def uniform_wall_probability(game: Public, rules: Rules) -> np.float32:
 def count_turns(iteration: ValueIteration, game: Public, rules: Rules) -> None:
     """Find the player's expected turns from each cell, under `iteration`'s bump probabilities."""
     set_target(iteration, game.target, np.float32(0))
-    back_up_turns(iteration, rules, game.player, np.float32(1), HORIZON)
+    back_up_turns(iteration, rules, game.player, 1, HORIZON)
 
 
 @compiled

@@ -125,7 +125,9 @@ def stack_allocator(row: type[RowT]) -> Callable[[], RowT]:
 
     def new_row(typing: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            space = cgutils.alloca_once(builder, context.get_data_type(record))
+            # `alloca_once` would store a zero for each byte, which LLVM takes seconds to optimise.
+            with builder.goto_entry_block():
+                space = builder.alloca(context.get_data_type(record))
             space.align = 64
             cgutils.memset(builder, space, context.get_constant(types.int64, record.size), 0)
             return space

@@ -95,7 +95,7 @@ def time_arrival(distance_map: DistanceMap, rules: Rules, seat: int, target: int
         distance_map.arrivals_made |= 1 << seat
         set_target(distance_map.iteration, target, np.float32(1))
         for turn in range(TURNS):
-            back_up_turns(distance_map.iteration, rules, seat, np.float32(0), 1)
+            back_up_turns(distance_map.iteration, rules, seat, 0, 1)
             for cell in range(LANES):
                 distance_map.not_arrived[seat, turn, cell] = distance_map.iteration.cost[
                     0, MARGIN + cell

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mazemage.common.arrays import Array
-from mazemage.envs.engine.compiler import compiled
+from mazemage.envs.engine.compiler import compiled, compiled_separately
 from mazemage.envs.engine.rows import Row, array_of
 from mazemage.envs.engine.simd import (
     Vector,
@@ -164,9 +164,9 @@ def fill_rows(iteration: ValueIteration, rules: Rules, home: float) -> None:
     _write_rows(iteration, _rows(_model(iteration, rules), _read(iteration.cost, MARGIN), home))
 
 
-@compiled
+@compiled_separately
 def back_up_turns(
-    iteration: ValueIteration, rules: Rules, seat: int, turn_cost: np.float32, most: int
+    iteration: ValueIteration, rules: Rules, seat: int, turn_cost: int, most: int
 ) -> None:
     """Back up one more turn, and go on for `most` turns in all or until one raises no cost."""
     model, ending = _model(iteration, rules), _read(iteration.cost, MARGIN)

@@ -146,7 +146,7 @@ def _time_opponents(
         cell, home = game.positions[opponent], rules.homes[opponent]
         set_target(scratch.iteration, game.target, _ONE)
         for turn in range(_TURNS):
-            back_up_turns(scratch.iteration, rules, opponent, _ZERO, 1)
+            back_up_turns(scratch.iteration, rules, opponent, 0, 1)
             scratch.no_opponent_arrived[turn] *= scratch.iteration.cost[0, MARGIN + cell]
             out.arrivals[3, turn] *= _share(scratch.iteration.cost[0, MARGIN + home])
         out.standings[3] = max(out.standings[3], _share(-2 * scratch.ends[_STANDING, cell]))
@@ -166,7 +166,7 @@ def _rate_race(scratch: _Scratch, game: Public, rules: Rules, seat: int, out: Fo
     for cell in range(LANES):
         scratch.not_arrived[cell] = lost[cell] = iteration.off_target[cell]
     for turn in range(_TURNS):
-        back_up_turns(iteration, rules, seat, _ZERO, 1)
+        back_up_turns(iteration, rules, seat, 0, 1)
         for cell in range(LANES):
             not_arrived = iteration.cost[0, MARGIN + cell]
             lost[cell] -= (scratch.not_arrived[cell] - not_arrived) * scratch.no_opponent_arrived[
@@ -181,7 +181,7 @@ def _rate_race(scratch: _Scratch, game: Public, rules: Rules, seat: int, out: Fo
             scratch.not_arrived[cell] * scratch.no_opponent_arrived[_TURNS - 1] * np.float32(0.5)
         )
     set_target(iteration, game.target, _ZERO)
-    back_up_turns(iteration, rules, seat, _ONE, _MAX_ITERATIONS)
+    back_up_turns(iteration, rules, seat, 1, _MAX_ITERATIONS)
     for cell in range(LANES):
         scratch.ends[_TIME, cell] = iteration.cost[0, MARGIN + cell]
 
@@ -202,7 +202,7 @@ def _plan_race(
             cost = later + beaten * (losing - later) + _DELAY_COST * turns
             iteration.cost[0, MARGIN + cell] = cost * iteration.off_target[cell]
         if turn:
-            back_up_turns(iteration, rules, seat, _ZERO, 1)
+            back_up_turns(iteration, rules, seat, 0, 1)
         for cell in range(LANES):
             ends[cell] = iteration.cost[0, MARGIN + cell]
 
