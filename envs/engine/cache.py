@@ -83,15 +83,21 @@ def _compile_through(
     return machine_code
 
 
+def cache_file(function: Callable[..., Any], key: str | None) -> Path | None:
+    """Give where a function is kept, if it can be. `key` says all that it depends on, if known."""
+    if not key or not (folder := cache_folder("compiled")):
+        return None
+    versions = numba.__version__, np.__version__, sys.implementation.cache_tag
+    whole_key = repr((key, function.__module__, versions, numba.config.BOUNDSCHECK))
+    digest = hashlib.sha256(whole_key.encode()).hexdigest()[:24]
+    return folder / f"{function.__name__.strip('<>')}-{digest}"
+
+
 def compile_cached(
     function: Callable[..., Any], key: str | None, compile_: Callable[[bool], Any]
 ) -> Any:
-    """Call `compile_(use_numba_cache)`. `key` says all that the result depends on, if known."""
-    if key and (folder := cache_folder("compiled")):
-        versions = numba.__version__, np.__version__, sys.implementation.cache_tag
-        whole_key = repr((key, function.__module__, versions, numba.config.BOUNDSCHECK))
-        digest = hashlib.sha256(whole_key.encode()).hexdigest()[:24]
-        file = folder / f"{function.__name__.strip('<>')}-{digest}"
+    """Call `compile_(use_numba_cache)`, through `cache_file(function, key)` if there is one."""
+    if file := cache_file(function, key):
         try:
             return _compile_through(file, function, compile_)
         except NumbaError:

@@ -25,8 +25,8 @@ from llvmlite.binding import add_symbol
 from numba.core.errors import NumbaExperimentalFeatureWarning
 
 from mazemage.common.arrays import Array
-from mazemage.envs.engine.cache import compile_cached
-from mazemage.envs.engine.fingerprint import fingerprint
+from mazemage.envs.engine.cache import cache_file, compile_cached
+from mazemage.envs.engine.fingerprint import Fingerprint, fingerprint
 from mazemage.envs.engine.inlining import InlinedFunction
 from mazemage.envs.engine.intrinsics import (
     address_of,
@@ -43,6 +43,7 @@ _NO_CODE_FOR_TYPES = "No matching definition"
 """How Numba's error begins, when a function is not compiled for the types that it is given."""
 _compiling = threading.RLock()
 _kept_alive: list[Any] = []
+_addresses: dict["CompiledFunction", int] = {}
 _separate_functions: dict[int, tuple["CompiledFunction", Array]] = {}
 """By the id of the intrinsic that calls it: a function, and where callers look its address up."""
 
@@ -59,6 +60,10 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+def _key(found: Fingerprint, signature: Any) -> str | None:
+    return found.digest and f"{found.digest} {signature}"
+
+
 def _compile(function: Callable[..., Any], signature: Any, compile_: Callable[[bool], Any]) -> Any:
     """Compile a function, or read it from the cache, with the separate functions that it calls."""
     with _compiling, _collector_paused(), warnings.catch_warnings():
@@ -69,7 +74,7 @@ def _compile(function: Callable[..., Any], signature: Any, compile_: Callable[[b
             if id(value) in _separate_functions:
                 callee, address_cell = _separate_functions[id(value)]
                 address_cell[0] = callee.address
-        return compile_cached(function, found.digest and f"{found.digest} {signature}", compile_)
+        return compile_cached(function, _key(found, signature), compile_)
 
 
 def compiled(function: Function) -> Function:
@@ -137,10 +142,18 @@ class CompiledFunction:
     @property
     def address(self) -> int:
         """Where the machine code is, in this process."""
-        return _address_of_function(self)
+        if self not in _addresses:
+            _addresses[self] = _address_of_function(self)
+        return _addresses[self]
+
+    def would_fill_cache(self) -> bool:
+        """Tell whether this is yet to be compiled, and would then be kept for other processes."""
+        if self in _addresses or not JIT_ENABLED:
+            return False
+        file = cache_file(self.function, _key(fingerprint(self.function), self.signature))
+        return file is not None and not file.exists()
 
 
-@cache
 def _address_of_function(target: CompiledFunction) -> int:
     if not JIT_ENABLED:
         return python_address(target.function, target.arguments)

@@ -5,7 +5,9 @@ import sys
 import pytest
 from processes import run_python
 
+from mazemage.common.threads import using_threads
 from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.engine.compile_ahead import compiling_ahead
 from mazemage.envs.engine.fingerprint import fingerprint
 from mazemage.envs.ids import BUILT_IN_IDS
 
@@ -106,3 +108,15 @@ def test_a_full_disk_costs_a_recompile_and_nothing_else(full, tmp_path):
     """
     (tmp_path / "cache" / "compiled").mkdir(parents=True)
     assert run_python(code, tmp_path, MAZEMAGE_CACHE=str(tmp_path / "cache")).stdout == "6\n"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("python", [sys.executable, "no-such-python"])
+def test_a_second_process_fills_the_cache_if_it_can(python, tmp_path, monkeypatch):
+    monkeypatch.setenv("MAZEMAGE_CACHE", str(tmp_path))
+    monkeypatch.setattr("mazemage.envs.engine.compiler._addresses", {})
+    monkeypatch.setattr(sys, "executable", python)
+    score = GameConfig("labyrinth").compiled.score
+    with using_threads(2), compiling_ahead([score]):
+        assert score.would_fill_cache()
+    assert score.would_fill_cache() == (python == "no-such-python")
