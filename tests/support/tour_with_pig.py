@@ -1,4 +1,7 @@
-"""Takes the example game through the whole product. It registers a game, so it is a script."""
+"""Takes the example game through the whole product. It registers a game, so it is a script.
+
+A worker process imports this file again, so its top must not import the game.
+"""
 
 import contextlib
 import io
@@ -8,24 +11,30 @@ from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
-import pig.presenter
 import pytest
 from gymnasium.utils.env_checker import check_env
-from web_server import PERSON, serving
 
 import mazemage
 from mazemage.cli.main import app
 from mazemage.envs.registry import check_game
-from mazemage.play.web import games
 
 ROLL, HOLD = range(2)
+PLUGIN = ["--plugin", sys.argv[-1]]
+SWEEP = "sweep sweep.yaml --seeds 2 --threads 2 --out runs --json"
 
 
-def command(line, typed=""):
+def command(line, typed="", more=()):
     sys.stdin = io.StringIO(typed)
     with contextlib.redirect_stdout(io.StringIO()) as printed:
-        assert not app(line.split(), standalone_mode=False)
+        assert not app([*line.split(), *more], standalone_mode=False)
     return json.loads(printed.getvalue()) if "--json" in line else printed.getvalue()
+
+
+def loading_the_plugin():
+    Path("sweep.yaml").write_text("{game: pig, steps: 512, envs: 32, evaluation: {games: 10}}")
+    with pytest.raises(mazemage.InputError, match="needs --plugin"):
+        command(SWEEP)
+    command("list agents --game pig", more=PLUGIN)
 
 
 def fixed_games_and_records():
@@ -74,6 +83,11 @@ def training_and_matches():
     assert "busts" in Path("arena/report.html").read_text(encoding="utf-8").lower()
 
 
+def worker_processes():
+    command(SWEEP, more=PLUGIN)
+    assert len(list(Path("runs").glob("*/best.safetensors"))) == 2
+
+
 def the_terminal():
     assert [row["name"] for row in command("list agents --game pig --json")["agents"]] == [
         "random",
@@ -85,6 +99,11 @@ def the_terminal():
 
 
 def the_server():
+    import pig.presenter
+    from web_server import PERSON, serving
+
+    from mazemage.play.web import games
+
     for line in ("play pig --web --no-open", "replay game.json --web --no-open"):
         with pytest.raises(mazemage.InputError, match="cannot draw Pig"):
             command(line)
@@ -101,9 +120,11 @@ def the_server():
 
 if __name__ == "__main__":
     for part in (
+        loading_the_plugin,
         fixed_games_and_records,
         environments,
         training_and_matches,
+        worker_processes,
         the_terminal,
         the_server,
     ):
