@@ -16,6 +16,7 @@ import sys
 import tarfile
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -95,13 +96,29 @@ def serve():
         print(steps / seconds, flush=True)
 
 
-def start_side(source, folder):
-    """Lay a source tree out as the package, and start its process."""
+def lay_out(source, folder):
+    """Copy a source tree into a folder as the package, and give the variables that import it."""
     package = shutil.copytree(source / "app", folder / "mazemage")
     for name in FOLDERS:
         if (source / name).is_dir():
             shutil.copytree(source / name, package / name)
-    variables = os.environ | {"PYTHONPATH": str(folder), "MAZEMAGE_THREADS": "1"}
+    return os.environ | {"PYTHONPATH": str(folder)}
+
+
+@contextmanager
+def both_sides(commit):
+    """Give the variables that import this checkout, and those that import a commit."""
+    archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder / "source", filter="data")
+        yield lay_out(ROOT, folder / "ours"), lay_out(folder / "source", folder / "theirs")
+
+
+def start_side(variables):
+    """Start one side's process."""
+    variables = variables | {"MAZEMAGE_THREADS": "1"}
     command = [sys.executable, __file__, "--serve"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     return subprocess.Popen(command, env=variables, text=True, **pipes)
@@ -120,23 +137,17 @@ def main():
     parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument("--only", default="", help="time the subjects whose name has this text")
     given = parser.parse_args()
-    archive = subprocess.check_output(["git", "archive", given.commit], cwd=ROOT)
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(folder / "source", filter="data")
-        with (
-            start_side(ROOT, folder / "ours") as ours,
-            start_side(folder / "source", folder / "theirs") as theirs,
-        ):
-            names, _ = (json.loads(side.stdout.readline()) for side in (ours, theirs))
-            print(
-                f"| steps a second, here over {given.commit} | median | quartiles |\n|---|---|---|"
-            )
-            for name in (name for name in names if given.only in name):
-                ratios = [rate(ours, name) / rate(theirs, name) for _ in range(given.rounds + 1)]
-                low, median, high = statistics.quantiles(ratios[1:])
-                print(f"| {name} | {median:.2f}x | {low:.2f} to {high:.2f} |", flush=True)
+    with (
+        both_sides(given.commit) as sides,
+        start_side(sides[0]) as ours,
+        start_side(sides[1]) as theirs,
+    ):
+        names, _ = (json.loads(side.stdout.readline()) for side in (ours, theirs))
+        print(f"| steps a second, here over {given.commit} | median | quartiles |\n|---|---|---|")
+        for name in (name for name in names if given.only in name):
+            ratios = [rate(ours, name) / rate(theirs, name) for _ in range(given.rounds + 1)]
+            low, median, high = statistics.quantiles(ratios[1:])
+            print(f"| {name} | {median:.2f}x | {low:.2f} to {high:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

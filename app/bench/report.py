@@ -53,6 +53,7 @@ def _checks(found: Measurements, game: str, peers: Sequence[str]) -> Iterator[Fi
 
     vector = f"vector env of {BATCH:,}"
     yield _check("single env against CartPole", against(subjects.SINGLE, CARTPOLE), "x", least=1)
+    yield _check("PettingZoo env against CartPole", against(subjects.AEC, CARTPOLE), "x", least=1)
     yield _check(f"{vector} against CartPole", against(subjects.VECTOR, CARTPOLE), "x", least=15)
     for peer in peers:
         yield _check(f"{vector} against {peer}", against(subjects.VECTOR, peer), "x", least=1)

@@ -62,7 +62,7 @@ def _on_threads(threads: int, player: Player, seconds: float) -> Timing:
     return player.play(seconds)
 
 
-def _filled_from(small: Any, env: Any) -> Player:
+def filled_from(small: Any, env: Any) -> Player:
     """Fill a batch with copies of games in mid-play, since a fresh one holds only openings."""
     saved = small.snapshot()
     slots = np.arange(env.num_envs) % small.num_envs
@@ -92,8 +92,8 @@ def game_subjects(game: str, warm_up: float, *, two_cores: bool) -> Iterator[Sub
         AEC: (_A_DECISION, pettingzoo_player(aec_env(game))),
         SELF_PLAY: (_A_DECISION, vector_player(both_seats, both_seats.reset(seed=0)[1])),
         VECTOR: (_A_REPLY, vector),
-        REUSED: (_A_REPLY, _filled_from(small, batch_of(game, BATCH))),
-        LARGE: (_A_REPLY, _filled_from(small, large)),
+        REUSED: (_A_REPLY, filled_from(small, batch_of(game, BATCH))),
+        LARGE: (_A_REPLY, filled_from(small, large)),
     }
     if two_cores:
         ways[TWO_CORES] = ways[LARGE]

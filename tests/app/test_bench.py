@@ -30,7 +30,7 @@ def test_bench_refuses_bad_input(cli, arguments):
 
 
 def test_ratios_are_taken_within_each_round():
-    ways = ("SINGLE", "VECTOR", "REUSED", "LARGE", "WRITING", "WRITING_LARGE")
+    ways = ("SINGLE", "AEC", "VECTOR", "REUSED", "LARGE", "WRITING", "WRITING_LARGE")
     steps = {subjects.CARTPOLE: 100, "peer": 4000}
     steps |= {subjects.name_of("magia", getattr(subjects, way)): 2000 for way in ways}
     rounds = [
