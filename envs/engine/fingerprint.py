@@ -15,6 +15,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+from numba.core.types import Type
 from numba.extending import is_jitted
 
 _LIBRARIES = {"numba", "numpy", "llvmlite", *sys.stdlib_module_names}
@@ -94,6 +95,12 @@ class _Walk:
             self.function(value)
         elif hasattr(value, "__wrapped__") and not _is_library(value.__module__):
             self.value(value.__wrapped__, names)
+        elif (
+            isinstance(value, type)
+            and issubclass(value, Type)
+            and not _is_library(value.__module__)
+        ):
+            self.source_file(value)
         elif isinstance(value, type) and issubclass(value, Enum):
             self.parts.append(list(value.__members__.items()))
         elif isinstance(value, type) and issubclass(value, tuple):

@@ -5,6 +5,7 @@ import sys
 import pytest
 from processes import run_python
 
+from mazemage import load_agent
 from mazemage.common.threads import using_threads
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.engine.compile_ahead import compiling_ahead
@@ -63,6 +64,11 @@ def test_the_built_in_games_can_be_cached(game):
     writers = [observation.write for observation in spec.observations.values()]
     for function in (spec.reset, spec.play, spec.score, spec.imagine, *writers):
         assert fingerprint(function).digest, function
+
+
+@pytest.mark.parametrize("name", ["cautious", "planner", "forecaster"])
+def test_the_agents_that_use_vectors_can_be_cached(name):
+    assert fingerprint(load_agent(name, game="labyrinth").policy).digest
 
 
 def test_what_cannot_be_hashed_is_not_cached():
