@@ -11,6 +11,9 @@ from mazemage.eval.estimates import half_width
 from mazemage.eval.over_runs import Runs, difference, probability_of_improvement
 from mazemage.eval.rows import ResultRow
 
+MAX_CONDITIONS = 100
+"""Every pair of them is compared."""
+
 
 @dataclass(frozen=True)
 class Condition:

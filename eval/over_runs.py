@@ -79,8 +79,8 @@ def difference(runs: Runs, others: Runs) -> Estimate:
 def probability_of_improvement(values: Sequence[float], others: Sequence[float]) -> Estimate:
     """Give the share of pairs of runs in which the first is higher. A tie counts as half.
 
-    The interval inverts a normal test with Hanley and McNeil's variance. Like Wilson's, it keeps
-    a width when every run of one method beats every run of the other.
+    The interval inverts a normal test with Hanley and McNeil's variance and a continuity
+    correction. Like Wilson's, it keeps a width when all runs of one method beat all of the other.
     """
     from scipy.optimize import brentq
 
@@ -89,11 +89,13 @@ def probability_of_improvement(values: Sequence[float], others: Sequence[float])
         return Estimate(share, None)
     pairs, rest = len(values) * len(others), (len(values) + len(others)) / 2 - 1
 
-    def lower_end(found: float) -> float:
+    def lower_end(observed: float) -> float:
+        found = observed - 0.5 / pairs
+
         def excess(p: float) -> float:
             variance = p * (1 - p) * (1 + rest * ((1 - p) / (2 - p) + p / (1 + p))) / pairs
             return found - p - Z * math.sqrt(variance)
 
-        return float(brentq(excess, 0, found * (1 - 1e-9))) if found else 0.0
+        return float(brentq(excess, 0, found * (1 - 1e-9))) if found > 1e-9 else 0.0
 
     return Estimate(share, (lower_end(share), 1 - lower_end(1 - share)))

@@ -44,7 +44,7 @@ def command(
     common.use_threads(threads)
     with common.only_json_on_stdout(as_json):
         result = arena(
-            agents,
+            agents or None,
             game,
             games,
             seed,

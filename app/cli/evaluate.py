@@ -59,7 +59,7 @@ def command(
         result = evaluate(
             agents,
             game,
-            against,
+            against or None,
             games,
             seed,
             parse_assignments(assignments or []),

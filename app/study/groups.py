@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from mazemage.common.console import notify
 from mazemage.common.errors import InputError, printable, quoted
 from mazemage.common.io.disk import expanded, shown
-from mazemage.eval.conditions import Condition
+from mazemage.eval.conditions import MAX_CONDITIONS, Condition
 from mazemage.eval.entrants import check_runs, load_entrants
 from mazemage.train.sweep.listing import is_sweep, listed_runs
 
@@ -74,6 +74,9 @@ def groups_of(given: Any) -> list[Group]:
 
 def load_conditions(groups: Sequence[Group], game: str) -> list[Condition]:
     """Load every group's runs. Among several, a group with no name takes its first run's."""
+    if len(groups) > MAX_CONDITIONS:
+        cause = f"{len(groups):,} conditions or agents are over the limit of {MAX_CONDITIONS}."
+        raise InputError(f"{cause} Name fewer, such as the best trials of a search.")
     entrants = iter(load_entrants([agent for group in groups for agent in group.agents], game))
     conditions: dict[str, Condition] = {}
     for name, values, agents in groups:

@@ -112,7 +112,8 @@ def over_runs(value: float, ci95: Sequence[float] | None, digits: int, sign: str
 def difference_blocks(
     heads: Sequence[str], leads: Sequence[Sequence[str]], rows: Sequence[ResultRow], digits: int
 ) -> Iterator[Block]:
-    """Tabulate the differences between conditions, but not those over several keys of a grid."""
+    """Tabulate the differences between conditions, but not over several keys or two single runs."""
+    single = {row["condition"] for row in rows if len(row["runs"]) == 1}
     values = {row["condition"]: row["values"] for row in rows}
 
     def keys_apart(first: str, second: str) -> int:
@@ -131,6 +132,7 @@ def difference_blocks(
         for lead, row in zip(leads, rows, strict=True)
         for each in row["differences"]
         if keys_apart(row["condition"], each["other"]) <= 1
+        and not {row["condition"], each["other"]} <= single
     ]
     if cells:
         yield "A minus B, and the probability that a run of A is better than a run of B:"

@@ -45,7 +45,7 @@ def test_intervals_over_runs_hold_the_truth_95_times_in_100(simulated, runs):
     assert 0.93 <= simulated["iqm_coverage"](4000, runs) <= 0.97
 
 
-@pytest.mark.parametrize("case", [(3, 0.03), (5, 0.0), (5, 0.03, (0.04, 0.01)), (10, 0.03)])
+@pytest.mark.parametrize("case", [(3, 0.03), (3, 0.0), (5, 0.03, (0.04, 0.01)), (10, 0.03)])
 def test_intervals_of_a_comparison_hold_the_truth_95_times_in_100_or_more(simulated, case):
     of_difference, of_improvement = simulated["comparison_coverage"](1000, *case)
     assert 0.93 <= of_difference <= 0.98
@@ -71,7 +71,8 @@ def test_runs_that_agree_are_no_more_certain_than_their_games():
 def test_the_probability_of_improvement_counts_pairs_and_halves_ties():
     assert probability_of_improvement([1, 3], [1, 2]).value == 2.5 / 4
     value, (low, high) = probability_of_improvement([4, 5, 6], [1, 2, 3])
-    assert (value, high) == (1, 1) and 0.4 < low < 0.6
+    # Equal methods give such a clean split one time in ten, so it must not exclude a half.
+    assert (value, high) == (1, 1) and 0.4 < low < 0.5
 
 
 def test_one_sample_gives_no_interval():

@@ -22,12 +22,12 @@ from mazemage.common.errors import (
 from mazemage.common.io.disk import PathLike, expanded
 from mazemage.common.io.documents import Source, parse_assignments, read_document
 from mazemage.common.io.schema import FORMAT, MAX_SEED, Format, Schema, Seed
-from mazemage.eval.conditions import condition_name
+from mazemage.eval.conditions import MAX_CONDITIONS, condition_name
 from mazemage.eval.grid import Grid, grid_axes, grid_cells
 from mazemage.train.config import Config, key_reader, read_config
 from mazemage.train.sweep.listing import Axes
 
-MAX_RUNS, MAX_CONDITIONS = 10_000, 100
+MAX_RUNS = 10_000
 _NOT_IN_A_GRID = {
     "game": "conditions must play one game to be compared.",
     "seed": "use --seeds.",

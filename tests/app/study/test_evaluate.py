@@ -122,6 +122,15 @@ def test_in_solitaire_fewer_turns_are_the_improvement():
     assert "needs two runs" in repr(result)
 
 
+def test_an_arena_rates_each_condition_by_its_runs():
+    agents = {"random": [uniform(), uniform()], "script": scripts()[:2]}
+    result = mazemage.arena(agents, "labyrinth", 20, options=SHORT)
+    means = result.to_pandas("ladder").groupby("condition")["rating"].mean()
+    assert list(result.to_pandas("conditions")["iqm"]) == pytest.approx(list(means))
+    (found,) = result.to_pandas("differences")["difference"]
+    assert found == pytest.approx(means["script"] - means["random"]) and found > 100
+
+
 def test_a_count_over_one_game_seed_has_no_interval():
     result = mazemage.evaluate("cautious", **SMALL | {"games": 2})
     assert result.rows[0]["behaviour"]["turns"]["ci95"] is None
@@ -134,6 +143,7 @@ def test_a_count_over_one_game_seed_has_no_interval():
         ([], {}, "holds no agent"),
         ([uniform()] * 2, {}, '"uniform #2" is given twice'),
         ([{"a": "greedy"}, {"a": "random"}], {}, 'two conditions are named "a"'),
+        (dict.fromkeys(range(101), "greedy"), {}, "over the limit of 100"),
         (7, {}, "is not an agent"),
         ("greedy", {"against": []}, "names nobody"),
         ("greedy", {"options": ["walls=3"]}, "options must be a dict"),
