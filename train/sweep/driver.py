@@ -65,11 +65,16 @@ class Sweep:
     """The constructor checks the plan and the folder, and writes nothing."""
 
     def __init__(
-        self, plan: Plan, folder: Path, *, resume: bool, agents: Mapping[str, Any]
+        self,
+        plan: Plan,
+        folder: Path,
+        *,
+        resume: bool = False,
+        agents: Mapping[str, Any] | None = None,
     ) -> None:
         self._read_state = partial(SweepState, folder, plan, resume=resume)
         self.plan, self.folder, self.state = plan, folder, self._read_state()
-        self._search, self._agents = _search_for(plan), _agents_named(plan, agents)
+        self._search, self._agents = _search_for(plan), _agents_named(plan, agents or {})
         _check_cells(plan, self._agents)
         self._running: set[int] = set()
 
