@@ -7,23 +7,24 @@ import os
 import pickle
 import subprocess
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
 from tempfile import TemporaryFile
 
 from mazemage.common.threads import get_threads
-from mazemage.envs.engine.compiler import CompiledFunction
+from mazemage.envs.engine.compiler import AWAITED, CompiledFunction
+
+_POLL_SECONDS = 0.02
 
 
-def _start(functions: Iterable[CompiledFunction]) -> "subprocess.Popen[bytes] | None":
-    if get_threads() == 1 or not sys.executable or hasattr(sys, "frozen"):
-        return None
-    # To import a user's module again could run their script again.
-    own = (each for each in functions if each.function.__module__.startswith("mazemage."))
-    if not (missing := [each for each in own if each.would_fill_cache()]):
+def _start(functions: list[CompiledFunction]) -> "subprocess.Popen[bytes] | None":
+    if not functions or not sys.executable or hasattr(sys, "frozen"):
         return None
     with suppress(OSError, pickle.PicklingError, AttributeError), TemporaryFile() as request:
-        pickle.dump(missing, request)
+        pickle.dump(functions, request)
         request.seek(0)
         return subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
@@ -35,18 +36,28 @@ def _start(functions: Iterable[CompiledFunction]) -> "subprocess.Popen[bytes] | 
     return None
 
 
+def _wait(process: "subprocess.Popen[bytes]", file: Path) -> None:
+    while not file.exists() and process.poll() is None:
+        time.sleep(_POLL_SECONDS)
+
+
 @contextmanager
 def compiling_ahead(functions: Iterable[CompiledFunction]) -> Iterator[None]:
-    """Have another process compile these during the block, and wait for it at the end."""
-    process = _start(functions)
+    """Have another process compile these in order, until the block ends. Using one waits for it."""
+    # To import a user's module again could run their script again.
+    own = [each for each in functions if each.function.__module__.startswith("mazemage.")]
+    files = {each: file for each in own if get_threads() > 1 and (file := each.missing_file())}
+    if not (process := _start(list(files))):
+        yield
+        return
+    AWAITED.update({each: partial(_wait, process, file) for each, file in files.items()})
     try:
         yield
-        if process:
-            process.wait()
     finally:
-        if process:
-            process.kill()
-            process.wait()
+        process.kill()
+        process.wait()
+        for each in files:
+            AWAITED.pop(each, None)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, wraps
+from pathlib import Path
 from typing import Any, TypeVar, cast, get_type_hints
 
 import numba
@@ -37,6 +38,9 @@ from mazemage.envs.engine.intrinsics import (
 from mazemage.envs.engine.rows import JIT_ENABLED, Rows, RowT, as_python
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+AWAITED: dict["CompiledFunction", Callable[[], None]] = {}
+"""For each function that another process is compiling, how to wait until it has finished."""
 
 _SCALAR_TYPES: dict[Any, Any] = {int: numba.int64, float: numba.float64, None: numba.void}
 _NO_CODE_FOR_TYPES = "No matching definition"
@@ -143,15 +147,17 @@ class CompiledFunction:
     def address(self) -> int:
         """Where the machine code is, in this process."""
         if self not in _addresses:
+            if wait := AWAITED.get(self):
+                wait()
             _addresses[self] = _address_of_function(self)
         return _addresses[self]
 
-    def would_fill_cache(self) -> bool:
-        """Tell whether this is yet to be compiled, and would then be kept for other processes."""
-        if self in _addresses or not JIT_ENABLED:
-            return False
+    def missing_file(self) -> Path | None:
+        """Give its file in the cache, if it would have one and nobody has begun to compile it."""
+        if self in _addresses or self in AWAITED or not JIT_ENABLED:
+            return None
         file = cache_file(self.function, _key(fingerprint(self.function), self.signature))
-        return file is not None and not file.exists()
+        return None if file is None or file.exists() else file
 
 
 def _address_of_function(target: CompiledFunction) -> int:

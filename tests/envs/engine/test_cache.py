@@ -1,6 +1,7 @@
 """The compile cache never runs stale or damaged code."""
 
 import sys
+from unittest.mock import patch
 
 import pytest
 from processes import run_python
@@ -117,12 +118,14 @@ def test_a_full_disk_costs_a_recompile_and_nothing_else(full, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("python", [sys.executable, "no-such-python"])
-def test_a_second_process_fills_the_cache_if_it_can(python, tmp_path, monkeypatch):
+@pytest.mark.parametrize("starts", [True, False])
+def test_a_second_process_compiles_if_it_starts_and_else_this_one(starts, tmp_path, monkeypatch):
     monkeypatch.setenv("MAZEMAGE_CACHE", str(tmp_path))
     monkeypatch.setattr("mazemage.envs.engine.compiler._addresses", {})
-    monkeypatch.setattr(sys, "executable", python)
+    monkeypatch.setattr(sys, "executable", sys.executable if starts else "no-such-python")
     score = GameConfig("labyrinth").compiled.score
-    with using_threads(2), compiling_ahead([score]):
-        assert score.would_fill_cache()
-    assert score.would_fill_cache() == (python == "no-such-python")
+    file = score.missing_file()
+    writing = patch("mazemage.envs.engine.cache.write_file")
+    with using_threads(2), compiling_ahead([score]), writing as written_here:
+        assert score.address
+    assert (written_here.called, file.exists()) == (not starts, starts)
