@@ -1,7 +1,7 @@
 """Measure mazemage beside its peers, in one run. Linux only, since the peers are held to one core.
 
-python -m venv /tmp/peers && /tmp/peers/bin/pip install -r benchmarks/requirements.txt
-python benchmarks/compare.py /tmp/peers
+python -m venv peers && peers/bin/pip install -r benchmarks/requirements.txt
+python benchmarks/compare.py peers
 """
 
 import argparse

@@ -13,7 +13,7 @@ import sys
 import time
 from contextlib import ExitStack
 
-SECONDS_A_SPELL = 1.5
+SECONDS_A_SPELL = 1.0
 NETWORKS = {
     "`mlp`, `precision: auto`": ("labyrinth-quick", "auto"),
     "`mlp`, float32": ("labyrinth-quick", "float32"),
@@ -66,16 +66,16 @@ def measure(arguments, rounds):
         spell(processes, (DEFAULT, DEFAULT))
         alone, ratios = [], {name: [] for name in SITUATIONS}
         for _ in range(rounds):
-            alone.append(spell(processes, (ONE_THREAD, WAIT)))
             for name, works in SITUATIONS.items():
+                alone.append(spell(processes, (ONE_THREAD, WAIT)))
                 ratios[name].append(spell(processes, works) / alone[-1])
     return alone, ratios
 
 
 def main():
-    """Print a row of medians for each network."""
+    """Print a row of medians and quartiles for each network."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--only", default="", help="time the networks whose name has this text")
     given = parser.parse_args()
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
@@ -83,7 +83,8 @@ def main():
     print("|---" * (2 + len(SITUATIONS)) + "|")
     for name in (name for name in NETWORKS if given.only in name):
         alone, ratios = measure(NETWORKS[name], given.rounds)
-        cells = " | ".join(f"{statistics.median(each):.2f}x" for each in ratios.values())
+        spreads = map(statistics.quantiles, ratios.values())
+        cells = " | ".join(f"{mid:.2f}x ({low:.2f} to {high:.2f})" for low, mid, high in spreads)
         print(f"| {name} | {statistics.median(alone):,.0f} | {cells} |", flush=True)
 
 

@@ -11,6 +11,7 @@ import math
 import statistics
 import tempfile
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
 import gymnasium
@@ -20,6 +21,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import DummyVecEnv
 
 import mazemage
+from mazemage.agents.neural.parallel import dividing_batches
 from mazemage.configs import config_path
 from mazemage.envs.engine.rng import Purpose
 from mazemage.eval.matches import duel
@@ -62,14 +64,18 @@ def stock_tuned(seed):
 
 def ours(seed, **changes):
     """Make our model. It is trained a rollout at a time here, so nothing is annealed."""
-    return Trainer(quick(seed=seed, **{"ppo.anneal_to": 1}, **changes)).model
+    model = Trainer(quick(seed=seed, **{"ppo.anneal_to": 1}, **changes)).model
+    model.fills_locals = False  # as in a run with no callback
+    return model
 
 
 def timed(model, rollouts):
     """Collect and learn from some rollouts, and give the seconds."""
-    start = time.perf_counter()
-    model.learn(rollouts * model.n_steps * model.n_envs, reset_num_timesteps=False)
-    return time.perf_counter() - start
+    network = getattr(model.policy, "network", None)
+    with dividing_batches(network) if network else nullcontext():
+        start = time.perf_counter()
+        model.learn(rollouts * model.n_steps * model.n_envs, reset_num_timesteps=False)
+        return time.perf_counter() - start
 
 
 def time_to_goal(model, limit):

@@ -1,4 +1,4 @@
-"""A training config, and how one is read."""
+"""A training config, and how one is read. Importing this loads no torch."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, ValidationInfo, model_validator
 
 from mazemage.agents.loading import split_names
-from mazemage.agents.neural.networks import Architecture
+from mazemage.agents.neural.architecture import Architecture
 from mazemage.common.errors import FaultError, InputError, known_name, plain_name, printable, quoted
 from mazemage.common.io.disk import PathLike
 from mazemage.common.io.documents import Source, read_document
@@ -20,7 +20,6 @@ from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.rewards import reward_name
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION, game_spec
 from mazemage.envs.engine.batch import MAX_BATCH_SIZE
-from mazemage.train.agent_names import bot_named
 from mazemage.train.config_keys import KeyReader
 
 FREE_ON_RESUME = ("steps", "checkpoint_every", "device", "precision", "threads")
@@ -328,6 +327,8 @@ def _inherit_from_init(data: dict[Any, Any], reader: KeyReader, agents: Mapping[
     missing = [key for key in ("observation", "network") if _value_of(data, key) is None]
     if not (missing and isinstance(init, str | os.PathLike) and isinstance(game, str)):
         return
+    from mazemage.train.agent_names import bot_named  # loads torch
+
     try:
         manifest = bot_named(os.fspath(init), game, agents).manifest.model_dump(mode="json")
     except InputError as error:

@@ -105,11 +105,11 @@ class Bot(Agent):
                 )
             return logits
 
-        logits = torch.cat(in_parallel(logits_of, parts_of(len(inputs), network)))
+        logits = torch.cat(in_parallel(logits_of, parts_of(len(inputs), network))).nan_to_num_()
         if self.manifest.deterministic:
-            best: Array = np.where(masks, np.nan_to_num(logits.numpy()), -np.inf).argmax(axis=1)
+            best: Array = np.where(masks, logits.numpy(), -np.inf).argmax(axis=1)
             return best
-        log_probs = masked_log_probs(logits.nan_to_num(), torch.from_numpy(masks))
+        log_probs = masked_log_probs(logits, torch.from_numpy(masks))
         return sample(log_probs.numpy(), inputs.uniform())
 
     @torch.inference_mode()

@@ -6,7 +6,7 @@ little on a small network, and halves its speed when another process wants a cor
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 import torch
@@ -47,10 +47,10 @@ def parts_of(count: int, network: Network, rows_each: int = 1) -> list[slice]:
 
     The parts do not depend on how busy the machine is, so that a run can be repeated.
     """
-    worth = 0
-    if torch.get_num_threads() == 1 and _is_divisible(network):
-        worth = count * rows_each * (network.multiply_adds or 0) // _WORTH_A_THREAD
-    return spans(count, max(min(get_threads(), worth, count), 1))
+    worth = min(count * rows_each * (network.multiply_adds or 0) // _WORTH_A_THREAD, count)
+    if worth < 2 or torch.get_num_threads() > 1 or not _is_divisible(network):
+        return [slice(0, count)]
+    return spans(count, min(get_threads(), worth))
 
 
 def in_parallel(work: Callable[[Item], Result], parts: Sequence[Item]) -> list[Result]:
@@ -80,9 +80,12 @@ def backward_in_parallel(
         return
     learning = [[each for each in part if each.requires_grad] for part in outputs]
     d_outputs = iter(torch.autograd.grad(loss, [each for part in learning for each in part]))
-    parts = [(part, [next(d_outputs) for _ in part]) for part in learning]
+    # Passing `grad_outputs` instead would make torch import SymPy, which takes half a second.
+    sums = [
+        reduce(torch.add, [(each * next(d_outputs)).sum() for each in part]) for part in learning
+    ]
     gradients = in_parallel(
-        lambda part: torch.autograd.grad(part[0], parameters, part[1], allow_unused=True), parts
+        partial(torch.autograd.grad, inputs=parameters, allow_unused=True), sums
     )
     for parameter, *shares in zip(parameters, *gradients, strict=True):
         parameter.grad = None if shares[0] is None else reduce(torch.add, shares).contiguous()

@@ -69,6 +69,8 @@ class GameSpec:
 
     def observation(self, name: str) -> Observation:
         """Look an observation up by name."""
+        if isinstance(name, str) and name in self.observations:
+            return self.observations[name]
         return self.observations[known_name(name, self.observations, "observation")]
 
     def observer(self, name: str) -> CompiledFunction:
