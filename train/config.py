@@ -206,8 +206,8 @@ class Config(Schema):
     one and else `cpu`. Not measured on `cuda` or `mps`."""
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     """For training's matrix products. `auto` is `bfloat16` on a CPU that has instructions for it,
-    unless `hidden` and `envs` are too small to gain. Weights are always kept, and bots always play,
-    in float32."""
+    unless `hidden`, `envs` or `batch_size` is too small to gain. Weights are always kept, and bots
+    always play, in float32."""
     threads: int | None = Field(None, ge=1, le=MAX_THREADS)
     """For the engine and the network. By default all cores."""
 

@@ -8,7 +8,7 @@ from mazemage.train.config import Config
 
 _BFLOAT16_INSTRUCTIONS = ("avx512_bf16", "amx_tile")
 _WORTH_CONVERTING = 10_000_000
-"""Multiply-adds in the heads for one step of all envs. For fewer, converting takes the gain."""
+"""Multiply-adds in the heads for one batch. For fewer, converting takes the gain."""
 
 
 def device_of(config: Config) -> str:
@@ -35,5 +35,6 @@ def uses_bfloat16(config: Config, network: Network) -> bool:
     """Decide the precision. Where bfloat16 is only emulated, it is far slower than float32."""
     if config.precision != "auto":
         return config.precision == "bfloat16"
-    is_large = config.envs * network.head_weights >= _WORTH_CONVERTING
+    smaller_batch = min(config.envs, config.ppo.batch_size)
+    is_large = smaller_batch * network.head_weights >= _WORTH_CONVERTING
     return is_large and device_of(config) == "cpu" and cpu_has_bfloat16()

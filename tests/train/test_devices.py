@@ -71,6 +71,8 @@ def test_auto_means_cuda_if_there_is_one(has_cuda, device, monkeypatch):
         (True, {}, True),
         (False, {}, False),
         (True, {"network": {"hidden": [16]}}, False),
+        (True, {"envs": 16}, False),
+        (True, {"ppo": {"batch_size": 64}}, False),
         (
             True,
             {"observation": "map", "envs": 256, "network": {"kind": "conv", "hidden": [48]}},

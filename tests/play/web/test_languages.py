@@ -101,7 +101,7 @@ def refusals(client, data_folder, monkeypatch):
         start(options={"walls": 26}),
         start(options={"tokens_to_win": 13}),
         start(seed=-1),
-        start(seats=[PERSON]),
+        start(seats=[PERSON] * 5),
         start("magia", options={"heroes": ["monk", "monk"]}),
         start(seats=[{"name": "x" * 41}, PERSON]),
         start(seats=[PERSON, {"name": "a\tb"}]),
