@@ -158,7 +158,7 @@ class FastPPO(GuardedPPO):
             with torch.no_grad(), self._precision():
                 return network(self._tensor(observations[envs]), self.memory[envs])
 
-        return joined(in_parallel(forward, parts_of(self.n_envs, network)))
+        return joined(in_parallel(forward, parts_of(self.n_envs, network, bfloat16=self.bfloat16)))
 
     def _collect_step(self, step: int, callback: BaseCallback) -> bool:
         buffer = self.rollout_buffer
@@ -242,7 +242,7 @@ class FastPPO(GuardedPPO):
     def _backward(self, sequences: Array, loss: Loss, parameters: list[nn.Parameter]) -> Metrics:
         """Compute a minibatch's gradient, and give its metrics."""
         network, buffer = self.policy.network, self.rollout_buffer
-        slices = parts_of(len(sequences), network, buffer.sequence_length)
+        slices = parts_of(len(sequences), network, buffer.sequence_length, bfloat16=self.bfloat16)
         parts = [sequences[each] for each in slices]
 
         def forward(part: Array) -> tuple[Tensor, Tensor]:

@@ -18,6 +18,8 @@ from mazemage.common.threads import Item, Result, each_in_parallel, get_threads,
 
 _WORTH_A_THREAD = 12_000_000
 """Multiply-adds. For fewer, the threads would mostly wait for Python's lock."""
+_BFLOAT16_FACTOR = 8
+"""Products in bfloat16 end sooner, so a thread needs this many times as many."""
 _LARGEST_KEPT_BLOCK = 32 * 2**20 - 2**16
 
 
@@ -42,12 +44,15 @@ def dividing_batches(network: Network) -> Iterator[None]:
             torch.set_num_threads(earlier)
 
 
-def parts_of(count: int, network: Network, rows_each: int = 1) -> list[slice]:
+def parts_of(
+    count: int, network: Network, rows_each: int = 1, *, bfloat16: bool = False
+) -> list[slice]:
     """Divide `count` items, of so many observations each, between the threads.
 
     The parts do not depend on how busy the machine is, so that a run can be repeated.
     """
-    worth = min(count * rows_each * (network.multiply_adds or 0) // _WORTH_A_THREAD, count)
+    least = _WORTH_A_THREAD * (_BFLOAT16_FACTOR if bfloat16 else 1)
+    worth = min(count * rows_each * (network.multiply_adds or 0) // least, count)
     if worth < 2 or torch.get_num_threads() > 1 or not _is_divisible(network):
         return [slice(0, count)]
     return spans(count, min(get_threads(), worth))

@@ -4,9 +4,13 @@ from processes import run_python
 from tiny_runs import ROLLOUT, same_tensors, stop_at, tiny
 
 from mazemage.agents.neural import parallel
+from mazemage.agents.neural.networks import Network
 from mazemage.agents.neural.optimizers import Adam
 from mazemage.agents.neural.tensor_files import read_tensors
+from mazemage.common.threads import using_threads
+from mazemage.configs import config_path
 from mazemage.train import train
+from mazemage.train.config import read_config
 
 CONV = {"kind": "conv", "hidden": [8], "memory": 1, "optimizer": "muon"}
 
@@ -44,6 +48,14 @@ def test_a_run_on_several_threads_resumes_exactly(changes, part_counts, tmp_path
     train(config, tmp_path / "resumed", resume=True)
     assert 3 in part_counts
     assert same_tensors(*(tmp_path / run / "last.safetensors" for run in ("whole", "resumed")))
+
+
+@pytest.mark.parametrize(("bfloat16", "parts"), [(False, 2), (True, 1)])
+def test_a_batch_must_be_larger_to_be_divided_in_bfloat16(bfloat16, parts):
+    config = read_config(config_path("labyrinth-quick"))
+    network = Network(config.network, config.game_config, config.observation)
+    with using_threads(2), parallel.dividing_batches(network):
+        assert len(parallel.parts_of(config.ppo.batch_size, network, bfloat16=bfloat16)) == parts
 
 
 def test_adam_steps_as_torchs_does():
