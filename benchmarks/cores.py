@@ -31,21 +31,18 @@ SITUATIONS = {
 
 def serve(name, precision):
     """Answer each line on standard input with a spell of work, and its steps a second."""
-    from mazemage.agents.neural.parallel import dividing_batches
-    from mazemage.common.threads import using_threads
-    from mazemage.configs import config_path
-    from mazemage.train.config import read_config
-    from mazemage.train.trainer import Trainer
+    from training_rate import make_trainer, steps_a_second
 
-    trainer = Trainer(read_config(config_path(name), {"precision": precision}))
-    trainer.model.fills_locals = False
+    trainer = make_trainer(name, {"precision": precision})
     for work in map(str.strip, sys.stdin):
-        with using_threads(1 if work == ONE_THREAD else None), dividing_batches(trainer.network):
-            steps, start = trainer.steps, time.perf_counter()
-            while (seconds := time.perf_counter() - start) < SECONDS_A_SPELL * (1 + (work == BUSY)):
-                if work != BUSY:
-                    trainer.model.learn(1, log_interval=None, reset_num_timesteps=False)
-        print((trainer.steps - steps) / seconds, flush=True)
+        rate = 0
+        if work == BUSY:
+            end = time.perf_counter() + 2 * SECONDS_A_SPELL
+            while time.perf_counter() < end:
+                pass
+        else:
+            rate = steps_a_second(trainer, 1 if work == ONE_THREAD else None, SECONDS_A_SPELL)
+        print(rate, flush=True)
 
 
 def spell(processes, works):
