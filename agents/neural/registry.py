@@ -33,8 +33,8 @@ class NetworkKind:
 _flat_encoder = deferred("mazemage.agents.neural.encoders", "flat_encoder")
 _kinds = {
     # `mlp` reads no `rounds`, but every stored config and bot of that kind has the key.
-    "mlp": NetworkKind(_flat_encoder, ("memory", "rounds")),
-    "gru": NetworkKind(_flat_encoder, ("memory",), needs_memory=True),
+    "mlp": NetworkKind(_flat_encoder, ("memory", "rounds", "optimizer")),
+    "gru": NetworkKind(_flat_encoder, ("memory", "optimizer"), needs_memory=True),
     "conv": NetworkKind(
         deferred("mazemage.agents.neural.conv.encoder", "ConvEncoder"),
         ("memory", "channels", "layers", "optimizer"),

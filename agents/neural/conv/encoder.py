@@ -81,6 +81,7 @@ class ConvEncoder(Encoder):
     inside: Tensor
     beside: Tensor
     distances: Tensor
+    identity: Tensor
 
     def __init__(self, shape: Architecture, game_config: GameConfig, observation: str) -> None:
         layout = _layout_of(game_config, observation)
@@ -104,6 +105,7 @@ class ConvEncoder(Encoder):
         self._fix("side_indexes", sides.ravel())
         self._fix("number_indexes", numbers)
         self._fix("signs", signs.ravel().astype(np.float32))
+        self._fix("identity", np.eye(width, 2 * width + 1, dtype=np.float32))
         self._fix_geometry(rows, columns)
 
         self.spread = nn.Parameter(0.1 * torch.randn(planes, max(rows, columns) ** 2))
@@ -176,9 +178,8 @@ class ConvEncoder(Encoder):
         present, marked = planes[:, : self.marks].max(dim=2)
         places = torch.cat([marked, self.beside[marked[:, 0]]], dim=1)
 
-        identity = torch.eye(*self.layers.shape[1:], device=self.layers.device)
         spread, gate = self.spread[:, self.distances], _GATE_GAIN * self.gate
-        weights = spread, self.embed, gate, self.layers + identity
+        weights = spread, self.embed, gate, self.layers + self.identity
         read = trunk(planes, places, self.inside, sides, *weights)
 
         marks, there = read.split([self.marks, 4], dim=1)

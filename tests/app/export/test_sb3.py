@@ -1,4 +1,7 @@
+import base64
+import json
 import sys
+import zipfile
 
 import pytest
 import torch
@@ -12,7 +15,13 @@ BOTS = {
     "features": {"options": SHORT},
     "planes": {"options": SHORT, "observation": "map", "hidden": [24]},
     "magia": {"game": "magia", "options": {"max_turns": 80}, "activation": "tanh"},
+    "conv": {"options": SHORT, "observation": "map", "kind": "conv", "layers": 3},
+    "magia conv": {
+        **{"game": "magia", "options": {"max_turns": 80}, "observation": "map"},
+        **{"kind": "conv", "layers": 2},
+    },
 }
+KINDS = pytest.mark.parametrize("name", ["features", pytest.param("conv", marks=pytest.mark.slow)])
 
 
 def exported(cli, source):
@@ -39,25 +48,42 @@ def test_stock_maskable_ppo_chooses_as_the_bot_does(name, cli, tmp_path):
     assert_plays_alike(mazemage.load_agent(source), copy)
 
 
-def test_the_zip_opens_where_mazemage_cannot_be_imported(cli, tmp_path, monkeypatch):
-    out = exported(cli, saved_bot(tmp_path))
-    for name in [name for name in sys.modules if name.partition(".")[0] == "mazemage"]:
-        monkeypatch.setitem(sys.modules, name, None)
+@KINDS
+@pytest.mark.filterwarnings("error")
+def test_the_zip_opens_where_mazemage_cannot_be_imported(name, cli, tmp_path, monkeypatch):
+    out = exported(cli, saved_bot(tmp_path, **BOTS[name]))
+    for module in [each for each in sys.modules if each.partition(".")[0] == "mazemage"]:
+        monkeypatch.setitem(sys.modules, module, None)
     model = MaskablePPO.load(out, device="cpu")
     only_last = [False] * (model.action_space.n - 1) + [True]
     action, _ = model.predict(model.observation_space.sample(), action_masks=only_last)
     assert action == model.action_space.n - 1
 
 
-def test_the_model_can_go_on_learning_and_come_back_as_an_agent(cli, tmp_path):
-    env = mazemage.sb3_vec_env("labyrinth", 4, seed=0)
-    out = exported(cli, saved_bot(tmp_path))
+@KINDS
+def test_the_model_can_go_on_learning_and_come_back_as_an_agent(name, cli, tmp_path):
+    observation = BOTS[name].get("observation", "features")
+    env = mazemage.sb3_vec_env("labyrinth", 4, seed=0, observation=observation)
+    out = exported(cli, saved_bot(tmp_path, **BOTS[name]))
     model = MaskablePPO.load(out, env, device="cpu", n_steps=16, n_epochs=1)
-    before = model.policy.action_net.weight.clone()
-    model.learn(64)
-    assert not torch.equal(model.policy.action_net.weight, before)
+    first_layer = next(model.policy.parameters())
+    before = first_layer.clone()
+    model.learn(64).save(tmp_path / "learnt.zip")
+    assert not torch.equal(first_layer, before)
+    model = MaskablePPO.load(tmp_path / "learnt.zip", device="cpu")
+    assert torch.equal(next(model.policy.parameters()), first_layer)
     game = mazemage.new_game("labyrinth", seed=0)
     assert mazemage.load_agent(model).choose(game) in game.legal_actions()
+
+
+@pytest.mark.slow
+def test_an_exported_conv_is_tied_to_no_device_and_no_python_version(cli, tmp_path):
+    out = exported(cli, saved_bot(tmp_path, **BOTS["conv"]))
+    stored = json.loads(zipfile.ZipFile(out).read("data"))["policy_kwargs"][":serialized:"]
+    assert b"cloudpickle" not in base64.b64decode(stored)
+    policy = MaskablePPO.load(out, device="cpu").policy.to("meta")
+    observations = torch.zeros(1, *policy.observation_space.shape, device="meta")
+    assert policy.predict_values(observations).shape == (1, 1)
 
 
 @pytest.mark.parametrize(
