@@ -27,6 +27,8 @@ class AgentEntry:
     """Whether it is fair and quick, so that `eval` and training compare with it by default."""
     level: str | None = None
     """How it is offered to people as an opponent, if it is."""
+    revision: int = 1
+    """Raised when it comes to play differently, so that a stored arena can tell."""
 
 
 def scripted(policy: Callable[..., int], **keywords: Any) -> Callable[..., Agent]:

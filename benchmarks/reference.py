@@ -206,7 +206,7 @@ def parse_arguments():
     parser.add_argument("--tasks", nargs="+", choices=TASKS, default=list(TASKS))
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=METHODS)
     parser.add_argument("--seeds", type=count, default=3)
-    parser.add_argument("--points", type=count, default=10, help="on each curve")
+    parser.add_argument("--points", type=count, default=5, help="on each curve")
     parser.add_argument("--steps", type=count, help="instead of each task's budget")
     parser.add_argument("--games", type=count, help="instead of each task's own number")
     parser.add_argument("--workers", type=count, help="jobs at once; by default one a core")

@@ -3,7 +3,7 @@ game: labyrinth
 options: {players: 2, walls: 19, tokens_to_win: 5, max_turns: 200}
 observation: local
 opponents: planner
-steps: 4_000_000
+steps: 2_000_000
 envs: 256
 network: {kind: conv, memory: 4, hidden: [48], optimizer: muon}
 ppo:

@@ -2,7 +2,7 @@
 game: labyrinth
 options: {players: 1, walls: 24, tokens_to_win: 12, max_turns: 200}
 observation: map
-steps: 4_000_000
+steps: 2_000_000
 envs: 256
 network: {kind: conv, hidden: [48], optimizer: muon}
 ppo:

@@ -3,10 +3,13 @@ game: magia
 options: {players: 2, walls: hidden, preset: short, max_turns: 600}
 observation: local
 opponents: strategist
-steps: 10_000_000
+steps: 5_000_000
 envs: 1024
+network: {optimizer: muon}
 ppo:
   batch_size: 2048
+  learning_rate: 5e-3
+  ent_coef: 0.03
   gamma: 0.98
   gae_lambda: 0.4
 evaluation: {against: strategist, every: 1_000_000}

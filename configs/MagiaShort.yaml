@@ -2,10 +2,13 @@
 game: magia
 options: {players: 1, walls: visible, preset: short, max_turns: 300}
 observation: map
-steps: 10_000_000
+steps: 5_000_000
 envs: 1024
+network: {optimizer: muon}
 ppo:
   batch_size: 2048
+  learning_rate: 5e-3
+  ent_coef: 0.03
   gamma: 0.98
   gae_lambda: 0.4
 evaluation: {every: 1_000_000}

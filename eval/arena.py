@@ -89,6 +89,7 @@ class Arena:
             "seed": self.seed,
             "deterministic": self.deterministic,
             "version": version("mazemage"),
+            "revisions": {each.name: each.revision for each in self.entrants if each.revision > 1},
         }
 
     def unidentified_pairings(self) -> list[int]:

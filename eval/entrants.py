@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from mazemage.agents.loading import load_agent
-from mazemage.agents.registry import agents_of, baselines
+from mazemage.agents.registry import AgentEntry, agents_of, baselines
 from mazemage.common.errors import InputError, plain_name, printable, quoted
 from mazemage.common.io.disk import expanded
 from mazemage.common.plugins import has_registrations
@@ -47,10 +47,13 @@ class Entrant:
     """Whether its name and digest fix how it plays. Users' code may load or import anything."""
     source: Hashable = None
     """The same for one agent that is given twice."""
+    revision: int = 1
+    """Of a built-in agent."""
 
-    def facts(self, prefix: str = "") -> ResultRow:
-        """Return `bot_facts`, with a prefix on each key."""
-        return {f"{prefix}{key}": value for key, value in bot_facts(self.agent).items()}
+    def facts(self, game_config: GameConfig, prefix: str = "") -> ResultRow:
+        """Return its `bot_facts` in this game, with a prefix on each key."""
+        facts = bot_facts(self.agent.for_game(game_config))
+        return {f"{prefix}{key}": value for key, value in facts.items()}
 
 
 def label(name: str, fair: bool) -> str:
@@ -58,8 +61,13 @@ def label(name: str, fair: bool) -> str:
     return name if fair else f"{name} (unfair)"
 
 
+def _entry_of(given: Any, game: str) -> AgentEntry | None:
+    name = plain_name(given.partition("(")[0]) if isinstance(given, str) else ""
+    return agents_of(game).get(name)
+
+
 def _is_built_in(given: Any, game: str) -> bool:
-    return isinstance(given, str) and plain_name(given.partition("(")[0]) in agents_of(game)
+    return _entry_of(given, game) is not None
 
 
 def _text_of(given: Any) -> str | None:
@@ -82,8 +90,9 @@ def _entrant(name: str, agent: Agent, given: Any, game: str) -> Entrant:
         return Entrant(name, agent, source=id(given))
     # A user's registration may define the game, an agent or a network, and may have changed since.
     is_stock = not has_registrations()
-    if _is_built_in(given, game):
-        return Entrant(name, agent, is_identified=is_stock, source=agent.name)
+    if entry := _entry_of(given, game):
+        revision = entry.revision
+        return Entrant(name, agent, is_identified=is_stock, source=agent.name, revision=revision)
     if (file := _file_of(text)) is None:
         return Entrant(name, agent, source=agent.name)
     with file.open("rb") as source:

@@ -94,9 +94,9 @@ def _behaviour(results: Results) -> ResultRow:
     return {"behaviour": {name: mean.as_count() for name, mean in own.items()}}
 
 
-def _facts_of_all(runs: Sequence[Entrant]) -> ResultRow:
+def _facts_of_all(runs: Sequence[Entrant], game_config: GameConfig) -> ResultRow:
     """Merge the `bot_facts` of several runs, which differ only if their configs do."""
-    facts = [run.facts() for run in runs]
+    facts = [run.facts(game_config) for run in runs]
     observations = dict.fromkeys(each["observation"] for each in facts if each["observation"])
     imitated = dict.fromkeys(name for each in facts for name in each["imitated"])
     return {"observation": ", ".join(observations) or None, "imitated": list(imitated)}
@@ -140,15 +140,15 @@ def measure(
         **_scores(matches[0], pooled, stopping),
         "even": 1 / seats,
         "options": game_config.options.in_full(),
-        **_facts_of_all(runs),
-        **(opponent.facts("opponent_") if opponent else _NO_OPPONENT),
+        **_facts_of_all(runs, game_config),
+        **(opponent.facts(game_config, "opponent_") if opponent else _NO_OPPONENT),
         **_behaviour(pooled),
     }
     if len(runs) > 1 or condition.name:
         row["runs"] = [
             {"agent": run.name, "fair": run.agent.fair}
             | _scores(match, results, stopping)
-            | run.facts()
+            | run.facts(game_config)
             | _behaviour(results)
             for run, match, results in zip(runs, matches, played, strict=True)
         ]

@@ -55,6 +55,8 @@ class Progress:
         self._file, self._plan = file, plan
         self._pairings: list[tuple[frozenset[int], Results]] = [(frozenset(), Results())] * pairings
         self._saved_at = time.monotonic()
+        self.outdated: list[str] = []
+        """The built-in agents whose stored games were played by an earlier revision."""
         if file.exists():
             self._load()
 
@@ -66,7 +68,11 @@ class Progress:
             raise InputError(f"{error} {afresh}") from None
         if stored.checksum != _checksum([stored.plan, stored.tables]):
             raise InputError(f"{self._file} is damaged. {afresh}")
-        if changed := [key for key, value in self._plan.items() if stored.plan.get(key) != value]:
+        then, now = stored.plan.get("revisions", {}), self._plan["revisions"]
+        self.outdated = [name for name in now if then.get(name) != now[name]]
+        self._plan = {**self._plan, "revisions": then}
+        stored_plan = stored.plan | {"revisions": then}
+        if changed := [key for key, value in self._plan.items() if stored_plan.get(key) != value]:
             cause = f"{self._file.parent} holds another arena. These differ: {', '.join(changed)}."
             raise InputError(f"{cause} {afresh}")
         self._pairings = list(map(_from_data, stored.tables))

@@ -114,7 +114,7 @@ def run_row(task: Task, run: Entrant, games: int, on_progress: OnProgress) -> Re
         "task": task.name,
         **_with_interval(score.value, score.margin),
         "fair": run.agent.fair,
-        **run.facts(),
+        **run.facts(GameConfig(task.game, task.options)),
         "steps": manifest.steps if manifest else None,
         "games": games,
         "wins": int(played.won.sum()),

@@ -16,7 +16,7 @@ from torch.distributions import Categorical
 
 import mazemage
 
-TASK, BUDGET, SEEDS = "LabyrinthDuelMap", 4_000_000, (1, 2, 3)
+TASK, BUDGET, SEEDS = "LabyrinthDuelMap", 2_000_000, (1, 2, 3)
 NUM_ENVS, NUM_STEPS, NUM_MINIBATCHES = 128, 32, 8
 LEARNING_RATE, ENT_COEF, ANNEAL_TO = 2e-3, 0.01, 0.05
 GAMMA, GAE_LAMBDA, CLIP_RANGE, VF_COEF, MAX_GRAD_NORM = 0.95, 0.7, 0.2, 0.5, 0.5

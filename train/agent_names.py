@@ -10,6 +10,7 @@ from mazemage.agents.neural.bot import Bot
 from mazemage.common.errors import InputError, quoted
 from mazemage.common.io.disk import expanded
 from mazemage.envs.core.agent import Agent
+from mazemage.envs.core.game_config import GameConfig
 
 
 def agent_named(name: str, game: str, given: Mapping[str, Any]) -> Agent:
@@ -23,9 +24,9 @@ def agent_named(name: str, game: str, given: Mapping[str, Any]) -> Agent:
     return load_agent(text, game)
 
 
-def bot_named(name: str, game: str, given: Mapping[str, Any]) -> Bot:
+def bot_named(name: str, game_config: GameConfig, given: Mapping[str, Any]) -> Bot:
     """Give the agent that a config names, which must be a trained network."""
-    agent = agent_named(name, game, given)
+    agent = agent_named(name, game_config.spec.name, given).for_game(game_config)
     if not isinstance(agent, Bot):
         raise InputError(
             f"{quoted(name)} is not a trained bot, so it has no weights to start from. "

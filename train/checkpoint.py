@@ -14,7 +14,7 @@ from mazemage.agents.neural.tensor_files import read_tensors, write_tensors
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError
 from mazemage.common.io.documents import Source
-from mazemage.train.checkpoint_keys import DEFAULTS, stored_arrays
+from mazemage.train.checkpoint_keys import restore_array, stored_arrays
 from mazemage.train.trainer import Trainer
 
 
@@ -77,8 +77,7 @@ def _load_training(trainer: Trainer, training: dict[str, Any], tensors: dict[str
     words = {key: int(text, 16) for key, text in training["generator"]["state"].items()}
     model.rng.bit_generator.state = training["generator"] | {"state": words}
     for name, array in _episode_arrays(trainer).items():
-        defaults = [value for ending, value in DEFAULTS.items() if name.endswith(ending)]
-        array[...] = tensors.get(name, *defaults) if defaults else tensors[name]
+        restore_array(array, name, tensors)
     model.memory.copy_(torch.from_numpy(tensors["memory"]))
     if "monitor.episodes" in tensors:
         model.ep_info_buffer.extend(model.monitor.from_array(tensors["monitor.episodes"]))

@@ -3,11 +3,12 @@
 They are part of the file format, so they stay as they are when a field is renamed in the code.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import nan
 
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.batch import EngineBatch
+from mazemage.envs.engine.rng import Rng
 from mazemage.envs.engine.state import TurnState
 
 _STORED_ARRAYS = {"agent_states": "minds", "episodes": "tables", "results": "reports"}
@@ -22,7 +23,7 @@ _STORED_FIELDS = {
     "tables.just_reset": "tables.fresh",
     "reports.opponent": "reports.rival",
 }
-DEFAULTS = {".reports.counters": 0, "monitor.returns": nan, "monitor.lengths": 1}
+_DEFAULTS = {".reports.counters": 0, "monitor.returns": nan, "monitor.lengths": 1}
 """By their endings, the keys that older checkpoints lack, and the values to use there."""
 
 
@@ -40,3 +41,14 @@ def stored_arrays(batch: EngineBatch) -> dict[str, Array]:
         for kind, array in batch.arrays().items()
         for name, field in _plain_fields(_STORED_ARRAYS.get(kind, kind), array)
     }
+
+
+def restore_array(array: Array, key: str, tensors: Mapping[str, Array]) -> None:
+    """Fill an array from a checkpoint, which may be an older one."""
+    defaults = [value for ending, value in _DEFAULTS.items() if key.endswith(ending)]
+    stored = tensors.get(key, *defaults) if defaults else tensors[key]
+    if key.endswith(_STORED_ARRAYS["agent_states"]) and stored.shape != array.shape:
+        # An opponent has another memory by now, so all begin with empty ones.
+        array[...] = 0
+        array, stored = (each[..., : Rng.dtype.itemsize] for each in (array, stored))
+    array[...] = stored

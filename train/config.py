@@ -329,10 +329,13 @@ def _inherit_from_init(data: dict[Any, Any], reader: KeyReader, agents: Mapping[
         return
     from mazemage.train.agent_names import bot_named  # loads torch
 
+    of_game = {key: value for key, value in data.items() if plain_name(key) in ("game", "options")}
+    source = reader.source
+    game_config = _with_options_checked(Config.check(of_game, source), source).game_config
     try:
-        manifest = bot_named(os.fspath(init), game, agents).manifest.model_dump(mode="json")
+        manifest = bot_named(os.fspath(init), game_config, agents).manifest.model_dump(mode="json")
     except InputError as error:
-        raise reader.source.error(("init",), f'"init": {error}') from None
+        raise source.error(("init",), f'"init": {error}') from None
     for key in missing:
         reader.override(data, key, manifest[key])
 

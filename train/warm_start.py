@@ -15,7 +15,7 @@ def initial_bot(config: Config, given: Mapping[str, Any]) -> Bot | None:
     if config.init is None:
         return None
     try:
-        bot = bot_named(config.init, config.game, given)
+        bot = bot_named(config.init, config.game_config, given)
         _check_same_network(bot, config)
         bot.check(config.game_config)
     except InputError as error:

@@ -48,8 +48,15 @@ AGENTS = {
         "A recurrent network that is shown no remembered wall, and keeps its own map.",
         _shipped,
         baseline=False,
+        revision=2,
     ),
-    "ppo": AgentEntry("A network trained by PPO.", _shipped, baseline=False, level="Expert"),
+    "ppo": AgentEntry(
+        "A network trained by PPO on the raw map.",
+        _shipped,
+        baseline=False,
+        level="Expert",
+        revision=2,
+    ),
     "search": AgentEntry(
         "Looks ahead over walls, dice and opponents, within a budget.",
         deferred("mazemage.agents.labyrinth.search.searcher", "Searcher"),

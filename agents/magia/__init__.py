@@ -15,10 +15,11 @@ AGENTS = {
         "Heads for the talismans that it lacks.", scripted(scripts.strategist), level="Hard"
     ),
     "ppo": AgentEntry(
-        "A network trained by PPO.",
-        deferred("mazemage.agents.neural.bot", "shipped"),
+        "A network trained by PPO on the raw map. On other boards, one on `features`.",
+        deferred("mazemage.agents.magia.ppo", "Ppo"),
         baseline=False,
         level="Expert",
+        revision=2,
     ),
     "optimal": AgentEntry(
         "The fewest expected turns, from the exact solver.", _optimal, baseline=False

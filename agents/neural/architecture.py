@@ -53,7 +53,8 @@ class Architecture(Schema):
     layers: int = Field(8, ge=1, le=64)
     """How many convolutions `conv` has. Each carries information one cell further."""
     optimizer: Literal["adam", "muon"] = "adam"
-    """For `conv`: `muon` steps the hidden layers' matrices by Muon, and the rest by Adam."""
+    """For `mlp`, `gru` and `conv`: `muon` steps the hidden layers' matrices by Muon, and the rest
+    by Adam."""
     args: dict[str, Any] = Field(default_factory=dict)
     """Keyword arguments for a class of your own."""
     plugin: str | None = None

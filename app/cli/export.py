@@ -157,7 +157,7 @@ def _minari(
     if game_config.players == 1 and against is not None:
         raise InputError("a game for one player has no opponent. Leave --against out.")
     opponent = None if game_config.players == 1 else against or game_config.spec.default_opponent
-    observed = observation or agent.observation or DEFAULT_OBSERVATION
+    observed = observation or agent.for_game(game_config).observation or DEFAULT_OBSERVATION
     demonstration = Demonstration(
         game_config,
         agent,

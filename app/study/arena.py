@@ -71,6 +71,9 @@ def arena(
         )
         if not assume_unchanged:
             _discard_unidentified(round_robin, progress)
+        if progress.outdated:
+            cause = f"The stored games were played by an earlier {', '.join(progress.outdated)}"
+            notify(f"{cause}, and are kept. For today's agents alone, choose another --out.")
         if verbose:
             print(title, _size_in_words(round_robin, progress), sep="\n")
         _play(round_robin, progress, ray, is_kept=bool(out))

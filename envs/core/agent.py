@@ -80,6 +80,10 @@ class Agent(ABC):
         vars(agent).update(vars(self), seed=seed, _games_met=0, _states=WeakKeyDictionary())
         return agent
 
+    def for_game(self, game_config: GameConfig) -> "Agent":
+        """Give the agent that decides in this game: itself, unless it has one for such options."""
+        return self
+
     def check(self, game_config: GameConfig) -> None:
         """Raise `InputError` if this agent cannot play this game with these options."""
         if self.game not in (None, game_config.spec.name):

@@ -56,7 +56,7 @@ def _ladder(arena: Arena, played: Sequence[Results]) -> dict[int, ResultRow]:
             "unfinished": unfinished[agent],
             "win_rate": rates[agent].value,
             "behaviour": {name: mean.as_count() for name, mean in behaviour[agent].items()},
-            **arena.entrants[agent].facts(),
+            **arena.entrants[agent].facts(arena.game_config),
         }
         for agent in order
     }
@@ -87,8 +87,8 @@ def _pairs(
             "wins": int(rates[pair].total),
             "unfinished": unfinished[pair],
             **rates[pair].as_rate(),
-            **arena.entrants[pair[0]].facts(),
-            **arena.entrants[pair[1]].facts("opponent_"),
+            **arena.entrants[pair[0]].facts(arena.game_config),
+            **arena.entrants[pair[1]].facts(arena.game_config, "opponent_"),
         }
         for pair in permutations(ladder, 2)
     ]

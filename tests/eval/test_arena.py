@@ -3,6 +3,7 @@ import os
 import shlex
 import sys
 import threading
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -10,6 +11,7 @@ from arenas import FirstLegal, untrained_run
 from filelock import FileLock
 from ray_cluster import ray_cluster  # noqa: F401
 
+from mazemage.agents.registry import agents_of
 from mazemage.common.errors import InputError, whole_number
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.eval import arena as arena_module
@@ -125,6 +127,19 @@ def test_a_finished_arena_plays_no_more_and_another_is_refused(cli, tmp_path, mo
     other = cli(*SMALL, "--seed", 1, "--set", "walls=3", "--out", tmp_path)
     assert other.code == 2
     assert "These differ: options, seed." in other.err
+
+
+def test_the_games_of_an_earlier_built_in_agent_are_kept_with_a_notice(cli, tmp_path, monkeypatch):
+    first = cli(*SMALL, "--out", tmp_path, "--json")
+    assert "earlier" not in first.err
+    entries = agents_of("labyrinth")
+    monkeypatch.setitem(entries, "cautious", replace(entries["cautious"], revision=2))
+    for _ in range(2):
+        again = cli(*SMALL, "--out", tmp_path, "--json")
+        assert again.json == first.json
+        assert "played by an earlier cautious, and are kept" in again.err
+    for _ in range(2):
+        assert "earlier" not in cli(*SMALL, "--out", tmp_path / "new").err
 
 
 RETRAINED = """

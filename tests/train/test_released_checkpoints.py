@@ -9,6 +9,7 @@ from stable_baselines3.common.callbacks import BaseCallback
 from staging import SAMPLES
 
 import mazemage
+from mazemage.agents.neural.tensor_files import read_tensors
 from mazemage.train import train
 
 # The first observations and masks that the release itself gave on resuming each run.
@@ -40,6 +41,16 @@ def test_a_released_checkpoint_resumes_in_the_games_that_it_left(kind, tmp_path)
     bot = mazemage.load_agent(run)
     game = mazemage.new_game(bot.game, seed=0, **bot.options)
     assert bot.choose(game) in game.legal_actions()
+
+
+@pytest.mark.slow
+def test_a_run_against_the_released_memory_bot_resumes_against_todays(tmp_path):
+    """This sample is from a later commit, which still shipped that bot."""
+    run = shutil.copytree(SAMPLES / "checkpoints" / "against-memory", tmp_path / "run")
+    stored = read_tensors(run / "checkpoint.safetensors")[1]["games.0.minds"]
+    assert stored.shape[2] != mazemage.load_agent("memory", "labyrinth").state_dtype.itemsize
+    summary = train(run / "config.yaml", run, resume=True)
+    assert [point["steps"] for point in summary.curve] == [64, 128]
 
 
 @pytest.mark.parametrize(

@@ -117,16 +117,19 @@ def test_a_memory_bot_keeps_games_and_seats_apart():
     assert play(fresh(1)) == play(fresh(1, 2))
 
 
-SHIPPED = [("labyrinth", "ppo"), ("labyrinth", "memory"), ("magia", "ppo")]
+SHIPPED = ["labyrinth-ppo", "labyrinth-memory", "magia-ppo", "magia-ppo-features"]
+SHIPPED_FOLDER = Path(mazemage.agents.neural.__file__).with_name("shipped")
 
 
-@pytest.mark.parametrize(("game", "name"), SHIPPED)
-def test_a_shipped_bot_was_made_by_its_shipped_config(game, name):
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_shipped_bot_was_made_by_its_shipped_config_and_by_reinforcement_alone(name):
     from mazemage.configs import config_path
     from mazemage.train.config import read_config
 
-    made_by = read_config(mazemage.load_agent(name, game).manifest.config, {"threads": None})
-    assert made_by == read_config(config_path(f"{game}-{name}"), {"threads": None})
+    manifest = mazemage.load_agent(SHIPPED_FOLDER / f"{name}.safetensors").manifest
+    made_by = read_config(manifest.config, {"threads": None})
+    assert made_by == read_config(config_path(name), {"threads": None})
+    assert (made_by.init, manifest.imitated) == (None, [])
 
 
 @pytest.mark.slow
@@ -148,7 +151,7 @@ def test_a_shipped_bot_beats_greedy_at_any_table(cli, game, name, options):
 
 
 def test_the_shipped_bots_are_small():
-    files = list(Path(mazemage.agents.neural.__file__).with_name("shipped").iterdir())
+    files = list(SHIPPED_FOLDER.iterdir())
     assert len(files) == len(SHIPPED)
     assert sum(file.stat().st_size for file in files) < 10_000_000
 

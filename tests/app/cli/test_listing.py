@@ -38,6 +38,6 @@ def test_a_mistyped_name_gets_the_nearest(cli, arguments, meant):
 def test_a_bot_is_listed_with_what_it_observes(cli):
     command = "list", "agents", "--game", "labyrinth"
     rows = {row["name"]: row for row in cli(*command, "--json").json["agents"]}
-    assert [rows[name]["observation"] for name in ("ppo", "planner")] == ["forecast", None]
+    assert [rows[name]["observation"] for name in ("ppo", "planner")] == ["map", None]
     assert rows["ppo"]["imitated"] == []
     assert "Observes: forecast." in one_line(cli(*command).out)
