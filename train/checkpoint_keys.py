@@ -46,7 +46,10 @@ def stored_arrays(batch: EngineBatch) -> dict[str, Array]:
 def restore_array(array: Array, key: str, tensors: Mapping[str, Array]) -> None:
     """Fill an array from a checkpoint, which may be an older one."""
     defaults = [value for ending, value in _DEFAULTS.items() if key.endswith(ending)]
-    stored = tensors.get(key, *defaults) if defaults else tensors[key]
+    if defaults and key not in tensors:
+        array[...] = defaults[0]
+        return
+    stored = tensors[key]
     if key.endswith(_STORED_ARRAYS["agent_states"]) and stored.shape != array.shape:
         # An opponent has another memory by now, so all begin with empty ones.
         array[...] = 0
