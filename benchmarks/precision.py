@@ -21,8 +21,7 @@ CASES = (
     ("labyrinth-quick", {"ppo.batch_size": 64}),
     ("labyrinth-quick", {"network.hidden": [32]}),
     ("magia-quick", {}),
-    ("MagiaShort", {}),
-    ("labyrinth-memory", {}),
+    ("MagiaShort", {"network.optimizer": "adam"}),
     ("labyrinth-map", {}),
 )
 

@@ -37,7 +37,7 @@ def _as_graph(module: nn.Module, sample: Tensor) -> fx.GraphModule:
         # This leaves only operations without side effects, and no `autocast` blocks.
         exported = program.run_decompositions({}).module()
     graph = fx.Graph()
-    (output,) = graph.graph_copy(exported.graph, {})  # type: ignore[arg-type, misc]
+    (output,) = graph.graph_copy(exported.graph, {})  # type: ignore[misc]
     last = graph.output(output)
     # The exporter's checks of its input cannot be pickled, and would refuse a GPU.
     for node in reversed(graph.nodes):

@@ -40,4 +40,4 @@ def test_a_bot_is_listed_with_what_it_observes(cli):
     rows = {row["name"]: row for row in cli(*command, "--json").json["agents"]}
     assert [rows[name]["observation"] for name in ("ppo", "planner")] == ["map", None]
     assert rows["ppo"]["imitated"] == []
-    assert "Observes: forecast." in one_line(cli(*command).out)
+    assert "Observes: map." in one_line(cli(*command).out)
