@@ -13,4 +13,6 @@ ppo:
   gae_lambda: 0.8
   vf_coef: 12.5
 precision: float32
+# Its likeliest action can repeat until the game is cut off.
+deterministic: false
 evaluation: {every: 500_000}
