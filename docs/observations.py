@@ -21,7 +21,7 @@ All but `revealed` are computed from the public state.
 | name | contains | use it for |
 |---|---|---|
 | `features` (default) | the map, and engineered features for each action | a small MLP that trains in minutes |
-| `forecast` | in the Labyrinth, each action's probabilities of hitting a wall and of winning the race | the strongest play, at a higher cost for each step |
+| `forecast` | in the Labyrinth, each action's probabilities of hitting a wall and of winning the race | strong play with little training, at a higher cost for each step |
 | `map` | the public state, with no derived features | networks that learn their own features |
 | `map_centred` | the Labyrinth's `map`, centred on the pawn | the same, with weights shared between positions |
 | `local` | current positions and the latest events, without previously found walls | recurrent agents |
