@@ -22,6 +22,7 @@ CASES = (
     ("labyrinth-quick", {"network.hidden": [32]}),
     ("magia-quick", {}),
     ("MagiaShort", {"network.optimizer": "adam"}),
+    ("labyrinth-memory", {}),
     ("labyrinth-map", {}),
 )
 

@@ -1,8 +1,7 @@
-# The shipped Magia bot: one network on the raw map, for every preset and player count.
+# An MLP on `features`. Magia's `ppo` plays with it on any board but the standard one.
 game: magia
 seed: 1
-steps: 30_000_000
-observation: map
+steps: 40_000_000
 variants:
   - {options: {preset: short, players: 1, walls: visible}, weight: 3}
   - {options: {preset: normal, players: 1, walls: visible}, weight: 2}
@@ -14,11 +13,9 @@ variants:
   - {options: {preset: short, players: 4, protections: 2, powers: 3, arrows: stop}}
   - {options: {preset: normal, players: 5, protections: 6, powers: 1, apex: stop}}
 envs: 2048
-network: {optimizer: muon}
 ppo:
+  n_steps: 16
   batch_size: 4096
-  learning_rate: 5e-3
-  ent_coef: 0.03
   gamma: 0.98
   gae_lambda: 0.4
-evaluation: {games: 2000, against: strategist, every: 30_000_000}
+evaluation: {games: 2000, against: strategist, every: 10_000_000}

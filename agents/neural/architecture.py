@@ -11,6 +11,8 @@ from mazemage.common.io.schema import Schema
 
 Width = Annotated[int, Field(ge=1, le=4096)]
 _SHARED_KEYS = ("kind", "hidden", "activation")
+# True of every kind, so a stored config that says so can be given another kind.
+_SHARED_VALUES = (("memory", 0), ("optimizer", "adam"))
 
 
 def _unknown(kind: str, plugin: object) -> FaultError:
@@ -69,7 +71,7 @@ class Architecture(Schema):
             raise _unknown(data["kind"], data.get("plugin"))
         keys = (*_SHARED_KEYS, *kind.keys)
         for key in data:
-            if key not in keys and (key, data[key]) != ("memory", 0):
+            if key not in keys and (key, data[key]) not in _SHARED_VALUES:
                 cause = f"a {quoted(name)} network has no such setting"
                 if kind.extractor and key == "memory":
                     cause += f", as {kind.extractor.__qualname__} has no `remember` method"

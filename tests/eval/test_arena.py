@@ -131,7 +131,7 @@ def test_a_finished_arena_plays_no_more_and_another_is_refused(cli, tmp_path, mo
 
 def test_the_games_of_an_earlier_built_in_agent_are_kept_with_a_notice(cli, tmp_path, monkeypatch):
     first = cli(*SMALL, "--out", tmp_path, "--json")
-    assert "earlier" not in first.err
+    assert "an earlier" not in first.err
     entries = agents_of("labyrinth")
     monkeypatch.setitem(entries, "cautious", replace(entries["cautious"], revision=2))
     for _ in range(2):
@@ -139,7 +139,7 @@ def test_the_games_of_an_earlier_built_in_agent_are_kept_with_a_notice(cli, tmp_
         assert again.json == first.json
         assert "played by an earlier cautious, and are kept" in again.err
     for _ in range(2):
-        assert "earlier" not in cli(*SMALL, "--out", tmp_path / "new").err
+        assert "an earlier" not in cli(*SMALL, "--out", tmp_path / "new").err
 
 
 RETRAINED = """

@@ -103,7 +103,7 @@ def test_magia_is_scaled_by_the_optimum():
 
 
 def test_a_learnt_agent_must_observe_what_the_task_gives(cli):
-    refused = cli("score", "ppo", "--task", SOLO)
+    refused = cli("score", "memory", "--task", SOLO)
     assert (refused.code, 'hands a learnt agent "map" alone' in refused.err) == (2, True)
     with pytest.raises(mazemage.InputError, match='observes "map", but LabyrinthSoloLocal'):
         mazemage.score(network("map"), "LabyrinthSoloLocal")

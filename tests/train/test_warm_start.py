@@ -42,7 +42,7 @@ def test_init_takes_a_shipped_bot_and_with_it_the_observation_and_network(tmp_pa
     config = tiny(init="ppo", steps=ROLLOUT, ppo=NO_LEARNING)
     del config["network"]
     bot, shipped = load_agent(train(config, tmp_path).folder), load_agent("ppo", "labyrinth")
-    assert bot.observation == shipped.observation == "forecast"
+    assert bot.observation == shipped.observation == "map"
     assert same_weights(bot, shipped)
 
 

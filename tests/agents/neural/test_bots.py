@@ -117,18 +117,23 @@ def test_a_memory_bot_keeps_games_and_seats_apart():
     assert play(fresh(1)) == play(fresh(1, 2))
 
 
-SHIPPED = ["labyrinth-ppo", "labyrinth-memory", "magia-ppo", "magia-ppo-features"]
+CONFIG_OF_SHIPPED = {
+    "labyrinth-ppo": "labyrinth-map-long",
+    "labyrinth-memory": "labyrinth-local-long",
+    "magia-ppo": "magia-map",
+    "magia-ppo-features": "magia-ppo",
+}
 SHIPPED_FOLDER = Path(mazemage.agents.neural.__file__).with_name("shipped")
 
 
-@pytest.mark.parametrize("name", SHIPPED)
-def test_a_shipped_bot_was_made_by_its_shipped_config_and_by_reinforcement_alone(name):
+@pytest.mark.parametrize(("name", "config"), CONFIG_OF_SHIPPED.items())
+def test_a_shipped_bot_was_made_by_its_shipped_config_and_by_reinforcement_alone(name, config):
     from mazemage.configs import config_path
     from mazemage.train.config import read_config
 
     manifest = mazemage.load_agent(SHIPPED_FOLDER / f"{name}.safetensors").manifest
     made_by = read_config(manifest.config, {"threads": None})
-    assert made_by == read_config(config_path(name), {"threads": None})
+    assert made_by == read_config(config_path(config), {"threads": None})
     assert (made_by.init, manifest.imitated) == (None, [])
 
 
@@ -152,7 +157,7 @@ def test_a_shipped_bot_beats_greedy_at_any_table(cli, game, name, options):
 
 def test_the_shipped_bots_are_small():
     files = list(SHIPPED_FOLDER.iterdir())
-    assert len(files) == len(SHIPPED)
+    assert len(files) == len(CONFIG_OF_SHIPPED)
     assert sum(file.stat().st_size for file in files) < 10_000_000
 
 
