@@ -23,7 +23,7 @@ from mazemage.eval.report.formatting import observes, plus_minus, span
 
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 SEED = 7001
-GAMES, SLOW_GAMES, GRID_GAMES = 10_000, 400, 1000
+GAMES, SLOW_GAMES, GRID_GAMES = 20_000, 400, 1000
 GRIDS = {"labyrinth": "walls=0,5,10,15,19,22,25", "magia": "preset=short,normal,rules"}
 
 
