@@ -1,4 +1,4 @@
-"""Make the tables and plots of docs/results.md again, in a few minutes on two cores.
+"""Make the tables and plots of docs/results.md again, in about ten minutes on two cores.
 
     python benchmarks/results.py
 
