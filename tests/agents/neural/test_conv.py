@@ -192,8 +192,9 @@ def test_a_key_that_the_kind_does_not_read_is_refused(network, message):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["labyrinth-map-quick", "labyrinth-local"])
 def test_a_shipped_config_learns_from_raw_observations(name, cli, tmp_path):
-    changes = ["steps=120000", "ppo.anneal_to=0.5", "evaluation={against: explorer, games: 400}"]
+    changes = ["steps=120000", "ppo.anneal_to=0.5", "evaluation={against: explorer, games: 2}"]
     flags = [word for each in changes for word in ("--set", each)]
     assert cli("train", name, "--out", tmp_path / "run", *flags).code == 0
-    (row,) = cli("eval", tmp_path / "run", "--against", "explorer", "--games", 400, "--json").json
+    last = tmp_path / "run" / "last.safetensors"
+    (row,) = cli("eval", last, "--against", "explorer", "--games", 400, "--json").json
     assert row["win_rate"] > 0.4

@@ -9,7 +9,7 @@ import gymnasium as gym
 import numba
 import numpy as np
 import pytest
-from frozen import FOLDER, IDS
+from frozen import FOLDER, IDS, PLAYTHROUGHS
 from processes import run_python
 
 from mazemage.envs.engine.bits import has
@@ -70,16 +70,17 @@ def test_mypy_finds_a_mistyped_field(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", IDS)
 def test_without_the_jit_a_game_is_the_same_and_a_debugger_reaches_its_rules(game):
+    _, options = PLAYTHROUGHS[game]
     code = f"""
         import json, sys, warnings
         import gymnasium, frozen, mazemage
         warnings.simplefilter("error", RuntimeWarning)
         lines, entered = frozen.playthrough({game!r}), set()
-        game = mazemage.new_game({game!r}, 0)
+        game = mazemage.new_game({game!r}, 0, **{options!r})
         sys.settrace(lambda frame, *_: entered.add(frame.f_code.co_name))
         game.play(game.legal_actions()[0])
         sys.settrace(None)
-        env = gymnasium.make(frozen.IDS[{game!r}], reward="shaped")
+        env = gymnasium.make(frozen.IDS[{game!r}], reward="shaped", **{options!r})
         env.reset(seed=1)
         observation = env.step(1)[0].tolist()
         print(json.dumps([lines, sorted(entered), observation]))
@@ -88,7 +89,7 @@ def test_without_the_jit_a_game_is_the_same_and_a_debugger_reaches_its_rules(gam
     lines, entered, observation = json.loads(done.stdout)
     assert lines == (FOLDER / f"{game}-playthrough.txt").read_text(encoding="utf-8").splitlines()
     assert {"advance", "count_decision"} <= set(entered)
-    env = gym.make(IDS[game], reward="shaped")
+    env = gym.make(IDS[game], reward="shaped", **options)
     env.reset(seed=1)
     assert observation == pytest.approx(env.step(1)[0].tolist(), abs=1e-5)
 
