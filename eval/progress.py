@@ -71,7 +71,8 @@ class Progress:
         then, now = stored.plan.get("revisions", {}), self._plan["revisions"]
         self.outdated = [name for name in now if then.get(name) != now[name]]
         self._plan = {**self._plan, "revisions": then}
-        stored_plan = stored.plan | {"revisions": then}
+        # An upgrade makes no other arena: an agent that it changes gets a new revision.
+        stored_plan = stored.plan | {"revisions": then, "version": self._plan["version"]}
         if changed := [key for key, value in self._plan.items() if stored_plan.get(key) != value]:
             cause = f"{self._file.parent} holds another arena. These differ: {', '.join(changed)}."
             raise InputError(f"{cause} {afresh}")

@@ -17,7 +17,8 @@ def pairs(file):
 
 
 @pytest.mark.slow
-def test_it_continues_to_the_results_that_its_own_version_reached(cli, tmp_path):
+def test_it_continues_to_the_results_that_its_own_version_reached(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("mazemage.eval.arena.version", lambda package: "2.0.0")
     out = shutil.copytree(SAMPLES / "arena", tmp_path / "arena")
     done = cli(*COMMAND, "--threads", 1, "--out", out)
     assert done.code == 0, done.err
