@@ -24,17 +24,30 @@ BOTS = {
 KINDS = pytest.mark.parametrize("name", ["features", pytest.param("conv", marks=pytest.mark.slow)])
 
 
-def exported(cli, source):
-    out = source.with_suffix(".zip")
-    assert cli("export", "sb3", source, "--out", out).code == 0
-    return out
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("sb3")
+
+
+@pytest.fixture
+def exported(cli, folder):
+    """Give the zip of one of `BOTS`, exported once, since tracing a `conv` takes seconds."""
+
+    def export(name):
+        out = folder / name / "bot.zip"
+        if not out.exists():
+            out.parent.mkdir(exist_ok=True)
+            assert cli("export", "sb3", saved_bot(out.parent, **BOTS[name]), "--out", out).code == 0
+        return out
+
+    return export
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", BOTS)
-def test_stock_maskable_ppo_chooses_as_the_bot_does(name, cli, tmp_path):
-    source = saved_bot(tmp_path, **BOTS[name])
-    model = MaskablePPO.load(exported(cli, source), device="cpu")
+def test_stock_maskable_ppo_chooses_as_the_bot_does(name, exported):
+    out = exported(name)
+    model = MaskablePPO.load(out, device="cpu")
 
     @torch.no_grad()
     def copy(observations, masks, keys):
@@ -45,13 +58,13 @@ def test_stock_maskable_ppo_chooses_as_the_bot_does(name, cli, tmp_path):
             "value": model.policy.predict_values(seen)[:, 0].numpy(),
         }
 
-    assert_plays_alike(mazemage.load_agent(source), copy)
+    assert_plays_alike(mazemage.load_agent(out.with_suffix(".safetensors")), copy)
 
 
 @KINDS
 @pytest.mark.filterwarnings("error")
-def test_the_zip_opens_where_mazemage_cannot_be_imported(name, cli, tmp_path, monkeypatch):
-    out = exported(cli, saved_bot(tmp_path, **BOTS[name]))
+def test_the_zip_opens_where_mazemage_cannot_be_imported(name, exported, monkeypatch):
+    out = exported(name)
     for module in [each for each in sys.modules if each.partition(".")[0] == "mazemage"]:
         monkeypatch.setitem(sys.modules, module, None)
     model = MaskablePPO.load(out, device="cpu")
@@ -61,10 +74,10 @@ def test_the_zip_opens_where_mazemage_cannot_be_imported(name, cli, tmp_path, mo
 
 
 @KINDS
-def test_the_model_can_go_on_learning_and_come_back_as_an_agent(name, cli, tmp_path):
+def test_the_model_can_go_on_learning_and_come_back_as_an_agent(name, exported, tmp_path):
     observation = BOTS[name].get("observation", "features")
     env = mazemage.sb3_vec_env("labyrinth", 4, seed=0, observation=observation)
-    out = exported(cli, saved_bot(tmp_path, **BOTS[name]))
+    out = exported(name)
     model = MaskablePPO.load(out, env, device="cpu", n_steps=16, n_epochs=1)
     first_layer = next(model.policy.parameters())
     before = first_layer.clone()
@@ -77,8 +90,8 @@ def test_the_model_can_go_on_learning_and_come_back_as_an_agent(name, cli, tmp_p
 
 
 @pytest.mark.slow
-def test_an_exported_conv_is_tied_to_no_device_and_no_python_version(cli, tmp_path):
-    out = exported(cli, saved_bot(tmp_path, **BOTS["conv"]))
+def test_an_exported_conv_is_tied_to_no_device_and_no_python_version(exported):
+    out = exported("conv")
     stored = json.loads(zipfile.ZipFile(out).read("data"))["policy_kwargs"][":serialized:"]
     assert b"cloudpickle" not in base64.b64decode(stored)
     policy = MaskablePPO.load(out, device="cpu").policy.to("meta")
