@@ -21,6 +21,7 @@ _FILE, _LOCK = "progress.json", ".lock"
 _MAX_BYTES = 2**28
 _SECONDS_BETWEEN_SAVES = 2.0
 _SIDES = ("by_agent", "by_seat", "by_order")
+_CHANGED_BY_UPGRADES = ("version", "revisions")
 
 
 class _Stored(Schema):
@@ -71,9 +72,8 @@ class Progress:
         then, now = stored.plan.get("revisions", {}), self._plan["revisions"]
         self.outdated = [name for name in now if then.get(name) != now[name]]
         self._plan = {**self._plan, "revisions": then}
-        # An upgrade makes no other arena: an agent that it changes gets a new revision.
-        stored_plan = stored.plan | {"revisions": then, "version": self._plan["version"]}
-        if changed := [key for key, value in self._plan.items() if stored_plan.get(key) != value]:
+        compared = [key for key in self._plan if key not in _CHANGED_BY_UPGRADES]
+        if changed := [key for key in compared if stored.plan.get(key) != self._plan[key]]:
             cause = f"{self._file.parent} holds another arena. These differ: {', '.join(changed)}."
             raise InputError(f"{cause} {afresh}")
         self._pairings = list(map(_from_data, stored.tables))
