@@ -1,6 +1,7 @@
 import base64
 import json
 import sys
+import warnings
 import zipfile
 
 import pytest
@@ -37,7 +38,9 @@ def exported(cli, folder):
         out = folder / name / "bot.zip"
         if not out.exists():
             out.parent.mkdir(exist_ok=True)
-            assert cli("export", "sb3", saved_bot(out.parent, **BOTS[name]), "--out", out).code == 0
+            with warnings.catch_warnings(action="error"):
+                source = saved_bot(out.parent, **BOTS[name])
+                assert cli("export", "sb3", source, "--out", out).code == 0
         return out
 
     return export
