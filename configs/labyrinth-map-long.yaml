@@ -8,7 +8,8 @@ variants:
   - {options: {walls: 24}, weight: 6}
   - {options: {walls: 12, stop_early: true}}
   - {options: {walls: 5}}
-  - {options: {players: 1, walls: 24, tokens_to_win: 12, max_turns: 200}, weight: 2}
+  # No opponent ends a stall here, so the learner has to.
+  - {options: {players: 1, walls: 24, tokens_to_win: 12, max_turns: 200}, weight: 8}
   - {options: {players: 3, walls: 22, stop_early: true}}
   - {options: {players: 4}, weight: 2}
 envs: 1024
@@ -20,7 +21,7 @@ ppo:
   learning_rate: 1e-2
   ent_coef: 0.05
   anneal_to: 0.02
-  gamma: 0.985
-  gae_lambda: 0.7
+  gamma: 0.97
+  gae_lambda: 0.8
   vf_coef: 12.5
 evaluation: {games: 2000, against: [planner, greedy], every: 7_500_000}

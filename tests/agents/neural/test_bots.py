@@ -138,6 +138,12 @@ def test_a_shipped_bot_was_made_by_its_shipped_config_and_by_reinforcement_alone
 
 
 @pytest.mark.slow
+def test_the_labyrinths_ppo_seldom_stalls_alone_among_many_walls():
+    (row,) = mazemage.score("ppo", task="LabyrinthSoloMap", games=100).rows
+    assert row["unfinished"] <= 10
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "name", "options"),
     [
