@@ -1,6 +1,7 @@
 """The play server, on a free loopback port and a temporary data folder."""
 
 import threading
+from collections import defaultdict
 from contextlib import contextmanager
 
 import httpx
@@ -14,7 +15,29 @@ PERSON = {}
 UP, RIGHT, DOWN, LEFT = range(4)
 
 
+class TransportPerThread(httpx.BaseTransport):
+    """In a shared pool, httpcore can close a connection that another thread has just taken."""
+
+    def __init__(self):
+        # The server closes a connection after five idle seconds, so none is reused near that.
+        limits = httpx.Limits(keepalive_expiry=1)
+        # There is no TLS here, and loading the certificates for each thread is slow.
+        self.transports = defaultdict(lambda: httpx.HTTPTransport(verify=False, limits=limits))
+
+    def handle_request(self, request):
+        return self.transports[threading.get_ident()].handle_request(request)
+
+    def close(self):
+        for transport in self.transports.values():
+            transport.close()
+
+
 class Client(httpx.Client):
+    def __init__(self, address):
+        transport = TransportPerThread()
+        super().__init__(base_url=address, transport=transport, timeout=600, trust_env=False)
+        self.address = address
+
     def json(self, method, path, body=None, **keywords):
         response = self.request(method, f"api/{path}", json=body, **keywords)
         assert response.is_success, response.text
@@ -55,8 +78,8 @@ def serving(*arguments, port=0, **keywords):
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:
-            with Client(base_url=address_of(listener), timeout=600, trust_env=False) as client:
-                client.app, client.address = server.config.app, address_of(listener)
+            with Client(address_of(listener)) as client:
+                client.app = server.config.app
                 yield client
         finally:
             server.should_exit = True

@@ -5,10 +5,9 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-import httpx
 import pytest
 from playwright.sync_api import expect
-from web_server import played
+from web_server import Client, played
 
 from mazemage.common.errors import InputError
 from mazemage.play.web.launch import listen
@@ -40,7 +39,7 @@ def test_one_command_serves_a_record_on_loopback_until_interrupted(tmp_path):
     record.write_text(json.dumps(played("labyrinth", "cautious").record()))
     with running("replay", record) as printed:
         found = re.search(r"(http://127\.0\.0\.1:\d+/)#/game/(\w+)", printed)
-        with httpx.Client(base_url=found[1], trust_env=False, timeout=600) as client:
+        with Client(found[1]) as client:
             assert "main.js" in client.get("/").text
             assert client.get(f"api/games/{found[2]}").json()["is_replay"]
 
@@ -60,7 +59,7 @@ def test_a_browser_plays_at_the_address_given_as_host(page, host, in_address):
         page.click("#roll")
         page.locator(".way").first.click()
         expect(page.locator(".log li").last).to_contain_text(re.compile("[←→↑↓]|Bumps"))
-        with httpx.Client(base_url=address, trust_env=False) as client:
+        with Client(address) as client:
             assert client.get("api/games", headers={"host": "games.example"}).status_code == 403
         page.goto("about:blank")
 
