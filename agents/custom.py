@@ -11,7 +11,7 @@ import numpy as np
 
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError, quoted
-from mazemage.common.user_code import find_attribute, located
+from mazemage.common.plugins import find_attribute, located
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game import View, legal_in_words
 from mazemage.envs.core.views import AgentInput

@@ -3,6 +3,7 @@
 import importlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from mazemage.agents.regret_oracle import RegretOracle
@@ -45,13 +46,8 @@ def deferred(module: str, attribute: str) -> Callable[..., Any]:
     return make
 
 
-@dataclass(frozen=True)
-class _GameAgents:
-    entries: dict[str, AgentEntry]
-    regret_oracle: Callable[[GameConfig], RegretOracle] | None
-
-
-_registered: dict[str, _GameAgents] = {}
+_entries: dict[str, dict[str, AgentEntry]] = {}
+_regret_oracles: dict[str, Callable[[GameConfig], RegretOracle] | None] = {}
 
 
 def register_agents(
@@ -65,26 +61,25 @@ def register_agents(
     for needed in ("random", spec.default_opponent):
         if needed not in entries:
             raise InputError(f'the agents of "{spec.name}" must include "{needed}".')
-    _registered[spec.name] = _GameAgents(dict(entries), regret_oracle)
-    note_registration()
-
-
-def _game_agents(game: str) -> _GameAgents:
-    if game in BUILT_IN_IDS:
-        importlib.import_module(f"mazemage.agents.{game}")
-    if game not in _registered:
-        raise InputError(f'"{game}" has no agents. Its plugin must call register_agents.')
-    return _registered[game]
+    if spec.name not in BUILT_IN_IDS or spec.name in _entries:
+        repeat = partial(register_agents, game, entries, regret_oracle=regret_oracle)
+        note_registration(("agents", spec.name), repeat)
+    _entries[spec.name], _regret_oracles[spec.name] = dict(entries), regret_oracle
 
 
 def agents_of(game: str) -> dict[str, AgentEntry]:
     """Give a game's named agents, weakest first."""
-    return _game_agents(game).entries
+    if game in BUILT_IN_IDS:
+        importlib.import_module(f"mazemage.agents.{game}")
+    if game not in _entries:
+        raise InputError(f'"{game}" has no agents. Its plugin must call register_agents.')
+    return _entries[game]
 
 
 def regret_oracle_of(game_config: GameConfig) -> RegretOracle | None:
     """Give the regret oracle of a game that has been solved."""
-    make = _game_agents(game_config.spec.name).regret_oracle
+    agents_of(game_config.spec.name)
+    make = _regret_oracles[game_config.spec.name]
     return make(game_config) if make else None
 
 

@@ -6,9 +6,7 @@ Importing this registers the Gymnasium ids. The engine itself loads on first use
 import importlib.util
 from typing import TYPE_CHECKING, Any
 
-from mazemage.common import interrupts as _interrupts  # noqa: F401 - must load before Gymnasium
 from mazemage.common.errors import InputError
-from mazemage.common.processes import import_in_spawned_workers
 from mazemage.envs import ids as _ids  # noqa: F401 - registers the games' ids
 from mazemage.eval import tasks as _tasks  # noqa: F401 - registers the tasks' ids
 
@@ -77,6 +75,3 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
-
-
-import_in_spawned_workers()

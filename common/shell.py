@@ -1,32 +1,15 @@
 """Commands as a user would type them."""
 
 import os
-import re
 import shlex
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import mslex
+
 from mazemage.common.plugins import loaded_plugins
-
-_PLAIN_ON_WINDOWS = re.compile(r"[\w+=:./\\-]+")
-
-
-def _quoted_for_windows(word: str) -> str:
-    """Quote for cmd.exe, to which single quotes are ordinary characters."""
-    if _PLAIN_ON_WINDOWS.fullmatch(word):
-        return word
-    # Backslashes escape only before a quote. A doubled quote keeps cmd.exe inside the quotation.
-    inner = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""')
-    # cmd.exe expands %NAME% even within quotes, and honours its escape only outside them.
-    return '"' + re.sub(r"(\\*)%", r'\1\1"^%"', inner) + '"'
-
-
-def shell_join(words: Iterable[object]) -> str:
-    """Quote and join words for this system's shell."""
-    quote = _quoted_for_windows if sys.platform == "win32" else shlex.quote
-    return " ".join(quote(str(word)) for word in words)
 
 
 def _plugin_argument(plugin: str) -> str:
@@ -39,7 +22,7 @@ def _plugin_argument(plugin: str) -> str:
 
 
 def command_line(words: Iterable[object], **flags: Any) -> str:
-    """Write a `mazemage` command, with a `--plugin` for each plugin that is loaded.
+    """Write a `mazemage` command for this system's shell, with a `--plugin` for each plugin.
 
     A flag whose value is a list is repeated, and one that is None or False is left out.
     """
@@ -50,4 +33,5 @@ def command_line(words: Iterable[object], **flags: Any) -> str:
             flag = f"--{name.replace('_', '-')}"
             if value is not None and value is not False:
                 command += [flag] if value is True else [flag, value]
-    return shell_join(command)
+    quote = mslex.quote if sys.platform == "win32" else shlex.quote
+    return " ".join(quote(str(word)) for word in command)

@@ -1,6 +1,7 @@
 """Standard streams whose failure never stops the work, so that its files are still written."""
 
 import errno
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -15,6 +16,8 @@ class TolerantStream:
     """Escapes what the encoding lacks, and discards all output once a write has failed."""
 
     def __init__(self, stream: TextIO) -> None:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
         self._stream = stream
         self.error: OSError | None = None
 
@@ -39,11 +42,7 @@ class TolerantStream:
     def write(self, text: str) -> int:
         """Write text."""
         with self._catching():
-            try:
-                self._stream.write(text)
-            except UnicodeEncodeError:
-                encoding = self._stream.encoding
-                self._stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+            self._stream.write(text)
         return len(text)
 
     def flush(self) -> None:

@@ -1,5 +1,6 @@
 """Each game's Gymnasium id. `import mazemage` loads this module, so it must not load the engine."""
 
+import multiprocessing
 from typing import Any
 
 import gymnasium
@@ -33,3 +34,7 @@ def register_id(game: str, env_id: str) -> None:
 
 for _game, _env_id in BUILT_IN_IDS.items():
     register_id(_game, _env_id)
+
+# A spawned child unpickles its parent's `_config`, and so imports this module even if its main
+# module does not, as in a notebook. That attribute is private, so it may go.
+getattr(multiprocessing.current_process(), "_config", {})["mazemage"] = game_ids

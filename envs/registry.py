@@ -3,6 +3,7 @@
 import importlib.util
 import inspect
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from gymnasium.envs.registration import parse_env_id
@@ -44,7 +45,14 @@ def register_game(spec: GameSpec) -> None:
             raise InputError(f"the game {quoted(spec.name)} cannot be registered: {fault}")
     REGISTERED_SPECS[spec.name] = spec
     register_id(spec.name, spec.env_id)
-    note_registration()
+    if spec.name not in BUILT_IN_IDS:
+        # As fields, since a spec pickles as its name.
+        note_registration(("game", spec.name), partial(_register_once, vars(spec)), spec.play)
+
+
+def _register_once(fields: dict[str, Any]) -> None:
+    if fields["name"] not in REGISTERED_SPECS:
+        register_game(GameSpec(**fields))
 
 
 def check_game(name: str, **options: Any) -> None:

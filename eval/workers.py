@@ -14,10 +14,11 @@ import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from itertools import islice
 from multiprocessing.connection import Connection
+from types import ModuleType
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -25,9 +26,7 @@ import cloudpickle
 
 from mazemage.common.errors import InputError, quoted
 from mazemage.common.extras import needs_extra
-from mazemage.common.interrupts import children_start_without_ctrl_c
 from mazemage.common.plugins import load_plugins, loaded_plugins, own_registrations
-from mazemage.common.processes import children_skip_the_main_module
 from mazemage.common.streams import tolerate_output_errors
 from mazemage.common.threads import get_threads, set_threads, using_threads
 
@@ -61,7 +60,10 @@ def run_jobs(
     """
     count = workers or get_threads()
     if ray is None and count == 1:
-        yield from ((job, _on_one_thread(function, job)) for job in jobs)
+        for job in jobs:
+            with using_threads(1):  # As in a worker: a network's rounding may depend on them.
+                result = function(job)
+            yield job, result
         return
     pickled, waiting = _for_workers(function), iter(jobs)
     pool = _local_pool(pickled, count) if ray is None else _ray_pool(pickled, workers, ray)
@@ -69,7 +71,7 @@ def run_jobs(
         running = {submit(job): job for job in islice(waiting, capacity)}
         while running:
             for done in wait(running, return_when=FIRST_COMPLETED).done:
-                yield running.pop(done), _result_of(done)
+                yield running.pop(done), done.result()
             running |= {submit(job): job for job in islice(waiting, capacity - len(running))}
 
 
@@ -93,22 +95,6 @@ def _pickled(value: object) -> bytes:
     except (pickle.PicklingError, TypeError, AttributeError, RuntimeError) as error:
         fix = "Have your code open files and connections when it first runs, or use one thread."
         raise InputError(f"the work cannot be sent to other processes: {error}. {fix}") from None
-
-
-def _on_one_thread(function: Callable[[Job], Result], job: Job) -> Result:
-    """Call as a worker would: a network's rounding may depend on its threads."""
-    with using_threads(1):
-        return function(job)
-
-
-def _result_of(done: Future[Any]) -> Any:
-    try:
-        return done.result()
-    except Exception as error:
-        # Ray wraps what a job raises in its traceback.
-        if isinstance(cause := getattr(error, "cause", None), InputError):
-            raise cause from None
-        raise
 
 
 @lru_cache(maxsize=1)
@@ -152,6 +138,18 @@ Pool = tuple[Callable[[Any], Future[Any]], int]
 
 
 @contextmanager
+def _starting_workers() -> Iterator[None]:
+    """Keep new processes from running the user's script, and from Ctrl-C while they load."""
+    with ExitStack() as undo:
+        undo.callback(sys.modules.update, __main__=sys.modules["__main__"])
+        sys.modules["__main__"] = ModuleType("__main__")
+        if sys.platform != "win32":
+            earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, earlier)
+        yield
+
+
+@contextmanager
 def _local_pool(pickled: bytes, count: int) -> Iterator[Pool]:
     if sys.platform == "win32":
         count = min(count, _MAX_WINDOWS_WORKERS)
@@ -164,7 +162,7 @@ def _local_pool(pickled: bytes, count: int) -> Iterator[Pool]:
     ):
 
         def submit(job: Any) -> Future[Any]:
-            with children_start_without_ctrl_c(), children_skip_the_main_module():
+            with _starting_workers():
                 return pool.submit(_run_local_job, job)
 
         try:
@@ -220,7 +218,9 @@ def _ray_pool(pickled: bytes, workers: int | None, address: str) -> Iterator[Poo
         capacity = workers or max(int(ray.cluster_resources().get("CPU", 1)), 1)
         yield (lambda job: task.remote(stored, job).future()), capacity
     except (ray.exceptions.RayError, ConnectionError) as error:
-        if isinstance(error, ray.exceptions.RayTaskError):  # The job's own exception.
+        if isinstance(error, ray.exceptions.RayTaskError):  # It wraps the job's own exception.
+            if isinstance(error.cause, InputError):
+                raise error.cause from None
             raise
         cause = f"a Ray worker or node died before its job was done ({type(error).__name__})."
         raise InputError(f"{cause} Check the nodes' memory and Ray's logs.") from None

@@ -1,17 +1,14 @@
 """The kinds of network that `network.kind` can name. Importing this loads no torch."""
 
-import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from mazemage.agents.registry import agents_of, deferred
 from mazemage.common.errors import InputError, plain_name, quoted
-from mazemage.common.plugins import note_registration
-from mazemage.common.user_code import FILE_MODULE_PREFIX
+from mazemage.common.plugins import note_registration, plugin_name
 from mazemage.envs.ids import BUILT_IN_IDS
 
 
@@ -82,19 +79,7 @@ def register_network(name: str, cls: type) -> None:
         ("args", "plugin", "memory") if recurrent else ("args", "plugin"),
         needs_memory=recurrent,
         extractor=cls,
-        plugin=_registering_module(cls),
+        plugin=plugin_name(cls),
     )
     repeat = partial(add_network_kind, plain_name(name), kind)
-    note_registration(("network", plain_name(name)), repeat)
-
-
-def _registering_module(cls: type) -> str:
-    """Name the module that is being imported as `--plugin` takes it, with no folder."""
-    frame = inspect.currentframe()
-    while frame and frame.f_code.co_name != "<module>":
-        frame = frame.f_back
-    names = frame.f_globals if frame else {}
-    module: str = names.get("__name__", cls.__module__)
-    if module.startswith(("__", FILE_MODULE_PREFIX)) and names.get("__file__"):
-        return Path(names["__file__"]).name
-    return module
+    note_registration(("network", plain_name(name)), repeat, cls)

@@ -26,7 +26,6 @@ from mazemage.cli import (
 )
 from mazemage.cli.common import Plugins, only_json_on_stdout
 from mazemage.common.errors import InputError
-from mazemage.common.interrupts import exiting_on_ctrl_c
 from mazemage.common.plugins import load_plugins
 from mazemage.common.streams import tolerate_output_errors
 
@@ -103,8 +102,7 @@ def main() -> None:
     streams = sys.stdout, sys.stderr
     stdout = tolerate_output_errors()
     try:
-        with exiting_on_ctrl_c():
-            app(prog_name="mazemage")
+        app(prog_name="mazemage")
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)

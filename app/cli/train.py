@@ -57,17 +57,15 @@ def command(
     from mazemage.common.io.documents import parse_assignments
     from mazemage.configs import config_path
     from mazemage.train.config import read_config
-    from mazemage.train.first_run import compiling_for
 
     checked = read_config(config_path(config), parse_assignments(assignments or []))
     if not checked.fair:
         print(f'This bot is unfair: "{checked.observation}" shows hidden state.', file=sys.stderr)
-    with compiling_for(checked):
-        from mazemage.train.run import train
+    from mazemage.train.run import train
 
-        gc.freeze()  # Otherwise the exit walks all of torch's objects, several times.
-        with only_json_on_stdout(as_json), progress_bar(checked.steps) as listener:
-            run = train(checked, out, resume=resume, listener=listener)
+    gc.freeze()  # Otherwise the exit walks all of torch's objects, several times.
+    with only_json_on_stdout(as_json), progress_bar(checked.steps) as listener:
+        run = train(checked, out, resume=resume, listener=listener)
     seconds = round(run.seconds, 2)
     if as_json:
         facts = {"steps": run.steps, "seconds": seconds, "finished": run.finished}

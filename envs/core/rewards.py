@@ -133,7 +133,7 @@ def register_reward(name: str, fn: Callable[[Transitions], Any]) -> None:
     if not callable(fn):
         raise InputError(f"the reward {quoted(name)} must be a function, not {quoted(fn)}.")
     _registered[plain_name(name)] = CustomReward(name, fn)
-    note_registration(("reward", plain_name(name)), partial(register_reward, name, fn))
+    note_registration(("reward", plain_name(name)), partial(register_reward, name, fn), fn)
 
 
 def reward_name(name: object) -> str:

@@ -11,7 +11,6 @@ from mazemage.common.errors import InputError, whole_number
 from mazemage.common.locks import CopyableLock
 from mazemage.common.threads import in_parallel
 from mazemage.envs.engine import loops
-from mazemage.envs.engine.compile_ahead import compiling_ahead
 from mazemage.envs.engine.compiled_game import CompiledGame, CompiledPolicy
 from mazemage.envs.engine.compiler import CompiledFunction
 from mazemage.envs.engine.episodes import CALLER, MAX_AGENTS, NO_LEARNER, EpisodeInfo, StepResult
@@ -80,22 +79,8 @@ class EngineBatch:
         names = ["public", "hidden", "agent_states", "episodes"]
         return {name: getattr(self, name) for name in names + ["results"] * bool(len(self.results))}
 
-    def _compile_on_two_cores(self, learner: LearnerSetup) -> None:
-        """Compile the rules and the loops here, while another process does the rest."""
-        game, policies = self._game, [policy.function for policy in self._policies if policy]
-        others = [learner.observer, *policies] + [game.score] * learner.shaped
-        with compiling_ahead(others):
-            _ = game.reset.address, game.play.address
-            loops.reset_games(0, self.slots, 0, 0)
-            if learner.seat != NO_LEARNER:
-                floats, masks = np.empty((0, 0), np.float32), np.empty((0, 0), np.int8)
-                loops.step_learners(0, 0, self.slots, floats, floats, masks, 0, 0)
-            _ = [function.address for function in others]
-
     @cached_property
     def _pointers(self) -> int:
-        if self._learner and self._game.play.missing_file():
-            self._compile_on_two_cores(self._learner)
         game, learner, row = self._game, self._learner, loops.BatchPointers.zeros()
         for name, array in self.arrays().items():
             row[name] = address_of(array)

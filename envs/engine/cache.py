@@ -83,7 +83,7 @@ def _compile_through(
     return machine_code
 
 
-def cache_file(function: Callable[..., Any], key: str | None) -> Path | None:
+def _cache_file(function: Callable[..., Any], key: str | None) -> Path | None:
     """Give where a function is kept, if it can be. `key` says all that it depends on, if known."""
     if not key or not (folder := cache_folder("compiled")):
         return None
@@ -96,8 +96,8 @@ def cache_file(function: Callable[..., Any], key: str | None) -> Path | None:
 def compile_cached(
     function: Callable[..., Any], key: str | None, compile_: Callable[[bool], Any]
 ) -> Any:
-    """Call `compile_(use_numba_cache)`, through `cache_file(function, key)` if there is one."""
-    if file := cache_file(function, key):
+    """Call `compile_(use_numba_cache)`, through the cache if the function has a file there."""
+    if file := _cache_file(function, key):
         try:
             return _compile_through(file, function, compile_)
         except NumbaError:

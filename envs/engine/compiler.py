@@ -17,7 +17,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, wraps
-from pathlib import Path
 from typing import Any, TypeVar, cast, get_type_hints
 
 import numba
@@ -26,8 +25,8 @@ from llvmlite.binding import add_symbol
 from numba.core.errors import NumbaExperimentalFeatureWarning
 
 from mazemage.common.arrays import Array
-from mazemage.envs.engine.cache import cache_file, compile_cached
-from mazemage.envs.engine.fingerprint import Fingerprint, fingerprint
+from mazemage.envs.engine.cache import compile_cached
+from mazemage.envs.engine.fingerprint import fingerprint
 from mazemage.envs.engine.inlining import InlinedFunction
 from mazemage.envs.engine.intrinsics import (
     address_of,
@@ -39,15 +38,11 @@ from mazemage.envs.engine.rows import JIT_ENABLED, Rows, RowT, as_python
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-AWAITED: dict["CompiledFunction", Callable[[], None]] = {}
-"""For each function that another process is compiling, how to wait until it has finished."""
-
 _SCALAR_TYPES: dict[Any, Any] = {int: numba.int64, float: numba.float64, None: numba.void}
 _NO_CODE_FOR_TYPES = "No matching definition"
 """How Numba's error begins, when a function is not compiled for the types that it is given."""
 _compiling = threading.RLock()
 _kept_alive: list[Any] = []
-_addresses: dict["CompiledFunction", int] = {}
 _separate_functions: dict[int, tuple["CompiledFunction", Array]] = {}
 """By the id of the intrinsic that calls it: a function, and where callers look its address up."""
 
@@ -64,10 +59,6 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _key(found: Fingerprint, signature: Any) -> str | None:
-    return found.digest and f"{found.digest} {signature}"
-
-
 def _compile(function: Callable[..., Any], signature: Any, compile_: Callable[[bool], Any]) -> Any:
     """Compile a function, or read it from the cache, with the separate functions that it calls."""
     with _compiling, _collector_paused(), warnings.catch_warnings():
@@ -78,7 +69,7 @@ def _compile(function: Callable[..., Any], signature: Any, compile_: Callable[[b
             if id(value) in _separate_functions:
                 callee, address_cell = _separate_functions[id(value)]
                 address_cell[0] = callee.address
-        return compile_cached(function, _key(found, signature), compile_)
+        return compile_cached(function, found.digest and f"{found.digest} {signature}", compile_)
 
 
 def compiled(function: Function) -> Function:
@@ -146,20 +137,10 @@ class CompiledFunction:
     @property
     def address(self) -> int:
         """Where the machine code is, in this process."""
-        if self not in _addresses:
-            if wait := AWAITED.get(self):
-                wait()
-            _addresses[self] = _address_of_function(self)
-        return _addresses[self]
-
-    def missing_file(self) -> Path | None:
-        """Give its file in the cache, if it would have one and nobody has begun to compile it."""
-        if self in _addresses or self in AWAITED or not JIT_ENABLED:
-            return None
-        file = cache_file(self.function, _key(fingerprint(self.function), self.signature))
-        return None if file is None or file.exists() else file
+        return _address_of_function(self)
 
 
+@cache
 def _address_of_function(target: CompiledFunction) -> int:
     if not JIT_ENABLED:
         return python_address(target.function, target.arguments)

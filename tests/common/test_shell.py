@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from mazemage.common.plugins import load_plugins
-from mazemage.common.shell import command_line, shell_join
+from mazemage.common.shell import command_line
 
 
 def test_a_command_splits_back_into_its_words():
@@ -24,20 +24,25 @@ def test_a_command_names_each_loaded_plugin(tmp_path, monkeypatch):
     assert shlex.split(command_line(["list"])) == ["mazemage", "list", *flags]
 
 
+def test_a_plugin_that_registers_is_named_once(tmp_path, monkeypatch):
+    code = "import mazemage\nmazemage.register_reward('once', lambda step: step.shaped)"
+    (tmp_path / "once_plugin.py").write_text(code)
+    monkeypatch.chdir(tmp_path)
+    load_plugins(["once_plugin.py", "once_plugin", str(tmp_path / "once_plugin.py")])
+    assert command_line(["list"]) == "mazemage list --plugin once_plugin.py"
+
+
 @pytest.mark.parametrize(
     ("word", "typed"),
     [
         (r"C:\runs\Ян", r"C:\runs\Ян"),
         (r"my runs\a", r'"my runs\a"'),
-        ("my runs\\", r'"my runs\\"'),
         ("search(budget=5)", '"search(budget=5)"'),
         ("a&b|c^", '"a&b|c^"'),
-        ("it's", '"it\'s"'),
-        ('name="a & b"', '"name=""a & b"""'),
-        ("%PATH%", '""^%"PATH"^%""'),
+        ("%PATH%", "^%PATH^%"),
         ("", '""'),
     ],
 )
 def test_on_windows_words_are_quoted_for_cmd_exe(word, typed, monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
-    assert shell_join([word]) == typed
+    assert command_line([word]) == f"mazemage {typed}"

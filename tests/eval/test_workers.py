@@ -3,6 +3,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import subprocess
 import sys
 import threading
 import time
@@ -108,3 +109,24 @@ def test_an_address_where_nothing_listens_is_refused():
         silent.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="no Ray cluster answers"):
             check_ray_address(f"127.0.0.1:{silent.getsockname()[1]}")
+
+
+BUSY_WORKERS = """
+import time
+from mazemage.eval.workers import run_jobs
+try:
+    list(run_jobs(lambda _: print("busy", flush=True) or time.sleep(600), [0, 1], workers=2))
+except KeyboardInterrupt:
+    pass
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_busy_workers_end_with_their_parent(name):
+    with subprocess.Popen([sys.executable, "-c", BUSY_WORKERS], stderr=subprocess.PIPE) as parent:
+        assert b"busy" in parent.stderr.readline()
+        parent.send_signal(getattr(signal, name))
+        # The pipe closes only once every process that inherited it has ended.
+        assert b"Traceback" not in parent.communicate(timeout=60)[1]

@@ -1,6 +1,5 @@
 import pytest
 import torch
-from processes import run_python
 from tiny_runs import ROLLOUT, same_tensors, stop_at, tiny
 
 from mazemage.agents.neural import parallel
@@ -67,15 +66,3 @@ def test_adam_steps_as_torchs_does():
             optimizer.step()
     torch.testing.assert_close(ours, theirs)
     torch.testing.assert_close(*(each.state_dict()["state"] for each in optimizers))
-
-
-@pytest.mark.slow
-def test_a_first_run_can_start_compiling_before_torch_is_imported(tmp_path):
-    code = """
-        import sys
-        from mazemage.train.config import read_config
-        from mazemage.train.first_run import compiling_for
-        compiling_for(read_config({"game": "labyrinth"}))
-        assert "torch" not in sys.modules
-    """
-    run_python(code, tmp_path)

@@ -1,13 +1,11 @@
-"""Files are written whatever becomes of the output, and Ctrl-C never prints a traceback."""
+"""Files are written whatever becomes of the output, and Ctrl-C ends a command quietly."""
 
 import errno
 import io
 import json
 import os
-import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -111,64 +109,8 @@ def test_a_real_pipe_that_is_closed_loses_no_file(tmp_path):
     assert (tmp_path / "ladder.csv").exists()
 
 
-CTRL_C_AT_IMPORT = """
-import signal, sys
-
-class Interrupter:
-    def find_spec(self, name, *_):
-        if name == {module!r}:
-            sys.meta_path.remove(self)
-            try:
-                signal.raise_signal(signal.SIGINT)
-            except KeyboardInterrupt:
-                {reaction}
-
-sys.meta_path.insert(0, Interrupter())
-"""
-
-
-def with_ctrl_c(folder, command, module, reaction="raise"):
-    hook = CTRL_C_AT_IMPORT.format(module=module, reaction=reaction)
-    (folder / "sitecustomize.py").write_text(hook)
-    environment = os.environ | {"PYTHONPATH": str(folder)}
-    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-
-
-@pytest.mark.slow
-@posix_only
-@pytest.mark.parametrize(
-    ("program", "module", "reaction"),
-    [
-        (MAZEMAGE, "gymnasium", "raise"),
-        ([Path(sys.executable).with_name("mazemage")], "gymnasium", "raise"),
-        (MAZEMAGE, "typer", "raise"),
-        (MAZEMAGE, "numba", "raise"),
-        (MAZEMAGE, "numba", "raise ImportError('initialization failed') from None"),
-    ],
-)
-def test_ctrl_c_during_start_up_ends_quietly(program, module, reaction, tmp_path):
-    done = with_ctrl_c(tmp_path, [*program, "list", "games"], module, reaction)
-    assert (done.returncode, done.stderr.strip()) == (130, "")
-
-
-@pytest.mark.slow
-@posix_only
-def test_a_program_that_imports_mazemage_keeps_its_own_ctrl_c(tmp_path):
-    done = with_ctrl_c(tmp_path, [sys.executable, "-c", "import mazemage"], "gymnasium")
-    assert "KeyboardInterrupt" in done.stderr
-
-
-@posix_only
-def test_a_ctrl_c_that_python_drops_in_a_finaliser_still_stops_the_command(cli, monkeypatch):
-    class Dropped:
-        def __del__(self):
-            signal.raise_signal(signal.SIGINT)
-
-    def work(**_):
-        Dropped()
-        for _ in range(1000):
-            time.sleep(0.01)
-
-    monkeypatch.setattr("mazemage.cli.main.app", work)
-    done = cli()
-    assert (done.code, done.err) == (130, "")
+def test_ctrl_c_ends_a_command_quietly_with_status_130(cli, tmp_path):
+    plugin = tmp_path / "pressed.py"
+    plugin.write_text("import signal\nsignal.raise_signal(signal.SIGINT)")
+    done = cli("list", "--plugin", plugin)
+    assert (done.code, done.err.strip()) == (130, "")

@@ -13,7 +13,6 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import mazemage
 from mazemage.common import threads
-from mazemage.common.processes import import_in_spawned_workers
 
 START_METHODS = multiprocessing.get_all_start_methods()
 ENOUGH_FOR_THREADS = 8192
@@ -117,10 +116,14 @@ def test_a_subpackage_is_found_after_a_plain_import(tmp_path):
     assert run_python(code, tmp_path).stdout == "train False\n"
 
 
-def test_multiprocessing_may_drop_the_attribute_that_workers_inherit(monkeypatch):
-    assert import_in_spawned_workers()
-    monkeypatch.setattr(multiprocessing, "current_process", object)
-    assert not import_in_spawned_workers()
+def test_multiprocessing_may_drop_the_attribute_that_workers_inherit(tmp_path):
+    code = """
+        import gymnasium, multiprocessing
+        multiprocessing.current_process = object
+        import mazemage
+        print(gymnasium.spec("mazemage/Magia-v0").name)
+    """
+    assert run_python(code, tmp_path).stdout == "Magia\n"
 
 
 def test_a_thread_variable_of_zero_is_refused_with_the_range(set_threads, monkeypatch):

@@ -1,15 +1,12 @@
 """The compile cache never runs stale or damaged code."""
 
 import sys
-from unittest.mock import patch
 
 import pytest
 from processes import run_python
 
 from mazemage import load_agent
-from mazemage.common.threads import using_threads
 from mazemage.envs.core.game_config import GameConfig
-from mazemage.envs.engine.compile_ahead import compiling_ahead
 from mazemage.envs.engine.fingerprint import fingerprint
 from mazemage.envs.ids import BUILT_IN_IDS
 
@@ -115,17 +112,3 @@ def test_a_full_disk_costs_a_recompile_and_nothing_else(full, tmp_path):
     """
     (tmp_path / "cache" / "compiled").mkdir(parents=True)
     assert run_python(code, tmp_path, MAZEMAGE_CACHE=str(tmp_path / "cache")).stdout == "6\n"
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("starts", [True, False])
-def test_a_second_process_compiles_if_it_starts_and_else_this_one(starts, tmp_path, monkeypatch):
-    monkeypatch.setenv("MAZEMAGE_CACHE", str(tmp_path))
-    monkeypatch.setattr("mazemage.envs.engine.compiler._addresses", {})
-    monkeypatch.setattr(sys, "executable", sys.executable if starts else "no-such-python")
-    score = GameConfig("labyrinth").compiled.score
-    file = score.missing_file()
-    writing = patch("mazemage.envs.engine.cache.write_file")
-    with using_threads(2), compiling_ahead([score]), writing as written_here:
-        assert score.address
-    assert (written_here.called, file.exists()) == (not starts, starts)
