@@ -122,9 +122,9 @@ def _start_worker(pickled: bytes, parent_pipe: Connection) -> None:
     # Ctrl-C is for the parent, which saves and then closes the pipe. So does its death.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()
+    tolerate_output_errors()
     # Whatever an agent prints must not mix with the parent's results.
     os.dup2(2, 1)
-    tolerate_output_errors()
     global _worker_function
     _worker_function = pickled
 
