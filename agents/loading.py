@@ -12,6 +12,7 @@ from mazemage.agents.registry import agents_of
 from mazemage.common.errors import InputError, known_name, plain_name, quoted, whole_number
 from mazemage.common.io.disk import expanded, missing, shown
 from mazemage.common.io.documents import parse_assignments
+from mazemage.common.io.text import untyped
 from mazemage.envs.adapters.opponents import EnvOpponents
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game_config import GameConfig
@@ -32,7 +33,7 @@ def split_names(text: str) -> list[str]:
 def _built_in(text: str, game: str) -> Agent:
     call = _WITH_SETTINGS.fullmatch(text)
     name = known_name(call[1] if call else text, agents_of(game), f"{game} agent")
-    settings = parse_assignments(split_names(call[2])) if call else {}
+    settings = untyped(parse_assignments(split_names(call[2]))) if call else {}
     entry = agents_of(game)[name]
     for key in settings:
         if not entry.settings:

@@ -13,7 +13,6 @@ from mazemage.eval.over_runs import RATES, UNBOUNDED, mean
 from mazemage.eval.rows import ResultRow
 
 CONFIG, CURVE = "config.yaml", "curve.json"
-_MAX_BYTES = 2**24
 Curve = list[ResultRow]
 
 
@@ -33,7 +32,7 @@ class _Point(Schema):
 def read_curve(run: Path) -> Curve:
     """Read the evaluations in a run's folder, if it has had any."""
     file = run / CURVE
-    points = _Stored.read(file, _MAX_BYTES).points if file.exists() else []
+    points = _Stored.read_stored(file).points if file.exists() else []
     for point in points:
         needed = {key: point.get(key) for key in _Point.model_fields}
         point |= _Point.check(needed, Source(str(file))).model_dump(exclude_none=True)

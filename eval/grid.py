@@ -8,7 +8,7 @@ from typing import Any
 
 from mazemage.common.errors import InputError, plain_name, quoted
 from mazemage.common.io.documents import assigned_text
-from mazemage.common.io.spelling import ambiguous_pair, comma_message
+from mazemage.common.io.text import comma_doubt
 
 MAX_CELLS = 1000
 _RANGE = re.compile(r"(\d{1,9})\s*\.\.\s*(\d{1,9})")
@@ -36,8 +36,8 @@ def _parts(text: str) -> Iterator[str]:
 
 
 def _typed_values(text: str) -> Iterator[str]:
-    if pair := ambiguous_pair([group.split(",") for group in re.split(r",\s+", text.strip())]):
-        raise InputError(f"--grid: {comma_message(pair)}")
+    if doubt := comma_doubt(" ".join(text.split())):
+        raise InputError(f"--grid: {doubt}")
     for part in filter(None, map(str.strip, _parts(text))):
         if ends := _RANGE.fullmatch(part):
             first, last = sorted(map(int, ends.groups()))

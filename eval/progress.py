@@ -18,7 +18,6 @@ from mazemage.eval.estimates import Mean
 from mazemage.eval.results import Notable, Results, Wins
 
 _FILE, _LOCK = "progress.json", ".lock"
-_MAX_BYTES = 2**28
 _SECONDS_BETWEEN_SAVES = 2.0
 _SIDES = ("by_agent", "by_seat", "by_order")
 _CHANGED_BY_UPGRADES = ("version", "revisions")
@@ -64,7 +63,7 @@ class Progress:
     def _load(self) -> None:
         afresh = f"To start afresh, delete {self._file.parent} or choose another --out."
         try:
-            stored = _Stored.read(self._file, _MAX_BYTES)
+            stored = _Stored.read_stored(self._file)
         except InputError as error:
             raise InputError(f"{error} {afresh}") from None
         if stored.checksum != _checksum([stored.plan, stored.tables]):

@@ -14,7 +14,7 @@ from mazemage.agents.neural.architecture import Architecture
 from mazemage.common.errors import FaultError, InputError, known_name, plain_name, printable, quoted
 from mazemage.common.io.disk import PathLike
 from mazemage.common.io.documents import Source, read_document
-from mazemage.common.io.schema import FORMAT, Format, Schema, Seed
+from mazemage.common.io.schema import FORMAT, Format, Schema, Seed, Unchecked
 from mazemage.common.threads import MAX_THREADS
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.rewards import reward_name
@@ -136,7 +136,7 @@ class League(Schema):
 class Variant(Schema):
     """Other options to train under, so that one bot learns them all."""
 
-    options: dict[str, Any] = Field(default_factory=dict)
+    options: dict[str, Unchecked] = Field(default_factory=dict)
     """Changes to the config's `options`."""
     weight: Weight = 1
     """Its share of the envs, against the other variants' weights."""
@@ -166,7 +166,7 @@ class Config(Schema):
     """The version of this file format."""
     game: str
     """The game's name. The only key that must be given."""
-    options: dict[str, Any] = Field(default_factory=dict)
+    options: dict[str, Unchecked] = Field(default_factory=dict)
     """The game's options. The bot is evaluated under them, and plays them by default."""
     variants: list[Variant] = Field(default_factory=list, max_length=64)
     """If given, the envs are shared out among these instead of all playing `options`."""

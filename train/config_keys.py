@@ -12,6 +12,7 @@ from typing import Any
 
 from mazemage.common.errors import plain_name, quoted
 from mazemage.common.io.documents import Source
+from mazemage.common.io.text import untyped
 
 KeyPath = tuple[str, ...]
 
@@ -110,7 +111,7 @@ class KeyReader:
                 return place, kind
         elif place != path or name in self.top_level:
             return place, value
-        if name in _ALWAYS_OFF and value is False:
+        if name in _ALWAYS_OFF and untyped(value) is False:
             return None
         hint = _HINTS.get(name) or _HINTS.get(path[0])
         if _ENV_ID.fullmatch(key):

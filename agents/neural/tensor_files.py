@@ -13,7 +13,7 @@ from safetensors.numpy import save
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError
 from mazemage.common.io.disk import missing, write_file
-from mazemage.common.io.documents import Source, parse
+from mazemage.common.io.documents import Source, parse_json
 
 MAX_FILE_BYTES = 4 * 2**30
 
@@ -51,4 +51,4 @@ def read_tensors(path: Path) -> tuple[Any, dict[str, Array]]:
         ) from None
     if header.get("sha256") != _checksum(tensors):
         raise InputError(f"{path}: damaged: its checksum is wrong. Use another copy.")
-    return parse(header["manifest"], Source(str(path))), tensors
+    return parse_json(header["manifest"], Source(str(path))), tensors

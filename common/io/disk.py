@@ -38,18 +38,18 @@ def missing(path: Path) -> InputError:
     return InputError(f"{shown(path)}: no such file or folder. {near}")
 
 
-def read_bytes(path: PathLike, limit: int) -> bytes:
+def read_bytes(path: PathLike, limit: int | None = None) -> bytes:
     """Read a file, and refuse one of more than `limit` bytes without reading it all."""
     file = expanded(path)
     try:
         with file.open("rb") as source:
-            content = source.read(limit + 1)
+            content = source.read(limit and limit + 1)
     except FileNotFoundError:
         raise missing(file) from None
     except (OSError, ValueError) as error:
         cause = f"cannot be read: {_reason(error)}. Name a file that you may read."
         raise InputError(f"{shown(file)}: {cause}") from None
-    if len(content) > limit:
+    if limit and len(content) > limit:
         cause = f"larger than the limit of {limit / 2**20:g} MiB. Is it the right file?"
         raise InputError(f"{shown(file)}: {cause}")
     return content

@@ -1,14 +1,12 @@
-"""YAML and JSON into plain data, with the line that each value came from.
-
-Only the parser's events are used, so no tag is ever constructed and nothing is evaluated.
-"""
+"""YAML and JSON into plain data, with the line that each value came from."""
 
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from dataclasses import dataclass, field
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,27 +14,22 @@ import yaml
 
 from mazemage.common.errors import Fault, InputError, Place, plain_name, printable, quoted
 from mazemage.common.io.disk import PathLike, expanded, read_bytes, shown
-from mazemage.common.io.spelling import (
-    AmbiguousList,
-    SpelledMapping,
-    ambiguous_pair,
-    comma_message,
-    is_decimal,
-    without_spelling,
-)
-from mazemage.common.io.text import decode, first_tabbed_line, plain_number, scalar, tab_readings
+from mazemage.common.io.text import MAX_DEPTH, TOO_DEEP, comma_doubt, scalar
 
 MAX_BYTES = 2**20
-MAX_DEPTH = 20
 MAX_VALUES = 100_000
-"""Values in a document, counting each alias as all that it stands for."""
+"""Values in a typed file, counting each alias as all that it stands for."""
+_TOO_MANY = f"over the limit of {MAX_VALUES:,} values, aliases and long text included."
+_NOT_TEXT = "not plain text in UTF-8. Open it in an editor and save it as UTF-8."
+_YAML_HINT = 'Check the colons and brackets. Indent with plain spaces, and start comments with "#".'
 _CHARACTERS_A_VALUE = 20
 """Long text counts as several values, or aliases of it could stand for gigabytes."""
 _LONG_JSON = 2**16
-_JSON_START = re.compile(r'\s*\{\s*"')
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels."
-_TOO_MANY = f"over the limit of {MAX_VALUES:,} values, aliases and long text included."
+_MOVES = ("rolls", "staged_rolls", "actions")
+_JSON_START = re.compile(rb'[\xef\xbb\xbf\xfe\xff\0\s]*\{[\0\s]*"')
+# YAML takes these for letters, so a line that they indent would land in another section.
+_ODD_SPACE = re.compile(r"(^|:|^-)[^\S \t\n]|[^\S \t\n]($|#)|^[\u200b\u2060\ufeff]")
+_TAG = "tag:yaml.org,2002:"
 
 
 @dataclass(frozen=True)
@@ -49,20 +42,15 @@ class Source:
     blanks: set[Place] = field(default_factory=set)
     """The keys with nothing after them, which read as None just as `null` does."""
 
-    def error(self, place: Place, message: str, kind: str = "") -> InputError:
-        """Make an error that starts with the file and the line nearest to `place`."""
+    def error(self, place: Place, message: str, kind: str = "", line: int = 0) -> InputError:
+        """Make an error that starts with the file and a line, by default the nearest to `place`."""
         known = tuple(part if isinstance(part, int) else plain_name(part) for part in place)
         while known and known not in self.lines:
             known = known[:-1]
-        return self.error_on(self.lines[known] if known else None, message, place, kind)
-
-    def error_on(
-        self, line: int | None, message: str, place: Place = (), kind: str = ""
-    ) -> InputError:
-        """Make an error that starts with the file and this line."""
-        where = shown(self.name) if line is None else f"{shown(self.name)}, line {line}"
+        at = line or (self.lines[known] if known else None)
+        where = f"{shown(self.name)}, line {at}" if at else shown(self.name)
         error = InputError(f"{where}: {message}" if where else message)
-        error.fault = Fault(self.name, message, line, place, kind)
+        error.fault = Fault(self.name, message, at, place, kind)
         return error
 
     def under(self, *place: str | int) -> "Source":
@@ -72,244 +60,135 @@ class Source:
         return Source(self.name, self.folder, lines)
 
 
-def _levels(value: Any) -> Iterator[list[Any]]:
-    """Give a value, then all that it holds, then all that those hold, and so on."""
-    level = [value]
-    while level:
-        yield level
-        holders = (each for each in level if isinstance(each, dict | list))
-        inner = (each.values() if isinstance(each, dict) else each for each in holders)
-        level = list(islice(chain.from_iterable(inner), MAX_VALUES + 1))
+class _Loader(yaml.CSafeLoader):
+    """Leaves unquoted values to `scalar`, since YAML 1.1 reads `1e-4` as text and `010` as 8."""
+
+    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012 - PyYAML's own table
 
 
-def _line_of(event: Any) -> int:
-    return int(event.start_mark.line) + 1
+_Loader.add_implicit_resolver(f"{_TAG}merge", re.compile("<<$"), ["<"])
+_Loader.add_implicit_resolver(f"{_TAG}null", re.compile(""), None)
+for _kind in ("null", "bool", "int", "float", "merge"):
+    _Loader.add_constructor(_TAG + _kind, lambda self, node: scalar(self.construct_scalar(node)))
 
 
-def _extra_size(value: Any) -> int:
-    return len(value) // _CHARACTERS_A_VALUE if isinstance(value, str) else 0
+def _walk(node: Any, place: Place, source: Source) -> Iterator[tuple[Any, Place]]:
+    """Give every key and value, through aliases too, and note its line."""
+    source.lines.setdefault(place, node.start_mark.line + 1)
+    yield node, place
+    if isinstance(node, yaml.SequenceNode):
+        for at, item in enumerate(node.value):
+            yield from _walk(item, (*place, at), source)
+    for key, item in node.value if isinstance(node, yaml.MappingNode) else ():
+        line = key.start_mark.line + 1
+        if not isinstance(key, yaml.ScalarNode):
+            raise source.error((), "a key must be a name.", line=line)
+        if first := source.lines.get(inner := (*place, plain_name(key.value))):
+            cause = f"{quoted(key.value)} is given twice, first on line {first}. Keep one."
+            raise source.error((), cause, line=line)
+        if item.value == "" and not item.style:
+            source.blanks.add(inner)
+        yield from _walk(key, inner, source)
+        key.tag = key.tag if key.value == "<<" else f"{_TAG}str"
+        yield from _walk(item, inner, source)
 
 
-def _is_plain(event: Any) -> bool:
-    return isinstance(event, yaml.ScalarEvent) and not event.style
+def _doubt(node: Any) -> str | None:
+    """Describe what is valid YAML, but not plain data or hardly what was meant."""
+    if not re.fullmatch(f"{_TAG}(null|bool|int|float|merge|str|seq|map)", node.tag):
+        return f"the tag {quoted(node.tag)} is not read. Remove it."
+    if isinstance(node, yaml.ScalarNode):
+        is_odd = not node.style and _ODD_SPACE.search(node.value)
+        return "there is a no-break or zero-width space here. Type a plain one." if is_odd else None
+    items = chain(*node.value) if isinstance(node, yaml.MappingNode) else node.value
+    plain = [at for at in items if node.flow_style and at.id == "scalar" and not at.style]
+    tight = {b for a, b in pairwise(plain) if b.start_mark.index == a.end_mark.index + 1}
+    return comma_doubt("".join(("," if at in tight else ", ") + at.value for at in plain)[2:])
 
 
-def _is_empty(event: Any) -> bool:
-    return _is_plain(event) and not event.value
+def _parse_yaml(content: bytes, source: Source) -> Any:
+    # libyaml's composer recurses with no check, so the depth is measured before it runs.
+    depth = 0
+    event: Any
+    for count, event in enumerate(yaml.parse(content, _Loader)):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH or count > 2 * MAX_VALUES:
+            cause = TOO_DEEP if depth > MAX_DEPTH else _TOO_MANY
+            raise source.error((), cause, line=event.start_mark.line + 1)
+    loader, values, nodes = _Loader(content), 0, {}
+    if (root := loader.get_single_node()) is None:
+        return None
+    for node, place in _walk(root, (), source):
+        values += 1 + len(node.value) // _CHARACTERS_A_VALUE
+        if len(place) > MAX_DEPTH or values > MAX_VALUES:
+            raise source.error(place, TOO_DEEP if len(place) > MAX_DEPTH else _TOO_MANY)
+        nodes[id(node)] = node
+    for node in nodes.values():
+        if doubt := _doubt(node):
+            raise yaml.MarkedYAMLError(problem=doubt, problem_mark=node.start_mark)
+    return loader.construct_document(root)
 
 
-def _only_comma_between(first: Any, second: Any) -> bool:
-    if not (_is_plain(first) and _is_plain(second)):
-        return False
-    end, start = first.end_mark, second.start_mark
-    return bool((end.line, end.column + 1) == (start.line, start.column))
+def parse_json(content: bytes | str, source: Source) -> Any:
+    """Parse JSON of any size, with no lines. This is for the files that mazemage writes."""
 
-
-def _is_json(text: str) -> bool:
-    try:
-        return bool(_JSON_START.match(text) and json.loads(text))
-    except (ValueError, RecursionError):
-        return False
-
-
-class _Builder:
-    """Builds plain data from YAML events, within the limits."""
-
-    def __init__(self, events: Iterator[yaml.Event], source: Source, *, is_json: bool) -> None:
-        self.events = events
-        self.is_json = is_json
-        """In JSON a comma always separates values."""
-        self.source = source
-        self.anchors: dict[str, tuple[Any, int]] = {}
-        self.values = 0
-
-    def refuse(self, event: Any, message: str) -> InputError:
-        return self.source.error_on(_line_of(event), message)
-
-    def document(self) -> Any:
-        found = None
-        for event in self.events:
-            if isinstance(event, yaml.NodeEvent):
-                value = self.value(event, ())
-                if found is not None and value is not None:
-                    raise self.refuse(event, "a second document starts here. Keep one to a file.")
-                found = value if found is None else found
-        return found
-
-    def value(self, event: Any, place: Place) -> Any:
-        if len(place) > MAX_DEPTH:
-            raise self.refuse(event, _TOO_DEEP)
-        self.source.lines.setdefault(place, _line_of(event))
-        before = self.values
-        if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self.anchors:
-                raise self.refuse(event, f"the alias {quoted(event.anchor)} has no anchor above.")
-            built, size = self.anchors[event.anchor]
-            if len(place) + sum(1 for _ in _levels(built)) - 1 > MAX_DEPTH:
-                raise self.refuse(event, _TOO_DEEP)
-        else:
-            built = self.node(event, place)
-            size = 1 + _extra_size(built)
-        self.values += size
-        if self.values > MAX_VALUES:
-            raise self.refuse(event, _TOO_MANY)
-        if event.anchor:
-            self.anchors[event.anchor] = built, self.values - before
-        return built
-
-    def node(self, event: Any, place: Place) -> Any:
-        tag = event.tag and event.tag.removeprefix("tag:yaml.org,2002:")
-        if tag not in (None, "str", "int", "float", "bool", "null", "map", "seq"):
-            raise self.refuse(event, f"the tag {quoted(event.tag)} is not read. Remove it.")
-        if isinstance(event, yaml.ScalarEvent):
-            if not (event.value or event.style):
-                self.source.blanks.add(place)
-            return event.value if event.style or tag == "str" else scalar(event.value)
-        if isinstance(event, yaml.SequenceStartEvent):
-            return self.sequence(event, place)
-        return self.mapping(place)
-
-    def sequence(self, start: Any, place: Place) -> list[Any]:
-        built: list[Any] = []
-        groups: list[list[str]] = []
-        previous = None
-        for item in self.children():
-            built.append(self.value(item, (*place, len(built))))
-            if _only_comma_between(previous, item):
-                groups[-1].append(item.value)
-            elif _is_plain(item):
-                groups.append([item.value])
-            previous = item
-        if self.is_json:
-            return built
-        if pair := ambiguous_pair(groups):
-            raise self.refuse(start, comma_message(pair))
-        if len(groups) > 1 and (pair := next(filter(is_decimal, map(",".join, groups)), None)):
-            built = AmbiguousList(built)
-            built.pair = pair
-        return built
-
-    def children(self) -> Iterator[Any]:
-        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
-            yield event
-
-    def mapping(self, place: Place) -> dict[str, Any]:
-        built, previous = SpelledMapping(), None
-        built.booleans = {}
-        for key in self.children():
-            if not isinstance(key, yaml.ScalarEvent):
-                raise self.refuse(key, "a key must be a name.")
-            item: Any = next(self.events)
-            if previous and _only_comma_between(previous, key) and _is_empty(item):
-                pair = f"{previous.value},{key.value}"
-                if plain_number(pair.replace(",", ".")) is not None:
-                    fix = "Write the number with no comma, as in 0.01 or 1024, or put it in quotes."
-                    raise self.refuse(key, f"{quoted(pair)} is split at its comma. {fix}")
-            inner = (*place, plain_name(key.value))
-            if inner in self.source.lines:
-                first = self.source.lines[inner]
-                twice = f"{quoted(key.value)} is given twice, first on line {first}. Keep one."
-                raise self.refuse(key, twice)
-            self.source.lines[inner] = _line_of(key)
-            self.values += _extra_size(key.value)
-            built[key.value] = self.value(item, inner)
-            if _is_plain(item) and isinstance(built[key.value], bool):
-                built.booleans[key.value] = item.value
-            previous = item
-        merged = built.pop("<<", [])
-        for defaults in merged if isinstance(merged, list) else [merged]:
-            if not isinstance(defaults, dict):
-                raise self.source.error((*place, "<<"), '"<<" takes the alias of a mapping.')
-            built.update({key: value for key, value in defaults.items() if key not in built})
-        return built if built.booleans else dict(built)
-
-
-def _check_json_size(data: dict[str, Any], source: Source) -> None:
-    # A top-level list of whole numbers, such as a record's moves, may be as long as the file.
-    counted = [
-        value
-        for value in data.values()
-        if not (isinstance(value, list) and set(map(type, value)) <= {int})
-    ]
-    values = 0
-    for depth, level in enumerate(_levels(counted)):
-        values += len(level) + sum(map(_extra_size, level))
-        if depth > MAX_DEPTH or values > MAX_VALUES:
-            raise source.error((), _TOO_DEEP if depth > MAX_DEPTH else _TOO_MANY)
-
-
-def _parse_json(text: str, source: Source) -> Any:
     def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        built: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in built:
-                raise source.error((), f"{quoted(key)} is given twice. Keep one.")
-            built[key] = value
+        if len(built := dict(pairs)) < len(pairs):
+            twice = Counter(key for key, _ in pairs).most_common(1)[0][0]
+            raise ValueError(f"{quoted(twice)} is given twice")
         return built
 
-    # Lists, mappings and text take far more room in memory than in the file, so count them first.
-    if text.count("[") + text.count("{") + text.count('"') // 4 > MAX_VALUES:
-        raise source.error((), _TOO_MANY)
     try:
-        data = json.loads(text, object_pairs_hook=mapping)
-    except json.JSONDecodeError as error:
-        cut = text.rstrip()[-1] != "}" or error.pos >= len(text.rstrip())
-        hint = "Is the file cut short?" if cut else "Check the commas, quotes and brackets here."
-        cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        raise source.error_on(error.lineno, f"not valid JSON: {cause}. {hint}") from None
+        return json.loads(content, object_pairs_hook=mapping)
     except RecursionError:
-        raise source.error((), _TOO_DEEP) from None
-    except InputError:
-        raise
-    except ValueError:
-        raise source.error((), "holds a number with too many digits.") from None
-    _check_json_size(data, source)
-    return data
+        raise source.error((), TOO_DEEP) from None
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise source.error((), _NOT_TEXT, line=line) from None
+    except ValueError as error:
+        cause = f"not valid JSON: {printable(error)}. Is it cut short, or a comma or quote amiss?"
+        raise source.error((), cause, line=getattr(error, "lineno", 0)) from None
 
 
-def _parse_yaml(text: str, source: Source) -> Any:
-    try:
-        events = yaml.parse(text, Loader=_LOADER)
-        return _Builder(events, source, is_json=_is_json(text)).document()
-    except (yaml.YAMLError, UnicodeError) as error:
-        if _JSON_START.match(text):
-            return _parse_json(text, source)
-        if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
-            cause = "not plain text: it holds control characters. Save it as YAML or JSON."
-            raise source.error((), cause) from None
-        fix = "Check the indentation, colons and brackets here and just above."
-        cause = f"not valid YAML: {printable(error.problem)}. {fix}"
-        raise source.error_on(error.problem_mark.line + 1, cause) from None
+def _parse_long_json(content: bytes, source: Source) -> Any:
+    # Lists, mappings and text take far more room in memory than in the file, so count them first.
+    if sum(map(content.count, (b"[", b"{", b'"'))) <= MAX_VALUES:
+        data = parse_json(content, source)
+        # A record's rolls and actions are not counted, since a long game has millions.
+        moves = [at for at in map(data.get, _MOVES) if isinstance(at, list)]
+        exempt = sum(len(at) for at in moves if set(map(type, at)) == {int})
+        if content.count(b",") - exempt <= MAX_VALUES:
+            return data
+    raise source.error((), _TOO_MANY)
 
 
-def parse(text: str, source: Source) -> Any:
-    """Parse YAML or JSON, and note in `source` the line of each value."""
-    # Long JSON is a program's work: speed matters there, and line numbers do not.
-    if len(text) > _LONG_JSON and _JSON_START.match(text):
-        return _parse_json(text, source)
-    if len(text) > MAX_BYTES:
+def parse(text: bytes | str, source: Source) -> Any:
+    """Parse a typed file, YAML or JSON, and note in `source` the line of each value."""
+    content = text.encode(errors="surrogatepass") if isinstance(text, str) else text
+    may_be_json = _JSON_START.match(content)
+    # Long JSON is a program's work, such as a record: speed matters there, and lines do not.
+    if may_be_json and len(content) > _LONG_JSON:
+        return _parse_long_json(content, source)
+    if len(content) > MAX_BYTES:
         raise source.error((), f"only JSON may be over the limit of {MAX_BYTES / 2**20:g} MiB.")
-    meanings, errors = [], []
-    for reading in tab_readings(text):
-        attempt = replace(source, lines={})
-        try:
-            meanings.append(_parse_yaml(reading, attempt))
-        except InputError as error:
-            errors.append(error)
-        else:
-            source.lines.update(attempt.lines)
-    if not meanings:
-        raise errors[0]
-    if any(each != meanings[0] for each in meanings[1:]):
-        cause = "the meaning depends on the width of a tab. Indent with spaces alone."
-        raise source.error_on(first_tabbed_line(text), cause)
-    return meanings[0]
+    try:
+        return _parse_yaml(content, source)
+    except yaml.reader.ReaderError as error:
+        raise source.error((), _NOT_TEXT, line=content[: error.position].count(b"\n") + 1) from None
+    except yaml.MarkedYAMLError as error:
+        if may_be_json:  # YAML 1.1 lacks JSON's escapes for emoji, and doubts some of its commas
+            return parse_json(content, source)
+        cause = printable(", ".join(filter(None, (error.context, error.problem))), 400)
+        if type(error) is not yaml.MarkedYAMLError:  # the parser raises its subclasses
+            cause = f"not valid YAML: {cause}. {_YAML_HINT}"
+        raise source.error((), cause, line=getattr(error.problem_mark, "line", -1) + 1) from None
 
 
 def read_document(path: PathLike, limit: int = MAX_BYTES) -> tuple[Any, Source]:
-    """Read a YAML or JSON file, however it was saved."""
+    """Read a YAML or JSON file that a user may have typed."""
     source = Source(str(path), expanded(path).parent)
-    data = parse(decode(read_bytes(path, limit)), source)
+    data = parse(read_bytes(path, limit), source)
     if data is None:
         raise source.error((), "the file is empty.")
     return data, source
@@ -332,18 +211,12 @@ def assigned_text(value: Any) -> str:
     """Spell a Python value as it would follow `=` on a command line. Text stays as it is."""
 
     def plain(part: Any) -> Any:
-        if isinstance(part, os.PathLike):
-            return os.fspath(part)
-        if hasattr(part, "tolist"):  # NumPy's numbers and arrays
-            return part.tolist()
-        raise TypeError
+        return os.fspath(part) if isinstance(part, os.PathLike) else part.tolist()  # NumPy's
 
-    if isinstance(value, os.PathLike):
-        value = os.fspath(value)
-    if isinstance(value, str) or without_spelling(value) is not value:
-        return str(value)
+    if isinstance(value, str | os.PathLike):
+        return str(os.fspath(value))
     try:
         return json.dumps(value, default=plain, ensure_ascii=False)
-    except (TypeError, ValueError, RecursionError):
+    except (AttributeError, TypeError, ValueError, RecursionError):
         fix = "Give numbers, text, lists and dicts only."
         raise InputError(f"{quoted(value)} cannot be a value here. {fix}") from None

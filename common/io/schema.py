@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from types import UnionType
-from typing import Annotated, Any, Literal, Self, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Self, Union, get_args, get_origin
 
 import numpy as np
 from pydantic import (
@@ -19,15 +19,9 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from mazemage.common.errors import FaultError, InputError, plain_name, printable, quoted, suggestion
-from mazemage.common.io.disk import PathLike, expanded
-from mazemage.common.io.documents import MAX_BYTES, MAX_VALUES, Source, read_document
-from mazemage.common.io.spelling import (
-    AmbiguousList,
-    SpelledMapping,
-    comma_message,
-    without_spelling,
-)
-from mazemage.common.io.text import typed_number
+from mazemage.common.io.disk import PathLike, expanded, read_bytes
+from mazemage.common.io.documents import Source, parse_json, read_document
+from mazemage.common.io.text import typed_number, untyped
 
 FORMAT = 1
 MAX_SEED = 2**63 - 1
@@ -35,22 +29,17 @@ _ERRORS_SHOWN = 3
 _EMOJI_JOINER = "\u200d"
 
 
-def _readable_format(number: int) -> int:
-    if number > FORMAT:
-        cause = f"this is format {printable(number)}, and this mazemage reads up to format"
-        raise FaultError(f"{cause} {FORMAT}. Upgrade mazemage to open it.")
-    return number
-
-
 def _one_line(name: str) -> str:
     kept = (char if char.isprintable() or char == _EMOJI_JOINER else " " for char in name)
     return " ".join("".join(kept).split())
 
 
-Format = Annotated[int, Field(ge=1), AfterValidator(_readable_format)]
+Format = Annotated[int, Field(ge=1)]
 Seed = Annotated[int, Field(ge=0, le=MAX_SEED)]
 Title = Annotated[str, Field(max_length=100), AfterValidator(_one_line)]
 """What a user calls a board or a maze. It is safe to print."""
+Unchecked = Annotated[Any, "as typed"]
+"""A value that meets its own schema later, such as a game's option in a config."""
 
 
 def _alternatives(annotation: Any) -> Iterator[Any]:
@@ -74,56 +63,36 @@ def _tidy_text(text: str, kinds: list[Any]) -> Any:
             return number
     if choices and len(set(kinds) - {type(None)}) == 1:
         raise FaultError(f"{quoted(text)} is not a choice. {suggestion(text, map(str, choices))}")
-    return text.strip()
-
-
-def _item_kinds(kinds: list[Any]) -> list[Any]:
-    """List what the items of a list, or the keys of a mapping, may be."""
-    containers = (kind for kind in kinds if get_origin(kind) in (list, tuple, dict))
-    return [item for kind in containers for item in _alternatives(get_args(kind)[0])]
-
-
-def _takes_names(kinds: list[Any]) -> bool:
-    """Tell whether a field takes text, alone or as its items or keys, and no number."""
-    takes_text = str in kinds or str in _item_kinds(kinds)
-    return takes_text and not any(kind in (int, float, bool, Any) for kind in kinds)
+    return untyped(text) if bool in kinds else text.strip()
 
 
 def _tidy(value: Any, annotation: Any) -> Any:
     """Read a value as people type it, given what its field expects."""
     kinds = list(_alternatives(annotation))
+    takes_number = int in kinds or float in kinds
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
-    if isinstance(value, bool) and bool not in kinds and (int in kinds or float in kinds):
+    if Any in kinds:
+        return value if annotation == Unchecked else untyped(value)
+    if isinstance(value, bool) and takes_number and bool not in kinds:
         raise FaultError(f"a number is needed, not {quoted(value)}.")
-    if isinstance(value, AmbiguousList) and int not in _item_kinds(kinds):
-        raise FaultError(comma_message(value.pair))
     for kind in kinds:
         if get_origin(kind) in (list, tuple) and isinstance(value, list | tuple):
             if get_args(kind)[0] is int and set(map(type, value)) <= {int}:
                 return value  # a record may hold millions of these
-            if len(value) > MAX_VALUES:
-                raise FaultError(f"over the limit of {MAX_VALUES:,} values.")
             return [_tidy_at(at, item, get_args(kind)[0]) for at, item in enumerate(value)]
         if get_origin(kind) is dict and isinstance(value, Mapping):
             return {key: _tidy_at(key, item, get_args(kind)[1]) for key, item in value.items()}
-    if isinstance(value, str) and Any not in kinds:
-        return _tidy_text(value, kinds)
-    if isinstance(value, int | float) and _takes_names(kinds):
-        return str(value) if str in kinds or not isinstance(value, bool) else value
-    # An untyped value, such as a game's option in a config, meets its own schema later.
-    return without_spelling(value) if int in kinds or float in kinds else value
+    # One name may stand for a list of them, or for the one key of a mapping.
+    takes_text = any(str in (kind, *get_args(kind)[:1]) for kind in kinds)
+    if isinstance(value, int | float) and takes_text and not (takes_number or bool in kinds):
+        value = str(value).lower()
+    return _tidy_text(value, kinds) if isinstance(value, str) else value
 
 
 def _tidy_at(key: str | int, value: Any, annotation: Any) -> Any:
-    with _at(key):
-        return _tidy(value, annotation)
-
-
-@contextmanager
-def _at(key: str | int) -> Iterator[None]:
     try:
-        yield
+        return _tidy(value, annotation)
     except FaultError as fault:
         raise FaultError(str(fault), key, *fault.place) from None
 
@@ -158,14 +127,10 @@ class Schema(BaseModel):
                 raise _UnknownKeyError(suggestion(key, fields), str(key))
             if name in tidy:
                 raise FaultError("the key is given twice. Keep one.", name)
-            value, annotation = data[key], fields[name].annotation
-            is_text = set(_alternatives(annotation)) <= {str, type(None)}
-            if is_text and isinstance(data, SpelledMapping) and isinstance(value, bool):
-                value = data.booleans.get(key, value)
-            tidy[name] = _tidy_at(name, value, annotation)
-            if name == "format" and isinstance(tidy[name], int):
-                with _at(name):
-                    _readable_format(tidy[name])
+            tidy[name] = _tidy_at(name, data[key], fields[name].annotation)
+            if name == "format" and isinstance(tidy[name], int | float) and tidy[name] > FORMAT:
+                cause = f"this is format {printable(tidy[name])}, and this mazemage reads up to"
+                raise FaultError(f"{cause} format {FORMAT}. Upgrade mazemage to open it.", name)
         # A key with nothing after it means its default, unless None is a value of its own.
         given = {
             name: value
@@ -190,15 +155,18 @@ class Schema(BaseModel):
             raise error from None
 
     @classmethod
-    def read(cls, path: PathLike, limit: int = MAX_BYTES) -> Self:
-        """Read and check a YAML or JSON file."""
-        return cls.check(*read_document(path, limit))
+    def read(cls, path: PathLike) -> Self:
+        """Read and check a YAML or JSON file that a user may have typed."""
+        return cls.check(*read_document(path))
+
+    @classmethod
+    def read_stored(cls, path: PathLike) -> Self:
+        """Read and check a JSON file that mazemage wrote, whatever its size."""
+        source = Source(str(path))
+        return cls.check(parse_json(read_bytes(path), source), source)
 
 
-SchemaT = TypeVar("SchemaT", bound=Schema)
-
-
-def read_if_path(kind: type[SchemaT], value: Any, info: ValidationInfo, key: str) -> Any:
+def read_if_path(kind: type[Schema], value: Any, info: ValidationInfo, key: str) -> Any:
     """Load a value that names a file. A relative path is looked for beside its document first."""
     if isinstance(value, int | float) and not isinstance(value, bool):
         value = str(value)

@@ -11,12 +11,13 @@ from pydantic import Field
 from mazemage.common.errors import InputError, whole_number
 from mazemage.common.io.disk import PathLike, write_file
 from mazemage.common.io.documents import Source, read_document
-from mazemage.common.io.schema import FORMAT, Format, Schema, Seed
+from mazemage.common.io.schema import FORMAT, Format, Schema, Seed, Unchecked
 from mazemage.envs.core.game import Game
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.spec import game_spec
 
-MAX_RECORD_BYTES = 16 * 2**20
+MAX_RECORD_BYTES = 64 * 2**20
+"""Room for a game of the largest `max_turns`."""
 Numbers = Annotated[list[int], Field(fail_fast=True)]
 
 
@@ -26,8 +27,8 @@ class Record(Schema):
     format: Format = FORMAT
     game: str
     seed: Seed
-    options: dict[str, Any] = Field(default_factory=dict)
-    setup: dict[str, Any] = Field(default_factory=dict)
+    options: dict[str, Unchecked] = Field(default_factory=dict)
+    setup: dict[str, Unchecked] = Field(default_factory=dict)
     rolls: Numbers = Field(default_factory=list)
     staged_rolls: Numbers = Field(default_factory=list)
     """Rolls that were fixed in advance and are still to come."""

@@ -8,7 +8,6 @@ from typing import Any
 
 from mazemage.common.errors import Fault, InputError
 from mazemage.common.io.documents import Source, parse
-from mazemage.common.io.text import decode
 
 
 class Code(StrEnum):
@@ -117,8 +116,11 @@ def file_refusal(
 
 def parse_upload(content: bytes | str, source: Source, game: str | None = None) -> Any:
     """Parse an uploaded file, and note in `source` the line of each value."""
+    if isinstance(content, str):
+        # A browser puts U+FFFD for bytes that are not UTF-8. The parser refuses a null alike.
+        content = content.replace("\ufffd", "\0")
     try:
-        data = parse(content if isinstance(content, str) else decode(content), source)
+        data = parse(content, source)
     except InputError as error:
         raise file_refusal(error, source.name, game, Code.FILE_SYNTAX) from None
     if data is None:

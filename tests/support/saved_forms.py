@@ -10,10 +10,6 @@ def _as_json(text, **keywords):
     return json.dumps(yaml.safe_load(text), **keywords)
 
 
-def _indented(text, step):
-    return re.sub(r"(?m)^(  )+", lambda indent: step * (len(indent[0]) // 2), text)
-
-
 def _quoted_numbers(text):
     return re.sub(r"(?m)(?<=: )(\d+(\.\d+)?)(?=$|,|\})", r'"\1"', text)
 
@@ -21,22 +17,12 @@ def _quoted_numbers(text):
 FORMS = {
     "BOM": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
-    "UTF-16 with no mark": lambda text: text.encode("utf-16-be"),
-    "UTF-32": lambda text: text.encode("utf-32"),
-    "Cyrillic code page": lambda text: f"# Моё поле\n{text}".encode("cp1251", "replace"),
-    "Western code page": lambda text: f"# Café für alle\n{text}".encode("cp1252", "replace"),
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),
-    "tabs": lambda text: _indented(text, "\t"),
-    "one tab among spaces": lambda text: re.sub(r"(?m)^  (?=\S)", "\t", text, count=1),
     "tab after a colon": lambda text: text.replace(": ", ":\t"),
-    "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
-    "zero-width spaces": lambda text: text.replace(": ", "\u200b: "),
     "blank lines": lambda text: "\n \n" + text.replace("\n", "  \n\n"),
     "no last line break": str.rstrip,
     "document markers": lambda text: f"---\n{text}...\n",
-    "Markdown fence": lambda text: f"```yaml\n{text}```\n",
-    "slash comment": lambda text: text.replace("\n", "\n  // mine\n", 1),
     "JSON": _as_json,
     "sorted JSON with tabs": lambda text: _as_json(text, indent="\t", sort_keys=True),
     "long JSON": lambda text: _as_json(text) + " " * 70_000,

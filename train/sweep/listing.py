@@ -15,7 +15,6 @@ from mazemage.common.io.schema import FORMAT, Format, Schema
 from mazemage.eval.conditions import condition_name
 
 STATE_FILE = "sweep.json"
-_MAX_BYTES = 2**28
 _LONGEST_FOLDER = 40
 TrialStatus = Literal["unfinished", "finished", "pruned", "failed"]
 Axes = Sequence[tuple[str, Sequence[Any]]]
@@ -84,7 +83,7 @@ def is_sweep(folder: Path) -> bool:
 
 def read_sweep(folder: Path) -> StoredSweep:
     """Read a sweep's file."""
-    return StoredSweep.read(folder / STATE_FILE, _MAX_BYTES)
+    return StoredSweep.read_stored(folder / STATE_FILE)
 
 
 def listed_runs(folder: Path) -> list[ListedRun]:

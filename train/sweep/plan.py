@@ -22,6 +22,7 @@ from mazemage.common.errors import (
 from mazemage.common.io.disk import PathLike, expanded
 from mazemage.common.io.documents import Source, parse_assignments, read_document
 from mazemage.common.io.schema import FORMAT, MAX_SEED, Format, Schema, Seed
+from mazemage.common.io.text import untyped
 from mazemage.eval.conditions import MAX_CONDITIONS, condition_name
 from mazemage.eval.grid import Grid, grid_axes, grid_cells
 from mazemage.train.config import Config, key_reader, read_config
@@ -93,8 +94,8 @@ class Search(Schema):
     @classmethod
     def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
         """Let a list stand for choices, and `true` or `false` for the usual pruning or none."""
-        if isinstance(data.get("pruning"), bool):
-            data["pruning"] = {} if data["pruning"] else None
+        if isinstance(prunes := untyped(data.get("pruning")), bool):
+            data["pruning"] = {} if prunes else None
         if isinstance(data.get("search"), dict):
             data["search"] = {
                 plain_name(key): values if isinstance(values, dict) else {"choices": values}
@@ -224,7 +225,7 @@ def _cells(
         _check_grid_keys(list(texts), overrides, config.game)
         if same := cells.get(identity := json.dumps(config.stored(), sort_keys=True)):
             raise InputError(f"{same[0]} and {name} give the same config. Leave one out.")
-        stored = {key: _as_stored(values[key], texts[key], config, key) for key in texts}
+        stored = {key: _as_stored(untyped(values[key]), texts[key], config, key) for key in texts}
         cells[identity] = name, Cell(stored, config)
     return [cell for _, cell in cells.values()]
 

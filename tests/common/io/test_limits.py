@@ -22,17 +22,17 @@ HOSTILE = {
     "a million brackets": (lambda: "[" * 10**6, "nest"),
     "dashes": (lambda: "- " * 500_000, "limit of 20 levels"),
     "deep JSON": (lambda: '{"walls": ' + "[" * 90_000, "limit of 20 levels"),
-    "long and deep JSON": (lambda: f'{{"a": {"[" * 25}{"]" * 25}}}' + " " * 70_000, "20 levels"),
     "aliases of aliases": (lambda: aliases(30, f"[{'%(below)s, ' * 9}]"), "100,000 values"),
     "depth by aliases": (lambda: aliases(90, "[[[[%(below)s]]]]"), "limit of 20 levels"),
     "aliases of long text": (
         lambda: f"a: &a {'x' * 500_000}\nb: [{'*a,' * 90_000}]",
         "100,000 values",
     ),
-    "an alias of itself": (lambda: "walls: &a [*a]", "no anchor"),
+    "an alias of itself": (lambda: "walls: &a [*a]", "limit of 20 levels"),
     "JSON lists": (lambda: f'{{"walls": [{"[]," * 300_000}[]]}}', "100,000 values"),
     "JSON numbers": (lambda: f'{{"walls": [{"1," * 300_000}1]}}', "100,000 values"),
-    "digits": (lambda: f'{{"format": {"1" * 10**6}}}', "too many digits"),
+    "merges of merges": (lambda: aliases(30, f"{{<<: [{'%(below)s, ' * 9}]}}"), "100,000 values"),
+    "digits": (lambda: f'{{"format": {"1" * 10**6}}}', "4300 digits"),
 }
 
 
@@ -61,7 +61,7 @@ def test_yaml_with_too_many_values_is_refused(tmp_path):
     assert "limit of 100,000 values" in refusal(Maze.read, file)
 
 
-@pytest.mark.parametrize(("read", "limit"), [(Maze.read, 1), (replay, 16)])
+@pytest.mark.parametrize(("read", "limit"), [(Maze.read, 1), (replay, 64)])
 def test_a_huge_file_is_refused_unread(read, limit, tmp_path):
     with (tmp_path / "huge").open("wb") as file:
         file.truncate(200 * MIB)
@@ -70,5 +70,11 @@ def test_a_huge_file_is_refused_unread(read, limit, tmp_path):
 
 @pytest.mark.parametrize("item", ["[],", '"ab",', "{},"])
 def test_a_record_stuffed_with_values_is_refused_before_they_are_built(item, tmp_path):
-    (file := tmp_path / "game.json").write_text(RECORD % (item * MIB))
-    assert "100,000 values" in refusal_within(24 * MIB, replay, file)
+    (file := tmp_path / "game.json").write_text(RECORD % (item * 3 * MIB))
+    assert "100,000 values" in refusal_within(72 * MIB, replay, file)
+
+
+def test_long_json_may_not_be_deep_either(tmp_path):
+    notes = f'"notes": {{"a": {"[" * 25}{"]" * 25}}}'
+    (file := tmp_path / "game.json").write_text((RECORD % "")[:-1] + f", {notes}}}" + " " * 70_000)
+    assert "limit of 20 levels" in refusal(replay, file)

@@ -1,3 +1,4 @@
+import json
 from importlib.resources import files
 from typing import Literal
 
@@ -7,10 +8,12 @@ from saved_forms import FORMS, save_as
 from staging import SAMPLES, refusal
 
 from mazemage import replay
-from mazemage.common.io.documents import parse_assignments
+from mazemage.common.io.documents import Source, parse_assignments
 from mazemage.common.io.schema import FORMAT, Format, Schema
+from mazemage.common.io.text import untyped
 from mazemage.envs.labyrinth.options import LabyrinthOptions, Maze
 from mazemage.envs.magia.board import Board
+from mazemage.play.web.refusals import parse_upload
 
 READERS = {
     files("mazemage.envs.magia") / "standard.yaml": Board.read,
@@ -62,7 +65,15 @@ def read(tmp_path):
         (
             "steps",
             2_000_000,
-            ["2e6", "2_000_000", "2 000 000", "2,000,000", "2.000.000", "2000000.0"],
+            [
+                "2e6",
+                "2_000_000",
+                "2 000 000",
+                "2\u00a0000\u00a0000",
+                "2,000,000",
+                "2.000.000",
+                "2000000.0",
+            ],
         ),
         ("steps", 10, ["010", "+10", '" 10 "']),
         ("steps", 1, ["", "~", "null"]),
@@ -79,9 +90,28 @@ def test_values_may_be_typed_as_people_type_them(read, key, value, spellings):
         assert getattr(read(f"{key}: {spelling}"), key) == value, spelling
 
 
-@pytest.mark.parametrize(("encoding", "title"), [("cp1251", "Моё поле"), ("cp1252", "Café crème")])
-def test_text_in_a_windows_code_page_is_read_right(read, encoding, title):
-    assert read(f"title: {title}".encode(encoding)).title == title
+@pytest.mark.parametrize(("encoding", "title"), [("cp1251", "Моё поле"), ("cp1252", "Süß ää")])
+@pytest.mark.parametrize(
+    "form",
+    ["steps: 2\ntitle: %s\n", '{"steps": 2,\n"title": "%s"}', '{\n"title": "%s"}' + " " * 70_000],
+    ids=["YAML", "JSON", "long JSON"],
+)
+def test_text_in_a_windows_code_page_is_refused_with_its_line(read, encoding, title, form):
+    message = refusal(read, (form % title).encode(encoding))
+    assert "my.yaml, line 2: " in message and "save it as UTF-8" in message
+    assert read(form % title).title == title
+
+
+def test_so_is_such_a_file_that_a_browser_has_decoded():
+    text = "walls: []\nname: Süß".encode("cp1252").decode(errors="replace")
+    message = refusal(parse_upload, text, Source("maze"))
+    assert "line 2: " in message and "save it as UTF-8" in message
+
+
+def test_text_within_quotes_or_a_block_is_kept_whole(read):
+    assert read("title: |\n  a\n  // b\n  ```\n  c\td").title == "a\n// b\n```\nc\td"
+    assert read("title: 'a:\u00a0b'").title == "a:\u00a0b"
+    assert read(json.dumps({"title": "👩"})).title == "👩"
 
 
 def test_aliases_and_merges_work(read):
@@ -109,10 +139,17 @@ def test_aliases_and_merges_work(read):
         ("format: 2\nnovelty: 1", "reads up to format 1. Upgrade"),
         ("format: 0", "greater than or equal to 1"),
         ("title: !!python/object/apply:os.getcwd []", "the tag"),
-        ("inner: *nobody", "has no anchor"),
+        ("inner: *nobody", "undefined alias"),
         ("[a]: 1", "a key must be a name"),
         ("  steps: 3", "not valid YAML"),
-        ("--- {steps: 3}", "a second document"),
+        ("--- {steps: 3}", "expected a single document"),
+        ("\tsteps: 3", "Indent with plain spaces"),
+        ("\u00a0\u00a0steps: 3", "no-break"),
+        ("title: a\u00a0# mine", "no-break"),
+        ("\u200bsteps: 3", "zero-width"),
+        ("```", "not valid YAML"),
+        ("title: !!timestamp x", "the tag"),
+        ("inner: {<<: 3}", "merging"),
     ],
 )
 def test_a_fault_or_a_doubt_is_named_with_its_line(read, second_line, cause):
@@ -123,11 +160,6 @@ def test_a_fault_or_a_doubt_is_named_with_its_line(read, second_line, cause):
 
 def test_a_key_given_twice_in_long_json_is_refused_too(read):
     assert "given twice" in refusal(read, '{"steps": 1, "steps": 2}' + " " * 70_000)
-
-
-def test_a_tab_whose_width_would_change_the_meaning_is_refused(read):
-    message = refusal(read, "inner:\n  other:\n\trate: 1\n")
-    assert "line 3: the meaning depends on the width of a tab" in message
 
 
 @pytest.mark.parametrize(
@@ -166,7 +198,7 @@ def test_a_relative_path_is_looked_for_beside_its_document_then_here(tmp_path, m
 
 def test_assignments_are_read_like_a_file_and_never_evaluated():
     given = ["Players=3", "ppo.rate = 1e-4", "sizes=[1, 2]", "board=a=b #1.yaml", "x=1+1", "maze="]
-    assert parse_assignments(given) == {
+    assert untyped(parse_assignments(given)) == {
         "players": 3, "ppo.rate": 1e-4, "sizes": [1, 2], "board": "a=b #1.yaml", "x": "1+1",
         "maze": None,
     }  # fmt: skip

@@ -14,7 +14,7 @@ from mazemage.envs.labyrinth.options import LabyrinthOptions, Maze
 from mazemage.envs.magia.board import Board
 from mazemage.train.config import read_config
 
-NUMBER_LIKE = ["007", "1.10", "1e3", "1_000", "+5", "-0", ".50", "2.", "true", "FALSE", "No"]
+NUMBER_LIKE = ["007", "1.10", "1e3", "1_000", "+5", "-0", ".50", "2.", "true", "FALSE", "No", "off"]
 
 
 class Document(Schema):
@@ -29,8 +29,8 @@ class Document(Schema):
 
 @pytest.fixture
 def read(tmp_path):
-    def from_text(text, kind=Document, encoding="utf-8"):
-        (tmp_path / "my.yaml").write_bytes(text.encode(encoding))
+    def from_text(text, kind=Document):
+        (tmp_path / "my.yaml").write_bytes(text.encode())
         return kind.read(tmp_path / "my.yaml")
 
     return from_text
@@ -39,6 +39,8 @@ def read(tmp_path):
 @pytest.mark.parametrize("name", NUMBER_LIKE)
 def test_a_name_that_looks_like_a_number_stays_as_typed(read, name, tmp_path):
     assert read(f"name: {name}").name == name
+    assert read(f"names: [{name}]").names == [name]
+    assert Document.check(parse_assignments([f"name={name}"])).name == name
     assert read(f"name: {name}\nwalls: []", Maze).name == name
     board = yaml.safe_dump(yaml.safe_load((SAMPLES / "board.yaml").read_text()) | {"name": "NAME"})
     assert read(board.replace("NAME", name), Board).name == name
@@ -69,14 +71,18 @@ def test_where_a_number_may_be_meant_it_is_one(read):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "names"),
+    ("typed", "value"),
     [
-        ("cp1251", ["Ян 2", "Я", "Б 1", "Ёж", "Їж", "№ 5", "Моё поле v2", "Лiс і поле"]),
-        ("cp1252", ["Größe", "ação", "Jää", "à 2", "6×6", "Ñu", "¿Qué?", "L´île", "5 €"]),
+        *((word, False) for word in ("no", "No", "off", "False")),
+        *((word, True) for word in ("yes", "ON", "true")),
+        *[("5.000", 5.0), ("1e-4", 1e-4), ("0x10", 16), ("~", None), ("'no'", "no"), ("n", "n")],
     ],
 )
-def test_short_names_in_a_windows_code_page_are_read_right(read, encoding, names):
-    assert [read(f"name: {name}", encoding=encoding).name for name in names] == names
+def test_an_untyped_value_means_what_it_does_in_yaml(read, typed, value):
+    found = read(f"choices: [{typed}]\nextra: {{a: {typed}, b: [{{c: {typed} }}]}}")
+    given = Document.check(parse_assignments([f"extra={{a: {typed} }}"]))
+    for each in (*found.choices, found.extra["a"], found.extra["b"][0]["c"], given.extra["a"]):
+        assert (type(each), each) == (type(value), value)
 
 
 @pytest.mark.parametrize(
@@ -87,6 +93,7 @@ def test_short_names_in_a_windows_code_page_are_read_right(read, encoding, names
         ("choices: [0,9, 0,95]", "0,9"),
         ("choices: [2,5e-4, 1e-3]", "2,5e-4"),
         ("sizes: [1,024]", "1,024"),
+        ("sizes: [0,3, 1,0]", "0,3"),
         ("sizes: [64, 2,000,000]", "2,000"),
         ("sizes: [1,536, 1,536]", "1,536"),
         ("rows: [[64,64], [1,024]]", "1,024"),
@@ -104,14 +111,14 @@ def test_a_comma_that_could_be_part_of_a_number_is_refused_with_its_line(read, l
     [
         ("sizes: [64,64]", [64, 64]),
         ("sizes: [64,128, 256]", [64, 128, 256]),
-        ("sizes: [0,3, 1,0]", [0, 3, 1, 0]),
         ("sizes: [1, 024]", [1, 24]),
         ("sizes: [00,01]", [0, 1]),
         ("rows: [[0,1],[0,6], [1,7]]", [[0, 1], [0, 6], [1, 7]]),
         ("choices: [0,1]", [0, 1]),
         ("choices: [0,0.5, 1]", [0, 0.5, 1]),
         ("choices: ['0,01', '0,001']", ["0,01", "0,001"]),
-        ("extra: {a: 1,2: 3}", {"a": 1, "2": 3}),
+        ("extra: {a: 1,b: 3}", {"a": 1, "b": 3}),
+        ("names:\n- 0,9\n- 0,01", ["0,9", "0,01"]),
         ('{"choices": [0,9, 1,536,\n 0,1]}', [0, 9, 1, 536, 0, 1]),
     ],
 )

@@ -75,9 +75,9 @@ export default {
     "файл пуст или содержит только комментарии.",
   ],
   "refusal.file_syntax": [
-    "this cannot be read as YAML or JSON. Check the indentation, colons and brackets.",
-    "це не вдається прочитати як YAML чи JSON. Перевірте відступи, двокрапки й дужки.",
-    "это не удаётся прочитать как YAML или JSON. Проверьте отступы, двоеточия и скобки.",
+    "this cannot be read as YAML or JSON. Check the indentation, colons and brackets, and save it as UTF-8.",
+    "це не вдається прочитати як YAML чи JSON. Перевірте відступи, двокрапки й дужки та збережіть файл у UTF-8.",
+    "это не удаётся прочитать как YAML или JSON. Проверьте отступы, двоеточия и скобки и сохраните файл в UTF-8.",
   ],
   "refusal.file_unknown_key": [
     "this key is not known. Check its spelling.",

@@ -1,0 +1,66 @@
+"""What mazemage writes it can read, far past the limit of values that holds for typed files."""
+
+import json
+
+import numpy as np
+import pytest
+from staging import SAMPLES, play_at_random
+
+from mazemage import new_game
+from mazemage.agents.neural.bot import Manifest
+from mazemage.agents.neural.tensor_files import read_tensors, write_tensors
+from mazemage.common.io.documents import MAX_VALUES
+from mazemage.common.io.schema import Schema
+from mazemage.envs.core.records import MAX_RECORD_BYTES, read_record, write_record
+from mazemage.eval.curves import read_curve
+from mazemage.play.web.game_folder import GameFolder, new_id
+from mazemage.train.sweep.listing import read_sweep
+
+MOST_TURNS = 1_000_000
+POINT = json.loads((SAMPLES / "run/curve.json").read_text())["points"][0]
+CURVE = [POINT | {"steps": steps} for steps in range(MAX_VALUES // 4)]
+
+
+def test_a_long_curve_opens(tmp_path):
+    (tmp_path / "curve.json").write_text(json.dumps({"format": 1, "points": CURVE}, indent=1))
+    assert read_curve(tmp_path) == CURVE
+
+
+def test_a_checkpoint_with_a_long_curve_opens(tmp_path):
+    manifest, _ = read_tensors(SAMPLES / "run/checkpoint.safetensors")
+    manifest["training"]["curve"] = CURVE
+    write_tensors(tmp_path / "long", manifest, {"weight": np.ones(2)})
+    assert Manifest.check(read_tensors(tmp_path / "long")[0]).training["curve"] == CURVE
+
+
+def test_a_sweep_of_the_most_runs_opens(tmp_path):
+    stored = json.loads((SAMPLES / "sweeps/seeds/sweep.json").read_text())
+    stored["trials"] = [stored["trials"][0] | {"scores": [0.5] * 10}] * 10_000
+    (tmp_path / "sweep.json").write_text(json.dumps(stored))
+    trials = read_sweep(tmp_path).trials
+    assert (len(trials), trials[-1].scores) == (10_000, [0.5] * 10)
+
+
+def test_no_count_or_size_limits_a_stored_file(tmp_path):
+    class Stored(Schema):
+        rows: list[list[int]]
+
+    rows = [[0]] * (MAX_VALUES + 1)
+    (tmp_path / "stored").write_text(json.dumps({"rows": rows}) + " " * 2**24)
+    assert Stored.read_stored(tmp_path / "stored").rows == rows
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["labyrinth", "magia"])
+def test_a_record_and_a_stored_game_of_the_most_turns_open(name, tmp_path, monkeypatch):
+    game = new_game(name, 0, max_turns=100)
+    play_at_random(game, 0, 10_000)
+    record, times = game.record(), MOST_TURNS // game.state()["turn"]
+    record |= {key: record[key] * times for key in ("rolls", "actions")}
+    write_record(file := tmp_path / "game.json", record)
+    assert read_record(file)[0].actions == record["actions"]
+    assert file.stat().st_size < MAX_RECORD_BYTES / 2, "other players take more actions a turn"
+
+    monkeypatch.setenv("MAZEMAGE_DATA", str(tmp_path))
+    GameFolder().write(id := new_id(), record := record | {"notes": {"summary": {}}})
+    assert GameFolder().read(id)[0] == record
