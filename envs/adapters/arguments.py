@@ -8,7 +8,7 @@ from mazemage.envs.core.spec import game_spec
 
 _ENV_ARGUMENTS = (
     *("opponent", "seat", "observation", "reward", "on_illegal", "reveal", "setup"),
-    *("game", "num_envs", "autoreset_mode"),
+    *("game", "num_envs", "autoreset_mode", "fixed_info"),
 )
 # Minari's collector passes its own option on, and PettingZoo's `api_test` sends {"options": 1}.
 _LIBRARIES_OPTIONS = ("minari_autoseed", "options")

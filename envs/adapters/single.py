@@ -13,7 +13,6 @@ from mazemage.common.arrays import Array
 from mazemage.common.locks import locked
 from mazemage.envs.adapters import common
 from mazemage.envs.adapters.arguments import check_reset_options, refuse_change
-from mazemage.envs.adapters.minari_infos import DEFAULT_INFO, called_by_info_collector
 from mazemage.envs.adapters.opponents import CopyableSpec, EnvOpponents
 from mazemage.envs.core.game import View
 from mazemage.envs.core.game_config import GameConfig
@@ -24,6 +23,7 @@ from mazemage.envs.engine.episodes import StepResult
 
 # A `StepResult` from `reward` to `outcome`. `struct` reads it faster than NumPy does.
 _RESULT = struct.Struct("".join(StepResult.dtype[field].char for field in range(6)))
+_FIXED_INFO: dict[str, Any] = {"illegal_action": False, "outcome": 0.0, "is_success": False}
 
 
 class _BoundStep(NamedTuple):
@@ -50,6 +50,7 @@ class GameEnv(CopyableSpec, gymnasium.Env[Array, Any]):
         on_illegal: str = "random",
         render_mode: str | None = None,
         reveal: bool = False,
+        fixed_info: bool = False,
     ) -> None:
         self.metadata = dict(self.metadata)
         self._games = SingleAgentBatch(
@@ -67,7 +68,7 @@ class GameEnv(CopyableSpec, gymnasium.Env[Array, Any]):
         self.observation_space = common.observation_space(game_config, observation)
         self.action_space = common.action_space(game_config)
         self._started = self._running = False
-        self._default_info: dict[str, Any] = {}
+        self._default_info = dict(_FIXED_INFO) if fixed_info else {}
         self._lock = self._games.lock
         self._action = np.zeros(1, np.int64)
         self._observations, self._masks = self._games.new_outputs()
@@ -104,7 +105,6 @@ class GameEnv(CopyableSpec, gymnasium.Env[Array, Any]):
         if seed is not None:
             super().reset(seed=operator.index(seed))
         self._running = False
-        self._default_info = dict(DEFAULT_INFO) if called_by_info_collector() else {}
         games.reset(seeds)
         return self._observe()
 

@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 
+import minari
 import numpy as np
 import pytest
 from adapters import ADAPTERS, single, vector
@@ -13,42 +14,48 @@ import mazemage
 @pytest.fixture
 def collector(tmp_path, monkeypatch):
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
-    minari = pytest.importorskip("minari")
     with ExitStack() as stack:
         yield lambda env, **keywords: stack.enter_context(minari.DataCollector(env, **keywords))
 
 
-def infos_of_an_episode(collector):
-    """The collector's own `step` needs JAX, so this steps the env inside it."""
+def episode(collector):
+    """Give the infos and the last reward. The collector's own `step` needs JAX, so is left out."""
     infos, ended = [collector.reset(seed=0)[1]], False
     while not ended:
-        *_, terminated, truncated, info = collector.env.step(-1)
+        _, reward, terminated, truncated, info = collector.env.step(-1)
         infos.append(info)
         ended = terminated or truncated
-    return infos
+    return infos, reward
 
 
 @pytest.mark.parametrize("opponent", ["cautious", {"random": 1, "greedy": 1}])
-def test_minari_gets_the_same_info_keys_and_types_at_every_step(collector, opponent):
-    env = single("labyrinth", tokens_to_win=1, opponent=opponent)
-    infos = infos_of_an_episode(collector(env, record_infos=True))
+def test_fixed_info_has_the_same_keys_and_types_at_every_step(collector, opponent):
+    env = single("labyrinth", tokens_to_win=1, opponent=opponent, fixed_info=True)
+    infos, reward = episode(collector(env, record_infos=True))
     types = [{key: type(value) for key, value in info.items()} for info in infos]
     assert all(each == types[0] for each in types)
-    assert [abs(info["outcome"]) for info in infos] == [0] * (len(infos) - 1) + [1]
-    assert "outcome" not in env.reset()[1]
+    before_the_end = len(infos) - 1
+    assert reward in (-1, 1)
+    assert [info["outcome"] for info in infos] == [0] * before_the_end + [reward]
+    assert [info["is_success"] for info in infos] == [False] * before_the_end + [reward == 1]
+    assert [info["illegal_action"] for info in infos] == [False] + [True] * before_the_end
 
 
-def test_a_collector_that_records_no_infos_changes_none(collector):
-    *infos, last = infos_of_an_episode(collector(single("labyrinth", tokens_to_win=1)))
-    assert ["outcome" in info for info in (*infos, last)] == [False] * len(infos) + [True]
+def test_without_it_only_the_last_info_has_an_outcome(collector):
+    (*infos, last), reward = episode(collector(single("labyrinth", tokens_to_win=1)))
+    assert infos and not any("outcome" in info for info in infos)
+    assert last["outcome"] == reward != 0
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
-def test_minaris_own_seeds_and_option_are_taken(collector):
-    env = collector(single("labyrinth"))
-    for _ in range(40):  # half of its seeds have all 64 bits
-        assert env.reset()[0] in env.observation_space
-    env.reset(options={"minari_autoseed": False})
+@pytest.mark.parametrize("seed", [5, 2**64 - 1])
+def test_minaris_own_seeds_and_option_deal_the_game_of_that_seed(collector, seed, monkeypatch):
+    monkeypatch.setattr("secrets.randbits", lambda bits: seed)
+    env, plain = collector(single("labyrinth")), single("labyrinth")
+    assert np.array_equal(env.reset()[0], plain.reset(seed=seed % 2**63)[0])
+    assert env.unwrapped.view().state() == plain.unwrapped.view().state()
+    for _ in range(3):
+        assert np.array_equal(env.reset(options={"minari_autoseed": False})[0], plain.reset()[0])
 
 
 @pytest.mark.parametrize("make", [*ADAPTERS.values(), mazemage.new_game])
@@ -60,7 +67,12 @@ def test_an_unknown_keyword_is_a_type_error_in_pythons_words_and_an_input_error(
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)
-def test_torchrl_finds_the_autoreset_mode_and_only_arrays_in_info(mode):
+def test_torchrl_finds_the_autoreset_mode_and_each_envs_info_as_a_row_of_an_array(mode):
     env = vector("labyrinth", autoreset_mode=mode)
-    assert env.autoreset_mode is mode
-    assert all(isinstance(each, np.ndarray) for each in env.reset(seed=0)[1].values())
+    assert env.autoreset_mode is env.metadata["autoreset_mode"] is mode
+    info = env.reset(seed=0)[1]
+    assert all(isinstance(each, np.ndarray) for each in info.values())
+    for at in range(env.num_envs):
+        own = single("labyrinth").reset(seed=at)[1]
+        assert own.keys() >= {"action_mask", "seat"}
+        assert all(np.array_equal(info[key][at], own[key]) for key in own)
