@@ -65,11 +65,14 @@ class _Loader(yaml.CSafeLoader):
 
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012 - PyYAML's own table
 
+    def construct_unquoted(self, node: Any) -> Any:
+        return scalar(self.construct_scalar(node))
+
 
 _Loader.add_implicit_resolver(f"{_TAG}merge", re.compile("<<$"), ["<"])
 _Loader.add_implicit_resolver(f"{_TAG}null", re.compile(""), None)
 for _kind in ("null", "bool", "int", "float", "merge"):
-    _Loader.add_constructor(_TAG + _kind, lambda self, node: scalar(self.construct_scalar(node)))
+    _Loader.add_constructor(_TAG + _kind, _Loader.construct_unquoted)
 
 
 def _walk(node: Any, place: Place, source: Source) -> Iterator[tuple[Any, Place]]:
