@@ -13,7 +13,7 @@ from mazemage.common.errors import InputError, known_name, plain_name, quoted, w
 from mazemage.common.io.disk import expanded, missing, shown
 from mazemage.common.io.documents import parse_assignments
 from mazemage.common.io.text import untyped
-from mazemage.envs.adapters.opponents import EnvOpponents
+from mazemage.envs.adapters.arguments import EnvOpponents
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.spec import game_spec

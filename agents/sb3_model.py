@@ -29,14 +29,6 @@ _NORMALISER_FIX = (
 _ROUNDING = 1e-4
 
 
-def _last_observations(model: MaskablePPO) -> tuple[Any, Any]:
-    """Give the model's latest input, and the raw observations if it ever had a `VecNormalize`.
-
-    They are the only trace of a wrapper in a saved model. Both are private, so either may be None.
-    """
-    return getattr(model, "_last_obs", None), getattr(model, "_last_original_obs", None)
-
-
 def _out_of_bounds(observations: Any, space: gymnasium.Space[Any]) -> bool:
     if not isinstance(space, gymnasium.spaces.Box) or np.shape(observations)[1:] != space.shape:
         return False
@@ -59,7 +51,9 @@ def _observation_wrapper(model: MaskablePPO) -> str | None:
 
 def _check_wrappers(name: str, model: MaskablePPO) -> None:
     """Refuse a model that was trained on other input than it would get. In doubt, warn."""
-    latest, raw = _last_observations(model)
+    # The model's latest input, and the raw observations if it ever had a `VecNormalize`, are the
+    # only trace of a wrapper in a saved model. Both are private, so either may be missing.
+    latest, raw = getattr(model, "_last_obs", None), getattr(model, "_last_original_obs", None)
     normaliser = model.get_vec_normalize_env()
     lost_normaliser = raw is not None and normaliser is None
     if normaliser and normaliser.norm_obs:

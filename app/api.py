@@ -1,7 +1,7 @@
 """The public functions: they turn names and keywords into game configs, agents and envs."""
 
-import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from mazemage.agents.batch_policy import policy_agent
@@ -9,6 +9,7 @@ from mazemage.agents.loading import load_agent, load_opponents
 from mazemage.agents.neural.registry import register_network
 from mazemage.common.errors import InputError, plain_name, quoted, suggestion
 from mazemage.common.threads import apply_threads, set_threads
+from mazemage.envs.adapters.arguments import SHARED_ARGUMENTS, EnvArguments, EnvOpponents
 from mazemage.envs.adapters.single import GameEnv
 from mazemage.envs.adapters.vector import GameVectorEnv
 from mazemage.envs.core.game import Game, View
@@ -62,17 +63,16 @@ def _by_known_names(keywords: Mapping[str, Any], known: Sequence[str]) -> dict[s
     return named
 
 
-def _split_keywords(
-    game: str, adapter: Callable[..., Any], keywords: Mapping[str, Any], *also: str
-) -> tuple[GameConfig, dict[str, Any]]:
-    """Separate the game's options from the env's own arguments."""
-    parameters = inspect.signature(adapter).parameters.values()
-    own = [each.name for each in parameters if each.kind == each.KEYWORD_ONLY]
-    known = [*own, *also, "setup", *game_spec(game).options.model_fields]
-    named = _by_known_names(keywords, known)
-    arguments = {name: named.pop(name) for name in own if name in named}
+def _env_arguments(game: str, keywords: Mapping[str, Any], *own: str) -> EnvArguments:
+    """Separate the game's options from the arguments of an env that also takes those in `own`."""
+    names = [*SHARED_ARGUMENTS, *own]
+    named = _by_known_names(keywords, [*names, "setup", *game_spec(game).options.model_fields])
+    arguments = {name: named.pop(name) for name in names if name in named}
     setup = named.pop("setup", None)
-    return GameConfig(game, named, setup), arguments
+    game_config, opponents = GameConfig(game, named, setup), EnvOpponents()
+    if "opponent" in own:
+        opponents = load_opponents(arguments.pop("opponent", None), game_config)
+    return EnvArguments(game_config, opponents, **arguments)
 
 
 def new_game(
@@ -88,18 +88,15 @@ def new_game(
     return Game(GameConfig(game, options, setup), seed, () if rolls is None else rolls)
 
 
-def make_env(game: str, opponent: Any = None, **keywords: Any) -> GameEnv:
+def make_env(game: str, **keywords: Any) -> GameEnv:
     """Make a Gymnasium env. This is the entry point of `gymnasium.make`."""
-    game_config, arguments = _split_keywords(game, GameEnv, keywords, "opponent")
-    return GameEnv(game_config, load_opponents(opponent, game_config), **arguments)
+    return GameEnv(_env_arguments(game, keywords, "opponent", "seat", "fixed_info"))
 
 
-def make_vector_env(
-    game: str, num_envs: int = 1, opponent: Any = None, **keywords: Any
-) -> GameVectorEnv:
+def make_vector_env(game: str, **keywords: Any) -> GameVectorEnv:
     """Make a native batch. This is the entry point of `gymnasium.make_vec`."""
-    game_config, arguments = _split_keywords(game, GameVectorEnv, keywords, "opponent", "num_envs")
-    return GameVectorEnv(game_config, load_opponents(opponent, game_config), num_envs, **arguments)
+    own = "opponent", "seat", "num_envs", "autoreset_mode", "copy"
+    return GameVectorEnv(_env_arguments(game, keywords, *own))
 
 
 # Gymnasium reads these before it makes an env.
@@ -111,15 +108,11 @@ def sb3_vec_env(
     game: str, num_envs: int = 1, *, opponent: Any = None, seed: int | None = None, **keywords: Any
 ) -> "GameVecEnv":
     """Make a native batch as a Stable-Baselines3 `VecEnv`, from the arguments of `gym.make`."""
-    # The single env's arguments: SB3 needs same-step resets, and arrays that it can keep.
-    game_config, arguments = _split_keywords(
-        game, GameEnv, keywords, "opponent", "num_envs", "seed"
-    )
-    opponents = load_opponents(opponent, game_config)
-    games = GameVectorEnv(game_config, opponents, num_envs, autoreset_mode="same_step", **arguments)
+    keywords |= {"opponent": opponent, "num_envs": num_envs}
+    arguments = _env_arguments(game, keywords, "opponent", "seat", "num_envs")
     from mazemage.envs.adapters.sb3 import GameVecEnv
 
-    env = GameVecEnv(games)
+    env = GameVecEnv(GameVectorEnv(replace(arguments, autoreset_mode="same_step")))
     if seed is not None:
         env.seed(checked_seed(seed))
     return env
@@ -129,13 +122,12 @@ def aec_env(game: str, **keywords: Any) -> "GameAECEnv":
     """Make a PettingZoo environment, in which the caller plays every seat."""
     from mazemage.envs.adapters.aec import GameAECEnv
 
-    game_config, arguments = _split_keywords(game, GameAECEnv, keywords)
-    return GameAECEnv(game_config, **arguments)
+    return GameAECEnv(_env_arguments(game, keywords))
 
 
 def self_play_env(game: str, num_envs: int = 1, **keywords: Any) -> "SelfPlayEnv":
     """Make a native batch in which the caller plays every seat."""
     from mazemage.envs.adapters.self_play import SelfPlayEnv
 
-    game_config, arguments = _split_keywords(game, SelfPlayEnv, keywords, "num_envs")
-    return SelfPlayEnv(game_config, num_envs, **arguments)
+    keywords["num_envs"] = num_envs
+    return SelfPlayEnv(_env_arguments(game, keywords, "num_envs", "autoreset_mode"))

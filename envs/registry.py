@@ -11,7 +11,7 @@ from gymnasium.error import Error as GymnasiumError
 
 from mazemage.common.errors import InputError, plain_name, quoted
 from mazemage.common.plugins import note_registration
-from mazemage.envs.core.conformance import first_failure
+from mazemage.envs.core.conformance import random_play_checks
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.observation import Observation, ObservationField
 from mazemage.envs.core.options import Options, Setup
@@ -28,6 +28,7 @@ from mazemage.envs.engine.state import (
 )
 from mazemage.envs.ids import BUILT_IN_IDS, game_ids, register_id
 
+_CHECKED_GAMES = 8
 _BASES: dict[str, Any] = {
     "public": TurnState,
     "hidden": HiddenState,
@@ -57,8 +58,11 @@ def _register_once(fields: dict[str, Any]) -> None:
 
 def check_game(name: str, **options: Any) -> None:
     """Play random games, and raise `InputError` at the first rule of the engine that they break."""
-    if failure := first_failure(GameConfig(name, options)):
-        raise InputError(f"the game {quoted(name)} fails a check: {failure}.")
+    game_config = GameConfig(name, options)
+    for seed in range(_CHECKED_GAMES):
+        for rule, holds in random_play_checks(game_config, seed):
+            if not holds:
+                raise InputError(f"the game {quoted(name)} fails a check: {rule} (seed {seed}).")
 
 
 def _name_faults(spec: GameSpec) -> Iterator[str]:

@@ -11,24 +11,15 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 
 from mazemage.common.arrays import Array
-from mazemage.common.errors import InputError, known_name, whole_number
+from mazemage.common.errors import InputError
 from mazemage.common.locks import locked
 from mazemage.envs.adapters import common
-from mazemage.envs.adapters.arguments import check_reset_options
+from mazemage.envs.adapters.arguments import EnvArguments, check_reset_options
 from mazemage.envs.adapters.sub_envs import SubEnvAttributes
-from mazemage.envs.core.batch import Batch
-from mazemage.envs.core.game import View
-from mazemage.envs.core.snapshots import Snapshot
+from mazemage.envs.core.batch import EnvBatch
+from mazemage.envs.engine.batch import Snapshot
 
 Info = dict[str, Any]
-
-_MODES = {mode.name.lower(): mode for mode in AutoresetMode}
-_MODES |= {mode.value: mode for mode in AutoresetMode}
-
-
-def checked_autoreset_mode(mode: str | AutoresetMode) -> AutoresetMode:
-    """Check the `autoreset_mode` argument."""
-    return _MODES[known_name(getattr(mode, "value", mode), _MODES, "autoreset_mode")]
 
 
 def vector_info(present: Array, **values: Any) -> Info:
@@ -49,36 +40,22 @@ class _BatchedBox(spaces.Box):
         return self.low.shape
 
 
-class BatchedEnv(VectorEnv[Array, Array, Array], SubEnvAttributes):
+class BatchedEnv(common.Adapter, VectorEnv[Array, Array, Array], SubEnvAttributes):
     """Many games with the same options, stepped together."""
 
     metadata = common.METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
     single_action_space: "spaces.Discrete[np.int64]"
 
-    def __init__(
-        self,
-        games: Batch,
-        observation: str,
-        *,
-        on_illegal: str,
-        render_mode: str | None,
-        reveal: bool,
-        autoreset_mode: AutoresetMode,
-    ) -> None:
-        self.metadata = self.metadata | {"autoreset_mode": autoreset_mode}
-        self.num_envs, self.render_mode = games.size, common.checked_render_mode(render_mode)
-        self.single_observation_space = space = common.observation_space(
-            games.game_config, observation
-        )
+    def __init__(self, games: EnvBatch, arguments: EnvArguments) -> None:
+        super().__init__(games, arguments)
+        self.num_envs, self._autoreset_mode = games.size, arguments.mode
+        self.metadata = self.metadata | {"autoreset_mode": arguments.mode}
+        space = common.observation_space(games.game_config, games.observation)
+        self.single_observation_space = space
         self.single_action_space = common.action_space(games.game_config)
         self.observation_space = _BatchedBox(space, games.size)
-        actions = len(games.game_config.spec.actions)
-        self.action_space = spaces.MultiDiscrete(np.full(games.size, actions))
-        self._games, self._reveal, self._autoreset_mode = games, reveal, autoreset_mode
-        self._raises = common.raises_on_illegal(on_illegal)
+        self.action_space = spaces.MultiDiscrete(np.full(games.size, self.single_action_space.n))
         self._every_env = np.ones(games.size, np.bool_)
-        self._started = self._seeded = False
-        self._lock = games.lock
 
     @property
     def autoreset_mode(self) -> AutoresetMode:
@@ -97,16 +74,11 @@ class BatchedEnv(VectorEnv[Array, Array, Array], SubEnvAttributes):
     def _seats(self) -> Array:
         """Give the seat that each observation is for. It is not a copy."""
 
-    def _finish_call(self) -> None:
-        self._started = self._seeded = True
-        if self.render_mode == "human":
-            self.render()
-
     def _slots_to_reset(self, options: dict[str, Any] | None) -> Array:
-        check_reset_options(self._game, options, ["reset_mask"])
+        check_reset_options(self._games.game_config.spec.name, options, ["reset_mask"])
         if not options or "reset_mask" not in options:
             return self._games.slots
-        common.require_reset(self._started)
+        self._require_reset()
         chosen = np.asarray(options["reset_mask"])
         if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
             raise InputError(f'"reset_mask" must be {self.num_envs} booleans, one for each env.')
@@ -121,8 +93,7 @@ class BatchedEnv(VectorEnv[Array, Array, Array], SubEnvAttributes):
     ) -> tuple[Array, Info]:
         """Reset env `i` with `seed + i`. With `options={"reset_mask": ...}`, reset only some."""
         slots = self._slots_to_reset(options)
-        chosen = common.seed_from_np_random(self, seeded=self._seeded) if seed is None else seed
-        seeds = common.seeds_for(self._games, chosen, seeded=self._seeded)
+        seeds = self._seeds(self._seed_from_np_random() if seed is None else seed)
         if seed is not None and seeds is not None:
             super().reset(seed=int(seeds[0]))
         self._started = False
@@ -133,7 +104,7 @@ class BatchedEnv(VectorEnv[Array, Array, Array], SubEnvAttributes):
     @locked
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, Info]:
         """Play one action in each env."""
-        common.require_reset(self._started)
+        self._require_reset()
         chosen = common.action_array(actions, self.num_envs)
         if self._autoreset_mode is AutoresetMode.DISABLED:
             for index in np.flatnonzero(self._games.episodes["ended"])[:1]:
@@ -160,20 +131,8 @@ class BatchedEnv(VectorEnv[Array, Array, Array], SubEnvAttributes):
     @locked
     def action_masks(self) -> Array:
         """Give each env's legal actions as booleans."""
-        common.require_reset(self._started)
+        self._require_reset()
         return common.masks_of(self._games.views)
-
-    @locked
-    def view(self, index: int) -> View:
-        """Give a copy of one env's public state."""
-        common.require_reset(self._started)
-        return common.view_of(self._games, whole_number(index, "index", 0, self.num_envs - 1))
-
-    @locked
-    def snapshot(self) -> Snapshot:
-        """Copy the whole state of every env."""
-        common.require_reset(self._started)
-        return self._games.snapshot()
 
     @locked
     def restore(self, snapshot: Snapshot) -> tuple[Array, Info]:
@@ -186,17 +145,8 @@ class BatchedEnv(VectorEnv[Array, Array, Array], SubEnvAttributes):
     def render(self) -> Any:
         """Render every env in `render_mode`."""
         if self.render_mode is None:
-            return self._render_env(0)
-        return tuple(map(self._render_env, range(self.num_envs)))
-
-    @locked
-    def _render_env(self, index: int) -> Any:
-        common.require_reset(self._started or self.render_mode is None)
-        return common.render(self._games, index, self.render_mode, reveal=self._reveal)
-
-    @property
-    def _game(self) -> str:
-        return self._games.game_config.spec.name
+            return self._render(0)
+        return tuple(map(self._render, range(self.num_envs)))
 
     def _shared_attributes(self) -> dict[str, Any]:
         return {
@@ -211,13 +161,13 @@ class BatchedEnv(VectorEnv[Array, Array, Array], SubEnvAttributes):
         return {
             "seat": self._seats().item,
             "action_masks": lambda index: partial(self._mask_of, index),
-            "render": lambda index: partial(self._render_env, index),
+            "render": lambda index: partial(self._render, index),
             "view": lambda index: partial(self.view, index),
         }
 
     @locked
     def _mask_of(self, index: int) -> Array:
-        common.require_reset(self._started)
+        self._require_reset()
         mask: Array = common.masks_of(self._games.copy_views(np.array([index])))[0]
         return mask
 

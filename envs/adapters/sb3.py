@@ -14,10 +14,9 @@ from mazemage.common.errors import InputError
 from mazemage.common.threads import apply_threads
 from mazemage.envs.adapters.arguments import check_reset_options
 from mazemage.envs.adapters.batched import Info
-from mazemage.envs.adapters.common import SPACE_LABEL
 from mazemage.envs.adapters.sub_envs import SubEnvAttributes
 from mazemage.envs.adapters.vector import GameVectorEnv
-from mazemage.envs.core.snapshots import Snapshot
+from mazemage.envs.engine.batch import Snapshot
 
 _EPISODE_KEYS = ("seat", "opponent", "outcome", "is_success")
 
@@ -30,11 +29,6 @@ class NativeVecEnv(VecEnv, SubEnvAttributes):
     @abstractmethod
     def action_masks(self) -> Array:
         """Give each env's legal actions as booleans."""
-
-    @property
-    def _game(self) -> str:
-        game: str = getattr(self.observation_space, SPACE_LABEL)[0]
-        return game
 
     def _shared_attributes(self) -> dict[str, Any]:
         public = {name: value for name, value in vars(self).items() if not name.startswith("_")}
@@ -84,7 +78,7 @@ class NativeVecEnv(VecEnv, SubEnvAttributes):
         **method_kwargs: Any,
     ) -> list[Any]:
         """Call a method of each env: `action_masks`, `render` or `view`."""
-        # MaskablePPO makes this call at every step.
+        # sb3-contrib's masked algorithms make this call at every step.
         if method_name == "action_masks" and not method_args and not method_kwargs:
             masks = self.action_masks()
             return list(masks if indices is None else masks[self._selected(indices)])
@@ -179,7 +173,7 @@ class GameVecEnv(NativeVecEnv):
         """Give each env's legal actions as booleans."""
         return self.games.action_masks()
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> Any:
         """Copy the whole state of every env."""
         return self.games.snapshot()
 

@@ -1,15 +1,13 @@
 """The native batch in which the caller plays every seat."""
 
 import numpy as np
-from gymnasium.vector import AutoresetMode
 
 from mazemage.common.arrays import Array
 from mazemage.common.locks import locked
 from mazemage.envs.adapters import common
-from mazemage.envs.adapters.batched import BatchedEnv, Info, checked_autoreset_mode, vector_info
-from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.adapters.arguments import EnvArguments
+from mazemage.envs.adapters.batched import BatchedEnv, Info, vector_info
 from mazemage.envs.core.multi_agent import MultiAgentBatch
-from mazemage.envs.core.spec import DEFAULT_OBSERVATION
 from mazemage.envs.engine.state import Status
 
 
@@ -21,34 +19,14 @@ class SelfPlayEnv(BatchedEnv):
 
     _games: MultiAgentBatch
 
-    def __init__(
-        self,
-        game_config: GameConfig,
-        num_envs: int,
-        *,
-        observation: str = DEFAULT_OBSERVATION,
-        reward: str = "outcome",
-        on_illegal: str = "random",
-        render_mode: str | None = None,
-        reveal: bool = False,
-        autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
-    ) -> None:
-        mode = checked_autoreset_mode(autoreset_mode)
-        same_step = mode is AutoresetMode.SAME_STEP
-        super().__init__(
-            MultiAgentBatch(game_config, num_envs, observation, reward, same_step=same_step),
-            observation,
-            on_illegal=on_illegal,
-            render_mode=render_mode,
-            reveal=reveal,
-            autoreset_mode=mode,
-        )
-        self.players = game_config.players
+    def __init__(self, arguments: EnvArguments) -> None:
+        super().__init__(arguments.multi_agent_batch(), arguments)
+        self.players = arguments.game_config.players
 
     @locked
     def observe(self, seat: int) -> Array:
         """Give one seat's observation of every game, whoever is to move."""
-        common.require_reset(self._started)
+        self._require_reset()
         return self._games.observe(self._games.game_config.seat(seat))
 
     def _seats(self) -> Array:

@@ -3,7 +3,7 @@
 import operator
 import struct
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import gymnasium
@@ -12,13 +12,9 @@ import numpy as np
 from mazemage.common.arrays import Array
 from mazemage.common.locks import locked
 from mazemage.envs.adapters import common
-from mazemage.envs.adapters.arguments import check_reset_options, refuse_change
-from mazemage.envs.adapters.opponents import CopyableSpec, EnvOpponents
-from mazemage.envs.core.game import View
-from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.adapters.arguments import EnvArguments, check_reset_options, refuse_change
 from mazemage.envs.core.single_agent import SingleAgentBatch
-from mazemage.envs.core.snapshots import Snapshot
-from mazemage.envs.core.spec import DEFAULT_OBSERVATION
+from mazemage.envs.engine.batch import Snapshot
 from mazemage.envs.engine.episodes import StepResult
 
 # A `StepResult` from `reward` to `outcome`. `struct` reads it faster than NumPy does.
@@ -34,64 +30,34 @@ class _BoundStep(NamedTuple):
     copy_mask: Callable[[], Array]
 
 
-class GameEnv(CopyableSpec, gymnasium.Env[Array, Any]):
+class GameEnv(common.Adapter, gymnasium.Env[Array, Any]):
     """A Gymnasium env. The learner has one seat, and opponents play the others inside `step`."""
 
     metadata = common.METADATA
+    _games: SingleAgentBatch
 
-    def __init__(
-        self,
-        game_config: GameConfig,
-        opponents: EnvOpponents,
-        *,
-        seat: int | None = None,
-        observation: str = DEFAULT_OBSERVATION,
-        reward: str = "outcome",
-        on_illegal: str = "random",
-        render_mode: str | None = None,
-        reveal: bool = False,
-        fixed_info: bool = False,
-    ) -> None:
+    def __init__(self, arguments: EnvArguments) -> None:
+        super().__init__(arguments.single_agent_batch(), arguments)
         self.metadata = dict(self.metadata)
-        self._games = SingleAgentBatch(
-            game_config,
-            1,
-            opponents.agents,
-            seat=seat,
-            observation=observation,
-            reward=reward,
-            weights=opponents.weights,
-        )
-        self._opponents = opponents
-        self._raises = common.raises_on_illegal(on_illegal)
-        self.render_mode, self._reveal = common.checked_render_mode(render_mode), reveal
-        self.observation_space = common.observation_space(game_config, observation)
-        self.action_space = common.action_space(game_config)
-        self._started = self._running = False
-        self._default_info = dict(_FIXED_INFO) if fixed_info else {}
-        self._lock = self._games.lock
+        config = arguments.game_config
+        self.observation_space = common.observation_space(config, arguments.observation)
+        self.action_space = common.action_space(config)
+        self._running = False
+        self._default_info = dict(_FIXED_INFO) if arguments.fixed_info else {}
         self._action = np.zeros(1, np.int64)
         self._observations, self._masks = self._games.new_outputs()
-        self._bound: Any = None
 
-    def _bind_step(self) -> None:
-        """Look up once all that `step` needs: most of a step's time is Python's own overhead."""
+    @cached_property
+    def _bound(self) -> _BoundStep:
+        """All that `step` needs, looked up once: most of a step's time is Python's own overhead."""
         games, observations, masks = self._games, self._observations, self._masks
-        self._bound = _BoundStep(
+        return _BoundStep(
             self._action.data,
             games.stepper(self._action, observations, masks),
             partial(_RESULT.unpack_from, games.results.view(np.uint8).data),
             observations.reshape(games.shape).copy,
             masks[0].copy,
         )
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_bound": None}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        if self._started:
-            self._bind_step()
 
     @locked
     def reset(
@@ -100,8 +66,7 @@ class GameEnv(CopyableSpec, gymnasium.Env[Array, Any]):
         """Start an episode. A seed gives the same game as it does in `new_game`."""
         games = self._games
         check_reset_options(games.game_config.spec.name, options)
-        chosen = common.seed_from_np_random(self, seeded=self._started) if seed is None else seed
-        seeds = common.seeds_for(games, chosen, seeded=self._started)
+        seeds = self._seeds(self._seed_from_np_random() if seed is None else seed)
         if seed is not None:
             super().reset(seed=operator.index(seed))
         self._running = False
@@ -110,14 +75,11 @@ class GameEnv(CopyableSpec, gymnasium.Env[Array, Any]):
 
     def _observe(self) -> tuple[Array, dict[str, Any]]:
         games = self._games
-        if self._bound is None:
-            self._bind_step()
-        self._started, self._running = True, not games.episodes["ended"][0]
+        self._running = not games.episodes["ended"][0]
         games.observe(self._observations, self._masks)
         if games.weights:
             self._default_info["opponent"] = int(games.episodes["opponents"][0, 0])
-        if self.render_mode == "human":
-            self.render()
+        self._finish_call()
         info = self._default_info | {"action_mask": self._bound.copy_mask(), "seat": self.seat}
         return self._bound.copy_observation(), info
 
@@ -125,7 +87,7 @@ class GameEnv(CopyableSpec, gymnasium.Env[Array, Any]):
         """Play the learner's action, then the opponents' moves up to its next decision."""
         with self._lock:  # not `@locked`, whose extra call is a tenth of a step
             if not self._running:
-                common.require_reset(started=False)
+                raise gymnasium.error.ResetNeeded(common.NO_GAME)
             actions, step, read_result, copy_observation, copy_mask = self._bound
             if type(action) in common.PLAIN_INTEGERS and -1 < action < 64:
                 actions[0] = action
@@ -150,8 +112,8 @@ class GameEnv(CopyableSpec, gymnasium.Env[Array, Any]):
 
     @locked
     def action_masks(self) -> Array:
-        """Give the legal actions as booleans, for MaskablePPO."""
-        common.require_reset(self._started)
+        """Give the legal actions as booleans."""
+        self._require_reset()
         mask: Array = self._masks[0].astype(np.bool_)
         return mask
 
@@ -161,28 +123,10 @@ class GameEnv(CopyableSpec, gymnasium.Env[Array, Any]):
         return int(self._games.episodes["seat"][0])
 
     @locked
-    def view(self) -> View:
-        """Give a copy of the public state."""
-        common.require_reset(self._started)
-        return common.view_of(self._games, 0)
-
-    @locked
-    def snapshot(self) -> Snapshot:
-        """Copy the whole state, with hidden walls, coming rolls and the opponents' memories."""
-        common.require_reset(self._started)
-        return self._games.snapshot()
-
-    @locked
     def restore(self, snapshot: Snapshot) -> tuple[Array, dict[str, Any]]:
         """Load a snapshot, and give its observation and info as `reset` does."""
         self._games.restore(snapshot)
         return self._observe()
-
-    @locked
-    def render(self) -> Any:
-        """Render the game in `render_mode`."""
-        common.require_reset(self._started)
-        return common.render(self._games, 0, self.render_mode, reveal=self._reveal)
 
     def set_wrapper_attr(self, name: str, value: Any, *, force: bool = True) -> bool:
         """Set an attribute as any env does, but refuse the name of an argument or game option."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from mazemage.common.errors import InputError, quoted
 from mazemage.envs.adapters.arguments import refuse_change
+from mazemage.envs.adapters.common import SPACE_LABEL
 
 _SHARED = ("observation_space", "action_space", "metadata", "spec", "np_random")
 _METHODS = ("action_masks", "render", "view", "reset", "step", "close")
@@ -19,9 +20,9 @@ class SubEnvAttributes(ABC):
     render_mode: str | None
 
     @property
-    @abstractmethod
     def _game(self) -> str:
-        """The game's name."""
+        game: str = getattr(self._shared_attributes()["observation_space"], SPACE_LABEL)[0]
+        return game
 
     @abstractmethod
     def _shared_attributes(self) -> dict[str, Any]:

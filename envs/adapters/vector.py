@@ -3,57 +3,21 @@
 from functools import cached_property
 
 import numpy as np
-from gymnasium.vector import AutoresetMode
 
 from mazemage.common.arrays import Array
-from mazemage.envs.adapters.batched import BatchedEnv, Info, checked_autoreset_mode, vector_info
-from mazemage.envs.adapters.opponents import CopyableSpec, EnvOpponents
-from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.adapters.arguments import EnvArguments
+from mazemage.envs.adapters.batched import BatchedEnv, Info, vector_info
 from mazemage.envs.core.single_agent import SingleAgentBatch
-from mazemage.envs.core.spec import DEFAULT_OBSERVATION
 
 
-class GameVectorEnv(CopyableSpec, BatchedEnv):
+class GameVectorEnv(BatchedEnv):
     """Many games stepped by one compiled loop, with the learner in one seat of each."""
 
     _games: SingleAgentBatch
 
-    def __init__(
-        self,
-        game_config: GameConfig,
-        opponents: EnvOpponents,
-        num_envs: int,
-        *,
-        seat: int | None = None,
-        observation: str = DEFAULT_OBSERVATION,
-        reward: str = "outcome",
-        on_illegal: str = "random",
-        render_mode: str | None = None,
-        reveal: bool = False,
-        autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
-        copy: bool = True,
-    ) -> None:
-        mode = checked_autoreset_mode(autoreset_mode)
-        games = SingleAgentBatch(
-            game_config,
-            num_envs,
-            opponents.agents,
-            seat=seat,
-            observation=observation,
-            reward=reward,
-            same_step=mode is AutoresetMode.SAME_STEP,
-            weights=opponents.weights,
-        )
-        super().__init__(
-            games,
-            observation,
-            on_illegal=on_illegal,
-            render_mode=render_mode,
-            reveal=reveal,
-            autoreset_mode=mode,
-        )
-        self._opponents = opponents
-        self.copy = copy
+    def __init__(self, arguments: EnvArguments) -> None:
+        super().__init__(arguments.single_agent_batch(), arguments)
+        self.copy = arguments.copy
 
     @cached_property
     def _reused_outputs(self) -> tuple[Array, Array]:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from copy import copy
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, Self
@@ -112,7 +113,9 @@ class Agent(ABC):
                 self._games_met += 1
                 seats[game.player] = states, {}
             states, objects = seats[game.player]
-            hidden = None if self.fair else game._copy_hidden()
+            if not self.fair and game._hidden is None:
+                raise InputError("an unfair agent needs the game itself, not a view of it.")
+            hidden = None if self.fair else copy(game._hidden)
         slots = np.zeros(1, np.int64)
         return AgentInput(views.game_config, views.public, states, slots, objects, hidden=hidden)
 

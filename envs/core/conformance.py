@@ -3,7 +3,6 @@
 import json
 import random
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,22 +12,14 @@ from mazemage.envs.core.game import Game, views_of
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.records import replay
 
-_GAMES, _DECISIONS_A_GAME = 8, 150
+_DECISIONS_A_GAME = 150
 
 Checks = Iterator[tuple[str, Any]]
 """Each check's statement, and whether it holds."""
 
 
-def first_failure(game_config: GameConfig) -> str | None:
-    """Say which check fails first, and in which game; None if all hold."""
-    for seed in range(_GAMES):
-        for statement, holds in _play(game_config, seed):
-            if not holds:
-                return f"{statement} (seed {seed})"
-    return None
-
-
-def _play(game_config: GameConfig, seed: int) -> Checks:
+def random_play_checks(game_config: GameConfig, seed: int) -> Checks:
+    """Play one random game, and check each position and the record."""
     game, batch, rng = Game(game_config, seed), Batch(game_config, 1), random.Random(seed)
     batch.reset(np.array([seed]))
     for decision in range(_DECISIONS_A_GAME):
@@ -40,7 +31,8 @@ def _play(game_config: GameConfig, seed: int) -> Checks:
         action = rng.choice(game.legal_actions())
         game.play(action)
         batch.play(np.array([action]))
-    yield from chain(_history(game_config, game), _rendering(game))
+    yield from _history(game_config, game)
+    yield from _rendering(game)
 
 
 def _position(game: Game, batch: Batch) -> Checks:
@@ -51,7 +43,7 @@ def _position(game: Game, batch: Batch) -> Checks:
         max(legal, default=0) < len(game_config.spec.actions),
     )
     yield "the player must be one of the seats", game.player < game_config.players
-    same = all(np.array_equal(views.public[name], batch.public[name]) for name in _names(batch))
+    same = np.array_equal(views.public, batch.public)
     yield "a batch, which logs no events, must play the same game as a `Game`", same
     yield "`state()` must be JSON-ready", _is_json(game.state())
     yield "each score must be finite", np.isfinite(views.totals(shaped=True)).all()
@@ -60,10 +52,6 @@ def _position(game: Game, batch: Batch) -> Checks:
         for seat in range(game_config.players):
             seen = game.observe(seat, name)
             yield f'"{name}" must lie within its space', ((lows <= seen) & (seen <= 1)).all()
-
-
-def _names(batch: Batch) -> tuple[str, ...]:
-    return batch.public.dtype.names or ()
 
 
 def _imagined(game: Game, seed: int) -> Checks:

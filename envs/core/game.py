@@ -12,10 +12,9 @@ from mazemage.common.errors import InputError, quoted, whole_number
 from mazemage.common.io.schema import FORMAT
 from mazemage.common.locks import CopyableLock, locked
 from mazemage.envs.core.game_config import GameConfig
-from mazemage.envs.core.snapshots import NOT_A_SNAPSHOT, Snapshot, restore_snapshot, take_snapshot
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION
 from mazemage.envs.core.views import Views
-from mazemage.envs.engine.batch import EngineBatch
+from mazemage.envs.engine.batch import NOT_A_SNAPSHOT, EngineBatch, Snapshot
 from mazemage.envs.engine.bits import members
 from mazemage.envs.engine.rng import checked_seed
 from mazemage.envs.engine.state import MAX_EVENTS, NOTHING, ROLL_EVENT, Status
@@ -36,11 +35,6 @@ class View:
     @property
     def _hidden(self) -> Array | None:
         return None
-
-    def _copy_hidden(self) -> Array:
-        if self._hidden is None:
-            raise InputError("an unfair agent needs the game itself, not a view of it.")
-        return self._hidden.copy()
 
     @property
     def name(self) -> str:
@@ -245,15 +239,14 @@ class Game(View):
     @locked
     def snapshot(self) -> GameSnapshot:
         """Save this moment, hidden state and coming rolls included."""
-        snapshot = take_snapshot(self._batch, self._game_config, {}, {})
-        return GameSnapshot(snapshot, self._history.copy())
+        return GameSnapshot(self._batch.snapshot(), self._history.copy())
 
     @locked
     def restore(self, snapshot: GameSnapshot) -> None:
         """Go to a saved moment of a game with the same options. Agents meet it as a new game."""
         if not isinstance(snapshot, GameSnapshot):
             raise InputError(NOT_A_SNAPSHOT)
-        restore_snapshot(snapshot._batch, self._batch, self._game_config, {})
+        self._batch.restore(snapshot._batch)
         self._history = snapshot._history.copy()
         self._identity = _Identity()
 

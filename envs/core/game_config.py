@@ -58,6 +58,7 @@ class GameConfig:
             play=CompiledFunction(spec.play, (public, hidden, rules, EventLog.dtype, int)),
             score=CompiledFunction(spec.score, (public, rules, int), float),
             imagine=CompiledFunction(spec.imagine, (public, hidden, rules)),
+            arguments={"game": spec.name, **self.options.in_full()},
         )
 
     def seat(self, value: object) -> int:

@@ -24,6 +24,10 @@ class Transitions:
     A transition is one seat's step in one game. All of it is public, and all arrays are copies.
     """
 
+    _seats: Array = field(repr=False)
+    _observation: str = field(repr=False)
+    _before: Views = field(repr=False)
+    _after: Views = field(repr=False)
     outcome: Array
     """The built-in `outcome` reward: 0 unless this step ends the game."""
     shaped: Array
@@ -38,10 +42,6 @@ class Transitions:
     """Whether that action was illegal, and so replaced by a random one."""
     counters: dict[str, Array]
     """By name, how much each of the game's counters, such as `bumps`, rose for this seat."""
-    _seats: Array = field(repr=False)
-    _observation: str = field(repr=False)
-    _before: Views = field(repr=False)
-    _after: Views = field(repr=False)
 
     def __len__(self) -> int:
         return len(self._seats)
@@ -60,14 +60,6 @@ class Transitions:
     def seats(self) -> Array:
         """The seat that gets the reward."""
         return self._seats.copy()
-
-
-def counter_changes(before: Views, after: Views, seats: Array, first: Array) -> dict[str, Array]:
-    """Give the rise of each counter. An episode's `first` step counts from the reset."""
-    rows = np.arange(len(seats))
-    start = np.where(first[:, None], 0, before.public["counters"][rows, seats])
-    changes = (after.public["counters"][rows, seats] - start).astype(np.int64)
-    return dict(zip(after.game_config.spec.counters, changes.T, strict=False))
 
 
 @dataclass(frozen=True)

@@ -2,30 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from math import prod
-from typing import Any
 
 import numpy as np
 
 from mazemage.common.arrays import Array
 from mazemage.envs.core.agent import Agent
-from mazemage.envs.core.batch import Batch
+from mazemage.envs.core.batch import EnvBatch
 from mazemage.envs.core.game_config import GameConfig
-from mazemage.envs.core.rewards import (
-    CustomReward,
-    Transitions,
-    counter_changes,
-    custom_reward,
-    reward_name,
-)
+from mazemage.envs.core.rewards import Transitions
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION
+from mazemage.envs.core.views import Views
 from mazemage.envs.engine.batch import LearnerSetup
 from mazemage.envs.engine.episodes import RANDOM_SEAT, StepPhase
 
 _ACT, _REWARD, _AUTORESET, _OBSERVE = (phase.value for phase in StepPhase)
 
 
-class SingleAgentBatch(Batch):
+class SingleAgentBatch(EnvBatch):
     """Games seen from one seat each. `episodes["opponents"]` picks the agents for the next resets.
 
     With `weights`, one for each agent, each reset draws the opponent and writes it there instead.
@@ -46,13 +39,10 @@ class SingleAgentBatch(Batch):
         same_step: bool = False,
         weights: tuple[float, ...] = (),
     ) -> None:
-        super().__init__(game_config, size, agents)
+        super().__init__(game_config, size, agents, observation, reward, same_step)
         self.seat = RANDOM_SEAT if seat is None else game_config.seat(seat)
-        self._set_observation(observation)
-        self.width = prod(self.shape)
-        self.reward = reward_name(reward)
-        self._custom_reward = custom_reward(reward)
-        self.same_step, self.weights = same_step, weights
+        self.weights = weights
+        self.arguments |= {"seat": self.seat, "opponent": (self.arguments["opponent"], weights)}
         # A custom reward is handed the shaped one.
         shaped = self.reward != "outcome"
         observer = game_config.spec.observer(observation)
@@ -64,12 +54,7 @@ class SingleAgentBatch(Batch):
             self.episodes["opponents"][:, :opponents] = range(opponents)
         self._after_acting = _REWARD | (_AUTORESET if same_step else 0)
         self._whole_step = _ACT | self._after_acting | _OBSERVE
-
-    def arguments(self) -> dict[str, Any]:
-        """Give what a snapshot must have in common with this batch, beside the game's options."""
-        own = {"reward": self.reward, "seat": self.seat, "autoreset_mode": self.same_step}
-        shared = super().arguments()
-        return shared | own | {"opponent": (shared["opponent"], self.weights)}
+        self._needs_python = self._custom_reward or self.has_python_agents or self.revealed
 
     def new_outputs(self) -> tuple[Array, Array]:
         """Make an array for observations and one for masks."""
@@ -79,63 +64,43 @@ class SingleAgentBatch(Batch):
     def observe(self, observations: Array, masks: Array) -> None:
         """Write each learner's observation and mask."""
         self.step_learners(_OBSERVE, self.slots, observations, self.final_observations, masks)
-        if self._revealed:
+        if self.revealed:
             self._add_hidden(observations, self.hidden)
 
     def step(self, actions: Array, observations: Array, masks: Array) -> None:
         """Play int64 actions, let the opponents move, and write the next observations and masks."""
-        final = self.final_observations
+        arrays = actions, observations, self.final_observations, masks
+        if not self._needs_python:
+            self.step_learners(self._whole_step, *arrays)
+            return
         # A game that ends in this step may be reset in it too.
-        hidden = self.hidden.copy() if self._revealed and self.same_step else None
-        if self._custom_reward:
-            self._step_with_reward(self._custom_reward, actions, observations, masks)
-        elif self.has_python_agents or self._revealed:
-            for phases in (_ACT, self._after_acting):
-                self.step_learners(phases, actions, observations, final, masks)
-                self.let_agents_move()
-            self.observe(observations, masks)
-        else:
-            self.step_learners(self._whole_step, actions, observations, final, masks)
+        hidden = self.hidden.copy() if self.revealed and self.same_step else None
+        reward = self._custom_reward
+        # The other slots only start their next episode in this step, which has no reward.
+        slots = np.flatnonzero(~self.episodes["ended"]) if reward else self.slots[:0]
+        views = []
+        for phases in (_ACT, self._after_acting):
+            if len(slots):
+                views.append(self.copy_views(slots))
+            self.step_learners(phases, *arrays)
+            self.let_agents_move()
+        self.observe(observations, masks)
         if hidden is not None:
-            self._add_hidden(final, hidden)
+            self._add_hidden(self.final_observations, hidden)
+        if reward and views:
+            self.results["reward"][slots] = reward(self._step_of(slots, actions, *views))
 
     def stepper(self, actions: Array, observations: Array, masks: Array) -> Callable[[], None]:
         """Bind `step` to arrays that are reused. It holds addresses, so a copy needs its own."""
-        if self._custom_reward or self.has_python_agents or self._revealed:
+        if self._needs_python:
             return partial(self.step, actions, observations, masks)
-        return self.bind_step(
-            self._whole_step, actions, observations, self.final_observations, masks
-        )
-
-    def _step_with_reward(
-        self, reward: CustomReward, actions: Array, observations: Array, masks: Array
-    ) -> None:
         arrays = actions, observations, self.final_observations, masks
-        # The other slots only start their next episode in this step, which has no reward.
-        slots = np.flatnonzero(~self.episodes["ended"])
-        before = self.copy_views(slots)
-        self.step_learners(_ACT, *arrays)
-        self.let_agents_move()
-        after = self.copy_views(slots)
-        self.step_learners(self._after_acting, *arrays)
-        self.let_agents_move()
-        self.observe(observations, masks)
-        if not len(slots):
-            return
+        return self.bind_step(self._whole_step, *arrays)
+
+    def _step_of(self, slots: Array, actions: Array, before: Views, after: Views) -> Transitions:
         results = self.results.take(slots)
         seats = results["seat"].astype(np.int64)
         first = before.public["decided_at"][np.arange(len(slots)), seats] == 0
-        transitions = Transitions(
-            outcome=results["outcome"],
-            shaped=results["reward"],
-            terminated=results["terminated"],
-            truncated=results["truncated"],
-            actions=actions[slots],
-            illegal=results["illegal"],
-            counters=counter_changes(before, after, seats, first),
-            _seats=seats,
-            _observation=self.observation,
-            _before=before,
-            _after=after,
-        )
-        self.results["reward"][slots] = reward(transitions)
+        fields = {name: results[name] for name in ("outcome", "terminated", "truncated", "illegal")}
+        fields |= {"shaped": results["reward"], "actions": actions[slots]}
+        return self._transitions(before, after, seats, first, **fields)

@@ -51,7 +51,8 @@ class Views:
         shape = self.game_config.observation_shape(observation)
         observer = self.game_config.spec.observer(observation)
         seats = self.to_move if seats is None else np.array(seats, np.int64)
-        flat = self.game_config.compiled.observe(observer, self.public, seats, prod(shape))
+        flat = np.empty((len(self), prod(shape)), np.float32)
+        self.game_config.compiled.bind_observer(observer, self.public)(seats, flat)
         if not (chosen := self.game_config.spec.observation(observation)).fair:
             if self.hidden is None:
                 cause = f"{quoted(observation)} shows hidden state, which a view does not hold."

@@ -1,6 +1,8 @@
 """The arrays of a batch of games, and the only way into the loops that change them."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -14,20 +16,29 @@ from mazemage.envs.engine import loops
 from mazemage.envs.engine.compiled_game import CompiledGame, CompiledPolicy
 from mazemage.envs.engine.compiler import CompiledFunction
 from mazemage.envs.engine.episodes import CALLER, MAX_AGENTS, NO_LEARNER, EpisodeInfo, StepResult
-from mazemage.envs.engine.intrinsics import address_of, addresses_of
+from mazemage.envs.engine.intrinsics import address_of
 from mazemage.envs.engine.state import AgentState, EventLog
 
 MAX_BATCH_SIZE = 2**20
+NOT_A_SNAPSHOT = "restore() needs what snapshot() gave, from an env or game of the same kind."
 
 _GAMES_WORTH_A_THREAD = 2048
-_ADDRESSES = ("_pointers", "_pointers_row", "_observe_arguments")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A copy of all that can change in a batch, hidden state included."""
+
+    arguments: dict[str, Any]
+    arrays: dict[str, Array]
+    objects: dict[Any, Any]
 
 
 class LearnerSetup(NamedTuple):
     """How the loops treat the one seat of each game that the caller plays."""
 
     seat: int
-    """A seat, RANDOM_SEAT or NO_LEARNER."""
+    """A seat, or RANDOM_SEAT."""
     observer: CompiledFunction
     shaped: bool
     opponent_weights: tuple[float, ...] = ()
@@ -49,7 +60,7 @@ class EngineBatch:
         agent_state_size: int = AgentState.dtype.itemsize,
     ) -> None:
         whole_number(len(policies), "the number of agents", 0, MAX_AGENTS)
-        self.size = size = whole_number(size, "the number of games in a batch", 1, MAX_BATCH_SIZE)
+        self.size = size
         self.public = np.zeros(size, game.public)
         self.hidden = np.zeros(size, game.hidden)
         self.agent_states = np.zeros((size, game.players, agent_state_size), np.uint8)
@@ -57,6 +68,10 @@ class EngineBatch:
         self.episodes["seat_agents"] = CALLER
         self.results = StepResult.zeros(0)
         """Of the latest `step_learners`. Empty in a batch that has no learners."""
+        self.objects: dict[Any, Any] = {}
+        """What agents that decide in Python keep for the games in progress."""
+        self.arguments = game.arguments
+        """What gives the arrays their meaning, by the names that users know."""
         self.log = EventLog.zeros()
         self.slots = np.arange(size, dtype=np.int64)
         self.least_per_thread = _GAMES_WORTH_A_THREAD
@@ -65,22 +80,44 @@ class EngineBatch:
         self._learner: LearnerSetup | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        # Addresses mean nothing to a copy.
-        return {key: value for key, value in vars(self).items() if key not in _ADDRESSES}
+        # These hold addresses, which mean nothing to a copy.
+        return {key: value for key, value in vars(self).items() if not key.startswith("_bound")}
 
     def set_learner(self, learner: LearnerSetup) -> None:
         """Say what the caller observes and where it sits. Call this before the first reset."""
         self._learner = learner
-        if learner.seat != NO_LEARNER:
-            self.results = StepResult.zeros(self.size)
+        self.results = StepResult.zeros(self.size)
 
     def arrays(self) -> dict[str, Array]:
         """Give the arrays that hold the games in progress. They are not copies."""
         names = ["public", "hidden", "agent_states", "episodes"]
         return {name: getattr(self, name) for name in names + ["results"] * bool(len(self.results))}
 
+    def snapshot(self) -> Snapshot:
+        """Copy the games in progress."""
+        with self.lock:
+            arrays = {name: array.copy() for name, array in self.arrays().items()}
+            return Snapshot(self.arguments, arrays, deepcopy(self.objects))
+
+    def restore(self, snapshot: object) -> None:
+        """Go back, or forward, to a snapshot of a batch like this one."""
+        if not isinstance(snapshot, Snapshot):
+            raise InputError(NOT_A_SNAPSHOT)
+        theirs, ours = snapshot.arguments, self.arguments
+        if theirs != ours:
+            name = next(key for key in theirs | ours if theirs.get(key) != ours.get(key))
+            raise InputError(
+                f'the snapshot is of another game, or other options or opponents: "{name}" '
+                "differs. Restore it into an env that was made with the same arguments."
+            )
+        with self.lock:
+            for name, array in self.arrays().items():
+                array[...] = snapshot.arrays[name]
+            self.objects = deepcopy(snapshot.objects)
+
     @cached_property
-    def _pointers(self) -> int:
+    def _bound(self) -> int:
+        """The address of this batch's `BatchPointers`."""
         game, learner, row = self._game, self._learner, loops.BatchPointers.zeros()
         for name, array in self.arrays().items():
             row[name] = address_of(array)
@@ -91,7 +128,7 @@ class EngineBatch:
         pointers.public_size, pointers.hidden_size = self.public.itemsize, self.hidden.itemsize
         pointers.agent_state_size = self.agent_states.shape[2]
         pointers.learner_seat = learner.seat if learner else NO_LEARNER
-        if learner and learner.seat != NO_LEARNER:
+        if learner:
             pointers.observe = learner.observer.address
             pointers.score = game.score.address if learner.shaped else 0
             if weights := learner.opponent_weights:
@@ -101,17 +138,19 @@ class EngineBatch:
             if policy:
                 pointers.policy[index] = policy.function.address
                 pointers.settings[index] = address_of(policy.settings)
-        self._pointers_row = row  # keeps the address valid
+        self._bound_row = row  # keeps the address valid
         return address_of(row)
+
+    def _run(self, loop: Callable[..., None], count: int, *arguments: Any) -> None:
+        with self.lock:
+            in_parallel(partial(loop, self._bound, *arguments), count, self.least_per_thread)
 
     def reset_games(self, seeds: Array | None, slots: Array) -> None:
         """Start games from these seeds, or from those that follow the last ones."""
-        slots = np.array(slots, np.int64)
         with self.lock:
             if seeds is not None:
                 self.episodes["next_seed"][slots] = seeds
-            work = partial(loops.reset_games, self._pointers, slots)
-            in_parallel(work, len(slots), self.least_per_thread)
+            self._run(loops.reset_games, len(slots), np.array(slots, np.int64))
 
     def play_games(self, actions: Array, slots: Array) -> Array:
         """Play an action in each slot. Return which were illegal, and so replaced at random."""
@@ -119,53 +158,25 @@ class EngineBatch:
         if actions.shape != slots.shape:
             raise InputError(f"{len(slots)} actions are needed, not shape {actions.shape}.")
         illegal = np.empty(len(slots), np.bool_)
-        with self.lock:
-            work = partial(loops.play_games, self._pointers, slots, actions, illegal)
-            in_parallel(work, len(slots), self.least_per_thread)
+        self._run(loops.play_games, len(slots), slots, actions, illegal)
         return illegal
 
     def play_first_game(self, action: int) -> None:
         """Play an action that is known to be legal in slot 0, or roll there for NOTHING."""
         with self.lock:
-            loops.play_first_game(self._pointers, action)
+            loops.play_first_game(self._bound, action)
 
-    def step_learners(
-        self, phases: int, actions: Array, observations: Array, final: Array, masks: Array
-    ) -> None:
-        """Do some `StepPhase`s of a step. All arrays are C-contiguous, with a row for each game."""
-        with self.lock:
-            arrays = actions, observations, final, masks
-            work = partial(loops.step_learners, self._pointers, phases, *arrays)
-            in_parallel(work, self.size, self.least_per_thread)
+    def step_learners(self, phases: int, *arrays: Array) -> None:
+        """Do some `StepPhase`s of a step, with the C-contiguous arrays that its loop takes."""
+        self._run(loops.step_learners, self.size, phases, *arrays)
 
-    def bind_step(
-        self, phases: int, actions: Array, observations: Array, final: Array, masks: Array
-    ) -> Callable[[], None]:
+    def bind_step(self, phases: int, *arrays: Array) -> Callable[[], None]:
         """Give `step_learners` on one thread, with no Python between the caller and the loop.
 
         The caller holds `lock` during each call, and keeps this batch alive. It cannot be copied.
         """
-        arrays = actions, observations, final, masks
-        return partial(loops.step_learners, self._pointers, phases, *arrays, 0, self.size)
+        return partial(loops.step_learners, self._bound, phases, *arrays, 0, self.size)
 
     def bind_play(self, actions: Array, illegal: Array) -> Callable[[], None]:
         """Give `play_games` for all slots, on the terms of `bind_step`."""
-        return partial(loops.play_games, self._pointers, self.slots, actions, illegal, 0, self.size)
-
-    def bind_observe(self, seats: Array, out: Array) -> Callable[[], None]:
-        """Give `observe_seats` into an array that is reused, on the terms of `bind_step`."""
-        return partial(loops.observe_games, *self._observe_arguments, seats, out)
-
-    @cached_property
-    def _observe_arguments(self) -> tuple[int, int, Array]:
-        if self._learner is None:
-            raise TypeError("this batch has no observation: call set_learner first.")
-        rules = address_of(self._game.rules)
-        return self._learner.observer.address, rules, addresses_of(self.public)
-
-    def observe_seats(self, seats: Array | int, width: int) -> Array:
-        """Give each game's flat observation for one seat of it."""
-        out, seats = np.empty((self.size, width), np.float32), np.full(self.size, seats, np.int64)
-        with self.lock:
-            self.bind_observe(seats, out)()
-        return out
+        return partial(loops.play_games, self._bound, self.slots, actions, illegal, 0, self.size)

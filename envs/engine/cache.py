@@ -1,7 +1,7 @@
-"""The compile cache: one file, with a checksum, for each function and signature.
+"""The compile cache: one zip file for each function and signature.
 
 Numba trusts its own cache files, so a damaged one can crash the process. It is therefore only
-ever shown a temporary copy that has passed its check. Any failure here costs a recompile.
+ever shown a temporary copy that has passed zip's checksums. Any failure here costs a recompile.
 """
 
 import hashlib
@@ -22,8 +22,6 @@ from numba.core.errors import NumbaError
 from mazemage.common.errors import InputError
 from mazemage.common.io.disk import cache_folder, write_file
 
-_CHECKSUM_BYTES = hashlib.sha256().digest_size
-
 
 @cache
 def _announce_compiling() -> None:
@@ -33,14 +31,10 @@ def _announce_compiling() -> None:
 def _read(file: Path) -> dict[str, bytes]:
     """Give Numba's files by name: none, if ours is missing or damaged."""
     try:
-        content = file.read_bytes()
-    except OSError:
+        with zipfile.ZipFile(file) as archive:
+            return {Path(name).name: archive.read(name) for name in archive.namelist()}
+    except (OSError, zipfile.BadZipFile):
         return {}
-    checksum, packed = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
-    if hashlib.sha256(packed).digest() != checksum:
-        return {}
-    with zipfile.ZipFile(io.BytesIO(packed)) as archive:
-        return {Path(name).name: archive.read(name) for name in archive.namelist()}
 
 
 def _write(file: Path, files: dict[str, bytes]) -> None:
@@ -48,7 +42,7 @@ def _write(file: Path, files: dict[str, bytes]) -> None:
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in files.items():
             archive.writestr(name, content)
-    write_file(file, hashlib.sha256(packed.getvalue()).digest() + packed.getvalue())
+    write_file(file, packed.getvalue())
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """A game's compiled functions, bound to one set of options and called with plain arrays."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,6 +12,8 @@ from mazemage.common.threads import in_parallel
 from mazemage.envs.engine import loops
 from mazemage.envs.engine.compiler import CompiledFunction
 from mazemage.envs.engine.intrinsics import address_of, addresses_of
+
+Observe = Callable[[Array, Array], None]
 
 
 class CompiledPolicy(NamedTuple):
@@ -33,33 +36,27 @@ class CompiledGame:
     play: CompiledFunction
     score: CompiledFunction
     imagine: CompiledFunction
+    arguments: dict[str, Any]
+    """The game's name and options."""
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "_rules_address"}
-
-    @cached_property
-    def _rules_address(self) -> int:
-        return address_of(self.rules)
 
     @property
     def players(self) -> int:
         """The number of seats."""
         return int(self.rules["players"][0])
 
-    def observe(self, observer: CompiledFunction, public: Array, seats: Array, width: int) -> Array:
-        """Give a flat observation of each game, for its seat in the int64 array `seats`."""
-        out = np.empty((len(public), width), np.float32)
-        loops.observe_games(observer.address, self._rules_address, addresses_of(public), seats, out)
-        return out
+    def bind_observer(self, observer: CompiledFunction, public: Array) -> Observe:
+        """Give `write(seats, out)`, which writes each game's flat observation for an int64 seat."""
+        addresses = observer.address, address_of(self.rules), addresses_of(public)
+        return partial(loops.observe_games, *addresses)
 
     def totals(self, public: Array, *, shaped: bool) -> Array:
         """Give each seat's score in each game, or else its outcome."""
         out = np.empty((len(public), self.players), np.float64)
         score = self.score.address if shaped else 0
-        loops.score_games(score, self._rules_address, addresses_of(public), out)
+        loops.score_games(score, address_of(self.rules), addresses_of(public), out)
         return out
 
     def decide(
@@ -67,7 +64,7 @@ class CompiledGame:
     ) -> Array:
         """Give a policy's action in each game. It may update `agent_states`."""
         actions = np.empty(len(public), np.int64)
-        shared = policy.function.address, self._rules_address, address_of(policy.settings)
+        shared = policy.function.address, address_of(self.rules), address_of(policy.settings)
         arguments = *shared, addresses_of(public), addresses_of(agent_states), actions
         in_parallel(
             lambda *span: loops.decide_games(*arguments, *span), len(actions), least_per_thread
@@ -78,7 +75,7 @@ class CompiledGame:
         """Draw a hidden row that agrees with one public row."""
         hidden = np.zeros(1, self.hidden)
         game, out = address_of(public), address_of(hidden)
-        loops.imagine_game(self.imagine.address, self._rules_address, game, out, seed)
+        loops.imagine_game(self.imagine.address, address_of(self.rules), game, out, seed)
         return hidden
 
 

@@ -92,20 +92,15 @@ class Rows(Protocol[RowT]):
 
 
 class Ints(np.ndarray[Any, np.dtype[Any]]):
-    """An array of integers. In Python its elements are `int`: NumPy's own would overflow early."""
+    """An array of integers. In Python its elements are `int`: NumPy's own would overflow early.
+
+    `as_python` also views arrays of rows through it.
+    """
 
     @overload  # type: ignore[override]
     def __getitem__(self, index: int | tuple[int, ...]) -> int: ...  # type: ignore[overload-overlap]
     @overload
     def __getitem__(self, index: object) -> Array: ...
-    def __getitem__(self, index: Any) -> Any:
-        return as_python(super().__getitem__(index))
-
-    def __setitem__(self, index: Any, value: Any) -> None:
-        super().__setitem__(index, _stored(value, self.dtype))
-
-
-class _RowArray(np.ndarray[Any, np.dtype[Any]]):
     def __getitem__(self, index: Any) -> Any:
         return as_python(super().__getitem__(index))
 
@@ -146,8 +141,7 @@ def record_of(row: RowView) -> Any:
 def as_python(value: Any) -> Any:
     """Make a NumPy value behave in Python as it does in compiled code."""
     if isinstance(value, np.ndarray):
-        kind = value.dtype.kind
-        return value.view(Ints) if kind in "iu" else value.view(_RowArray) if kind == "V" else value
+        return value.view(Ints) if value.dtype.kind in "iuV" else value
     if isinstance(value, np.void):
         return RowView(value)
     # Unsigned 64-bit arithmetic has to wrap round, so that type is kept.

@@ -1,5 +1,6 @@
 """A mistyped name gets the nearest right one, and a bad value a clear message."""
 
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -99,3 +100,40 @@ def test_each_other_seat_gets_its_own_opponent_and_the_learners_seat_is_drawn():
         for _ in range(5):
             env.step(0)
     assert met == {(0, 0, 1), (0, 1, 2), (1, 0, 0), (1, 1, 2), (2, 0, 0), (2, 1, 1)}
+
+
+def remembering(memory):
+    return mazemage.policy_agent(lambda _, masks, kept: (masks.argmax(1), kept), memory=memory)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: vector("labyrinth", 100_000, opponent=remembering(65536)),
+        lambda: vector("labyrinth", 100_000, opponent={"random": 9, remembering(65536): 1}),
+        lambda: mazemage.sb3_vec_env("labyrinth", 10_000, opponent=remembering(65536)),
+        lambda: vector("labyrinth", 2**20, observation="map_centred"),
+        lambda: mazemage.self_play_env("labyrinth", 2**20, observation="map_centred"),
+    ],
+)
+def test_a_batch_that_would_not_fit_in_memory_is_refused_with_a_size_that_would(make):
+    with pytest.raises(mazemage.InputError, match=r"GiB, over the limit of 8. Use at most \d"):
+        make()
+
+
+def test_the_memory_limit_counts_what_a_step_really_takes(monkeypatch):
+    def play(envs):
+        env = vector("labyrinth", envs, seat=0, opponent=remembering(4096))
+        env.reset(seed=0)
+        for _ in range(5):
+            env.step(np.ones(envs, int))
+
+    play(500)
+    tracemalloc.start()
+    play(500)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    monkeypatch.setattr("mazemage.envs.core.batch.MAX_BATCH_BYTES", peak)
+    play(250)
+    with pytest.raises(mazemage.InputError, match="games at once"):
+        play(500)

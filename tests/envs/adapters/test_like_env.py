@@ -1,7 +1,6 @@
 """Every public member of `gymnasium.Env`, against CartPole."""
 
 import copy
-import inspect
 
 import gymnasium as gym
 import numpy as np
@@ -130,10 +129,9 @@ def test_an_argument_cannot_be_changed_later(name):
 
 def test_every_argument_of_every_env_counts_as_fixed_or_can_be_set():
     env = single("labyrinth").unwrapped
-    for kind in (type(env), type(gym.make_vec(IDS["labyrinth"]))):
-        for name, parameter in inspect.signature(kind).parameters.items():
-            if parameter.kind == parameter.KEYWORD_ONLY and name not in ("render_mode", "copy"):
-                assert raised(env.set_wrapper_attr, name, 1) == "ValueError", name
+    batch = "num_envs", "autoreset_mode"
+    for name in ("seat", "observation", "reward", "on_illegal", "reveal", "fixed_info", *batch):
+        assert raised(env.set_wrapper_attr, name, 1) == "ValueError", name
 
 
 def test_an_option_that_a_wrapper_may_have_read_is_named_in_a_warning():
