@@ -175,7 +175,8 @@ class EngineBatch:
 
         The caller holds `lock` during each call, and keeps this batch alive. It cannot be copied.
         """
-        return partial(loops.step_learners, self._bound, phases, *arrays, 0, self.size)
+        arguments: tuple[Any, ...] = self._bound, phases, *arrays, 0, self.size
+        return partial(loops.step_learners, *arguments)
 
     def bind_play(self, actions: Array, illegal: Array) -> Callable[[], None]:
         """Give `play_games` for all slots, on the terms of `bind_step`."""
