@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -82,17 +82,17 @@ class GameAECEnv(common.Adapter, AECEnv):  # type: ignore[misc]
         self.agents: list[str] = []
         self._action, self._action_count = np.zeros(1, np.int64), len(game_config.spec.actions)
 
-    @cached_property
-    def _bound(self) -> _Bound:
+    def _bind(self) -> _Bound:
         games, illegal, seat = self._games, np.zeros(1, np.bool_), np.zeros(1, np.int64)
         observation = np.empty((1, games.width), np.float32)
         arrays = self._action, illegal, seat, games.public["player"], games.public["legal"]
-        return _Bound(
+        self._bound = bound = _Bound(
             games.bind_play(self._action, illegal),
             games.bind_observe(seat, observation),
             observation.reshape(games.shape).copy,
             *(array.data for array in (*arrays, games.ended)),
         )
+        return bound
 
     def observation_space(self, agent: str) -> spaces.Dict:
         """Give an agent's observation space."""
@@ -113,7 +113,7 @@ class GameAECEnv(common.Adapter, AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self.agent_selection = self.possible_agents[self._bound.player[0]]
+        self.agent_selection = self.possible_agents[self._games.public["player"][0]]
         self._finish_call()
 
     def observe(self, agent: str) -> dict[str, Array]:
@@ -123,7 +123,7 @@ class GameAECEnv(common.Adapter, AECEnv):  # type: ignore[misc]
                 raise ResetNeeded(common.NO_GAME)
             if agent not in self._seats:
                 agent = known_name(agent, self._seats, "agent")
-            bound = self._bound
+            bound = self._bound or self._bind()
             to_move = agent == self.agent_selection and not bound.ended[0]
             # A game that is over before its first step still takes one, with action 0.
             mask = _mask(bound.legal[0] or 1 if to_move else 0, self._action_count)
@@ -152,7 +152,7 @@ class GameAECEnv(common.Adapter, AECEnv):  # type: ignore[misc]
         with self._lock:
             if not (self._started and self.agents):
                 raise ResetNeeded(common.NO_GAME)
-            agent, bound = self.agent_selection, self._bound
+            agent, bound = self.agent_selection, self._bound or self._bind()
             if self.terminations[agent] or self.truncations[agent]:
                 self._was_dead_step(action)
                 return

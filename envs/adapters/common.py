@@ -96,10 +96,12 @@ class Adapter:
         self.render_mode = _checked_render_mode(arguments.render_mode)
         self._started = self._seeded = False
         self._spec: EnvSpec | None = None
+        # Not a `cached_property`, which would slow down every attribute of the env.
+        self._bound: Any = None
 
     def __getstate__(self) -> dict[str, Any]:
-        # This holds addresses, which mean nothing to a copy.
-        return {key: value for key, value in vars(self).items() if key != "_bound"}
+        # It holds addresses, which mean nothing to a copy.
+        return vars(self) | {"_bound": None}
 
     @property
     def spec(self) -> EnvSpec | None:

@@ -3,7 +3,7 @@
 import operator
 import struct
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import gymnasium
@@ -47,17 +47,17 @@ class GameEnv(common.Adapter, gymnasium.Env[Array, Any]):
         self._action = np.zeros(1, np.int64)
         self._observations, self._masks = self._games.new_outputs()
 
-    @cached_property
-    def _bound(self) -> _BoundStep:
-        """All that `step` needs, looked up once: most of a step's time is Python's own overhead."""
+    def _bind(self) -> _BoundStep:
+        """Look up once all that `step` needs: most of a step's time is Python's own overhead."""
         games, observations, masks = self._games, self._observations, self._masks
-        return _BoundStep(
+        self._bound = bound = _BoundStep(
             self._action.data,
             games.stepper(self._action, observations, masks),
             partial(_RESULT.unpack_from, games.results.view(np.uint8).data),
             observations.reshape(games.shape).copy,
             masks[0].copy,
         )
+        return bound
 
     @locked
     def reset(
@@ -74,21 +74,21 @@ class GameEnv(common.Adapter, gymnasium.Env[Array, Any]):
         return self._observe()
 
     def _observe(self) -> tuple[Array, dict[str, Any]]:
-        games = self._games
+        games, bound = self._games, self._bound or self._bind()
         self._running = not games.episodes["ended"][0]
         games.observe(self._observations, self._masks)
         if games.weights:
             self._default_info["opponent"] = int(games.episodes["opponents"][0, 0])
         self._finish_call()
-        info = self._default_info | {"action_mask": self._bound.copy_mask(), "seat": self.seat}
-        return self._bound.copy_observation(), info
+        info = self._default_info | {"action_mask": bound.copy_mask(), "seat": self.seat}
+        return bound.copy_observation(), info
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         """Play the learner's action, then the opponents' moves up to its next decision."""
         with self._lock:  # not `@locked`, whose extra call is a tenth of a step
             if not self._running:
                 raise gymnasium.error.ResetNeeded(common.NO_GAME)
-            actions, step, read_result, copy_observation, copy_mask = self._bound
+            actions, step, read_result, copy_observation, copy_mask = self._bound or self._bind()
             if type(action) in common.PLAIN_INTEGERS and -1 < action < 64:
                 actions[0] = action
             else:
