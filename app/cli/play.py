@@ -101,12 +101,14 @@ def command(
     from mazemage.envs.core.game_config import GameConfig
     from mazemage.envs.core.records import read_record, replay
     from mazemage.envs.core.spec import game_spec
+    from mazemage.play.record_file import RecordFile
     from mazemage.play.terminal.displays import display_for
     from mazemage.play.terminal.narrator import Narrator
     from mazemage.play.terminal.seats import fill_seats, load_seat, noted_seats, notes_of
     from mazemage.play.terminal.terminal_game import TerminalGame
 
     save, resume = (path and expanded(path) for path in (save, resume))
+    file = RecordFile(path) if (path := save or resume) else None
     resumed, notes = (replay(resume), read_record(resume)[0].notes) if resume else (None, {})
     if resume and resumed and game and game_spec(game).name != resumed.name:
         raise InputError(f"{shown(resume)} is a game of {resumed.name}. Leave out the game's name.")
@@ -129,9 +131,7 @@ def command(
         _serve(game_config, offered, seed=seed, record=record, resume=bool(resumed), **server)
         return
     with display_for(Narrator(resumed or Game(game_config, seed))) as display:
-        terminal_game = TerminalGame(
-            display, seats, options_in_words(game_config), save or resume, notes
-        )
+        terminal_game = TerminalGame(display, seats, options_in_words(game_config), file, notes)
         if save:
             terminal_game.save()
         terminal_game.play(resumed=bool(resumed))

@@ -7,7 +7,7 @@ from typing import Any
 
 from mazemage.common.errors import InputError, plain_name, quoted
 from mazemage.common.shell import command_line
-from mazemage.envs.core.records import write_record
+from mazemage.play.record_file import RecordFile
 from mazemage.play.terminal.displays import Display
 from mazemage.play.terminal.narrator import Choice
 from mazemage.play.terminal.seats import Seat, notes_of, seats_in_words
@@ -42,34 +42,53 @@ class TerminalGame:
         display: Display,
         seats: Sequence[Seat],
         options: str,
-        file: Path | None = None,
+        file: RecordFile | None = None,
         notes: Mapping[str, Any] | None = None,
     ) -> None:
         self.game, self.seats, self.file = display.narrator.game, seats, file
         self._notes = dict(notes or {}) | notes_of(seats)
         self._display, self._narrator = display, display.narrator
         self._heading = [options, seats_in_words(self._narrator.names, seats)]
-        self._has_moved = False
+        self._has_moved, self._notice = False, ""
 
     def save(self) -> None:
-        """Write the record, to a new file in this folder if none was named."""
+        """Write the record, to a new file in this folder if it has none."""
         fresh = (Path(f"{self.game.name}-{number}.json") for number in count(1))
-        file = self.file or next(each for each in fresh if not each.exists())
-        write_record(file, self.game.record() | {"notes": self._notes})
+        file = self.file or RecordFile(next(each for each in fresh if not each.exists()))
+        file.write(self.game.record() | {"notes": self._notes})
         self.file = file
+
+    def _save_somewhere(self) -> str:
+        """Save. If the game's file cannot take it, move to a new file and say so."""
+        file = self.file
+        try:
+            self.save()
+        except InputError as error:
+            if file is None:
+                raise
+            self.file = None
+            try:
+                self.save()
+            except InputError:
+                self.file = file
+                raise error from None
+            return f"{error} {self._where_saved()}"
+        return ""
+
+    def _where_saved(self) -> str:
+        return f"Saved to {self.file and self.file.path}, as later moves will be."
 
     def _try_to_save(self) -> str:
         """Save, and give what went wrong: a full disk need not end the game."""
         try:
-            self.save()
+            return self._save_somewhere()
         except InputError as error:
             return f"Not saved: {error}"
-        return ""
 
     def _ask(self) -> int | None:
         """Give the person's action, or None if they leave."""
         choices = self._narrator.choices()
-        notice = self._try_to_save() if self.file and self._has_moved else ""
+        notice = self._notice
         while (answer := self._display.ask(choices, notice)) is not None:
             try:
                 meant = parse_answer(answer, choices)
@@ -79,7 +98,7 @@ class TerminalGame:
             if isinstance(meant, int):
                 return meant
             if meant == "save":
-                notice = self._try_to_save() or f"Saved to {self.file}, as later moves will be."
+                notice = self._try_to_save() or self._where_saved()
             elif meant == "help":
                 self._display.help(self._heading)
                 notice = ""
@@ -98,12 +117,14 @@ class TerminalGame:
                     display.show_bot_turn()
                 action: int | None = agent.choose(game)
             else:
-                action = self._ask()
+                action, self._notice = self._ask(), ""
                 display.mark_shown()
             if action is None:
                 return
             game.play(action)
             self._has_moved = True
+            if self.file and (agent is None or game.player in people):
+                self._notice = self._try_to_save() or self._notice
 
     def play(self, *, resumed: bool = False) -> None:
         """Play until the game is over or the person leaves."""
@@ -124,7 +145,7 @@ class TerminalGame:
 
     def _leave(self) -> None:
         if self.file:
-            if self._has_moved:
-                self.save()
+            if notice := self._has_moved and self._save_somewhere():
+                self._display.print_wrapped(notice)
             words = ["replay"] if self.game.over else ["play", "--resume"]
-            self._display.print_line(f"Saved. To open it: {command_line([*words, self.file])}")
+            self._display.print_line(f"Saved. To open it: {command_line([*words, self.file.path])}")

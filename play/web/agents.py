@@ -1,10 +1,10 @@
 """The agents on offer. A request picks from these by name: it can never have anything loaded."""
 
+import logging
 import secrets
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from copy import copy
 from dataclasses import dataclass
 from threading import Lock
 from typing import Any
@@ -13,7 +13,7 @@ import numpy as np
 
 from mazemage.agents.loading import load_agent
 from mazemage.agents.registry import agents_of
-from mazemage.common.errors import quoted, suggestion
+from mazemage.common.errors import InputError, quoted, suggestion
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game import View
 from mazemage.envs.core.game_config import GameConfig
@@ -30,8 +30,13 @@ class SessionAgent:
 
     def choose(self, game: View) -> int:
         """Pick an action."""
-        with self.lock:
-            return self.agent.choose(game)
+        try:
+            with self.lock:
+                return self.agent.choose(game)
+        except InputError as error:
+            # The page cannot word an agent's own error, so its author reads it here.
+            logging.getLogger(__name__).error("%s", error)
+            raise
 
     def policy_and_value(self, game: View) -> tuple[list[float], float | None] | None:
         """Give each action's probability and the position's value, if the agent has them."""
@@ -91,7 +96,7 @@ class AgentCatalog:
             original = self._loaded[game, name]
         with refusing(Code.BOT_CANNOT_PLAY):
             original.check(game_config.public)
-        agent = copy(original)
         # Not the game's seed: an agent's choices must say nothing of the walls.
-        agent.seed = secrets.randbits(48) if seed is None else seed
-        return SessionAgent(agent, lock)
+        return SessionAgent(
+            original.with_seed(secrets.randbits(48) if seed is None else seed), lock
+        )

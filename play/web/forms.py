@@ -70,9 +70,10 @@ class Seating(Form):
     seats: list[Seat] = Field(min_length=1, max_length=MAX_SEATS)
 
 
-def notes_on(seats: list[Seat]) -> dict[str, Any]:
+def notes_on(seats: list[Seat], *, memory: bool = False) -> dict[str, Any]:
     """Say who plays, for a record's `notes`. The terminal reads and writes the same."""
-    return {"seats": [seat.bot for seat in seats], "names": [seat.name for seat in seats]}
+    notes = {"seats": [seat.bot for seat in seats], "names": [seat.name for seat in seats]}
+    return notes | ({"memory": True} if memory else {})
 
 
 def seats_in(notes: Mapping[str, Any]) -> list[Seat]:

@@ -77,9 +77,9 @@ def serve(
 ) -> None:
     """Serve the page until interrupted.
 
-    The form for a new game starts from `setting` and has `against` in the other seats, None being
-    a person. `seed` seeds the first game. With a `record`, the page opens on a replay of that, or
-    plays on from its end if `resume` is set.
+    The form for a new game starts from `game_config` and has `against` in the other seats, None
+    being a person. `seed` seeds the first game. With a `record`, the page opens on a replay of
+    that, or plays on from its end if `resume` is set.
     """
     if game_config and game_config.spec.name not in presented_games():
         raise InputError(f"the page cannot draw {game_config.spec.title}. Leave out --web.")

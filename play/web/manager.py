@@ -12,15 +12,18 @@ from mazemage.common.io.documents import Source
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game import Game
 from mazemage.envs.core.game_config import GameConfig
-from mazemage.envs.core.records import Record
-from mazemage.play.web.agents import AgentCatalog, SessionAgent
-from mazemage.play.web.forms import BotsTurn, NewGame, Seat, TakeOver, memory_mode_in, seats_in
-from mazemage.play.web.game_folder import MAX_GAMES, GameFolder, new_id
+from mazemage.envs.core.records import Record, replay
+from mazemage.play.record_file import RecordFile
+from mazemage.play.web.agents import AgentCatalog
+from mazemage.play.web.forms import NewGame, Seat, TakeOver, notes_on
+from mazemage.play.web.game_folder import GameFolder
 from mazemage.play.web.games import presented_games, presenter
 from mazemage.play.web.options_form import form_for, game_config_for
 from mazemage.play.web.refusals import Code, RefusalError, refusing
 from mazemage.play.web.session import GameSession
 
+MAX_MOVES = 50_000
+"""In a record that is opened."""
 _SESSIONS_IN_MEMORY = 100
 
 
@@ -39,8 +42,7 @@ class SessionManager:
         # Weak, so that a session that a request still holds is never loaded a second time.
         self._sessions: WeakValueDictionary[str, GameSession] = WeakValueDictionary()
         self._recent: OrderedDict[str, GameSession] = OrderedDict()
-        self._versions: dict[str, tuple[int, int] | None] = {}
-        self._lock, self._adding = Lock(), Lock()
+        self._lock, self._loading = Lock(), Lock()
 
     @cached_property
     def menu(self) -> dict[str, Any]:
@@ -54,7 +56,7 @@ class SessionManager:
             for game in presented_games()
         ]
         chosen = self._game_config and self._game_config.spec.name
-        return {"games": games, "chosen": chosen, "against": self._against, "limit": MAX_GAMES}
+        return {"games": games, "chosen": chosen, "against": self._against, "limit": None}
 
     def warm_up(self) -> None:
         """Load or compile the rules while the player is still reading the first screen."""
@@ -69,57 +71,35 @@ class SessionManager:
                 self._recent.popitem(last=False)
         return session
 
-    def _save(self, id: str, record: dict[str, Any]) -> None:
-        if id in self._versions:
-            self.folder.version(id)  # A game deleted while its bot was thinking stays deleted.
-        before, self._versions[id] = self._versions.get(id), None
-        try:
-            self.folder.write(id, record)
-            before = self.folder.version(id)
-        finally:
-            self._versions[id] = before
-
     def _current(self, id: str) -> GameSession | None:
-        """Give the session in memory, unless another server has written its file since."""
-        before, version = self._versions.get(id), self.folder.version(id)
-        ours = (before, self._versions.get(id))
-        return self._sessions.get(id) if version in ours or None in ours else None
-
-    def _from_record(self, id: str, record: Mapping[str, Any], *, is_replay: bool) -> GameSession:
-        seats, memory = seats_in(record["notes"]), memory_mode_in(record["notes"])
-        return GameSession(id, record, seats, self._save, is_replay=is_replay, memory=memory)
+        """Give the session in memory, unless another program has written its file since."""
+        session = self._sessions.get(id)
+        return session if session and session.file.is_current() else None
 
     def session(self, id: str) -> GameSession:
         """Find a game."""
         if session := self._current(id):
             return self._keep(session)
-        version = self.folder.version(id)
+        file = RecordFile(self.folder.path_of(id))
         record, summary = self.folder.read(id)
         with refusing(Code.DAMAGED_GAME):
-            loaded = self._from_record(id, record, is_replay=summary.is_replay)
-        with self._adding:
-            if session := self._current(id):
-                return session
-            self._versions[id] = version
-            return self._keep(loaded)
-
-    def _add(self, session: GameSession) -> GameSession:
-        with self._adding:
-            self.folder.make_room()
-            session.save()
-            return self._keep(session)
+            loaded = GameSession(file, record, is_replay=summary.is_replay)
+        with self._loading:
+            return self._keep(self._current(id) or loaded)
 
     def _start(
         self, record: dict[str, Any], seats: list[Seat], *, memory: bool, seed: int | None = None
     ) -> GameSession:
-        session = GameSession(new_id(), record, seats, self._save, memory=memory)
+        record = record | {"notes": notes_on(seats, memory=memory)}
+        session = GameSession(self.folder.new_file(), record, is_replay=False)
         if len(seats) != session.game_config.players:
             raise InputError(f"{session.game_config.players} seats are needed, not {len(seats)}.")
         for number, seat in enumerate(seats):
             if seat.bot:
                 own_seed = None if seed is None else seed ^ number
                 session.agents[number] = self.agents.make(seat.bot, session.game_config, own_seed)
-        return self._add(session)
+        session.save()
+        return self._keep(session)
 
     def create(self, request: NewGame) -> GameSession:
         """Start a game."""
@@ -146,7 +126,12 @@ class SessionManager:
     def open_record(self, data: Mapping[str, Any], *, resume: bool = False) -> GameSession:
         """Store a record, to be stepped through or played on."""
         record = Record.check(data, Source("record")).model_dump()
-        return self._add(self._from_record(new_id(), record, is_replay=not resume))
+        if len(record["actions"]) > MAX_MOVES:
+            cause = f"the page opens records of up to {MAX_MOVES:,} moves."
+            raise RefusalError(Code.RECORD_TOO_LONG, cause, max=MAX_MOVES)
+        session = GameSession(self.folder.new_file(), record, is_replay=not resume)
+        session.save()
+        return self._keep(session)
 
     def take_over(self, session: GameSession, request: TakeOver) -> GameSession:
         """Start a new game from a position of a finished game or of a replay."""
@@ -156,18 +141,9 @@ class SessionManager:
         if session.view(request.moves).over:
             cause = "the game is over at that point. Step back, then take over."
             raise RefusalError(Code.GAME_OVER, cause)
-        record = session.record_until(request.moves)
+        record = replay(session.record(), request.moves).record()
+        record.pop("staged_rolls", None)
         return self._start(record, request.seats, memory=session.memory)
-
-    def let_bots_move(self, session: GameSession, request: BotsTurn) -> None:
-        """Let the bots of a game move."""
-        game_config = session.game_config
-
-        def make_agent(name: str) -> SessionAgent:
-            offered = self.agents.or_stand_in(game_config.spec.name, name)
-            return self.agents.make(offered, game_config)
-
-        session.let_bots_move(request.moves, make_agent, single=request.single)
 
     def describe(self, session: GameSession) -> dict[str, Any]:
         """Give all that the page needs to show a game."""

@@ -36,7 +36,6 @@ class Code(StrEnum):
     NO_SUCH_GAME = auto()
     NO_SUCH_POSITION = auto()
     DAMAGED_GAME = auto()
-    TOO_MANY_GAMES = auto()
     CANNOT_WRITE = auto()
     STALE_MOVE = auto()
     ILLEGAL_MOVE = auto()
@@ -54,7 +53,6 @@ _STATUSES = {
     Code.FOREIGN_REQUEST: HTTPStatus.FORBIDDEN,
     Code.NO_SUCH_GAME: HTTPStatus.NOT_FOUND,
     Code.NO_SUCH_POSITION: HTTPStatus.NOT_FOUND,
-    Code.TOO_MANY_GAMES: HTTPStatus.CONFLICT,
     Code.STALE_MOVE: HTTPStatus.CONFLICT,
     Code.BOTS_TURN: HTTPStatus.CONFLICT,
     Code.PERSONS_TURN: HTTPStatus.CONFLICT,

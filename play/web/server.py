@@ -109,7 +109,7 @@ def move(manager: Manager, id: str, data: Data) -> Response:
 def let_bots_move(manager: Manager, id: str, data: Data) -> Response:
     """Let the bots move, and give all that has happened since. Asking twice does no harm."""
     request, session = BotsTurn.from_request(data), manager.session(id)
-    manager.let_bots_move(session, request)
+    session.let_bots_move(request.moves, manager.agents, single=request.single)
     return JSONResponse(session.frames_after(request.moves))
 
 

@@ -1,22 +1,20 @@
 """One game as the server holds it: who sits where, and every position so far."""
 
-import logging
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from threading import Lock
 from typing import Any, NamedTuple
 
 from mazemage.common.errors import InputError, known_name
-from mazemage.envs.core.game import Game, View, game_config_of
-from mazemage.envs.core.records import Record, replay
-from mazemage.play.web.agents import SessionAgent
-from mazemage.play.web.forms import Seat, notes_on
+from mazemage.envs.core.game import View, game_config_of
+from mazemage.envs.core.records import replay
+from mazemage.play.record_file import ChangedError, RecordFile
+from mazemage.play.web.agents import AgentCatalog, SessionAgent
+from mazemage.play.web.forms import Seat, memory_mode_in, notes_on, seats_in
 from mazemage.play.web.games import Event, Way, presented_games, presenter
 from mazemage.play.web.options_form import document_names
 from mazemage.play.web.refusals import Code, RefusalError, refusing
 
-MAX_MOVES = 50_000
-"""In a record that is opened."""
 _PAST_EVENTS = 400
 _MOVES_AT_ONCE, _SECONDS_AT_ONCE = 50, 0.25
 
@@ -34,28 +32,18 @@ class Position(NamedTuple):
 class GameSession:
     """A game with its players. Moves are played under a lock; reading never waits for it."""
 
-    def __init__(
-        self,
-        id: str,
-        record: Mapping[str, Any],
-        seats: list[Seat],
-        save: Callable[[str, dict[str, Any]], None],
-        *,
-        is_replay: bool = False,
-        memory: bool = False,
-    ) -> None:
-        if len(Record.check(record).actions) > MAX_MOVES:
-            cause = f"the page opens records of up to {MAX_MOVES:,} moves."
-            raise RefusalError(Code.RECORD_TOO_LONG, cause, max=MAX_MOVES)
-        whole = replay(record)
-        self.id, self.is_replay, self._save = id, is_replay, save
+    def __init__(self, file: RecordFile, record: Mapping[str, Any], *, is_replay: bool) -> None:
+        whole, notes = replay(record), record["notes"]
+        self.id, self.file, self.is_replay = file.path.stem, file, is_replay
         self.presenter = presenter(known_name(whole.name, presented_games(), "game"))
-        self.memory = memory and self.presenter.memory_mode is not None
+        self.memory = memory_mode_in(notes) and self.presenter.memory_mode is not None
         self.game_config = game_config_of(whole.view())
         """The options as the players know them."""
         self.documents = document_names(self.game_config.spec, whole.options)
-        players = self.game_config.players
+        players, seats = self.game_config.players, seats_in(notes)
         self.seats = seats if len(seats) == players else [Seat()] * players
+        self._notes = notes | notes_on(self.seats)
+        self._notes.pop("summary", None)
         self.agents: dict[int, SessionAgent] = {}
         self._lock = Lock()
         self._record = whole.record()
@@ -87,19 +75,9 @@ class GameSession:
         movers = ((at, self.positions[at - 1].view.player) for at in range(self.moves, 0, -1))
         return next((at for at, seat in movers if not self.seats[seat].bot), 0)
 
-    def _notes(self) -> dict[str, Any]:
-        return notes_on(self.seats) | ({"memory": True} if self.memory else {})
-
     def record(self) -> dict[str, Any]:
         """Give the record, with who played. It holds the hidden set-up."""
-        return self._record | {"notes": self._notes()}
-
-    def record_until(self, moves: int) -> dict[str, Any]:
-        """Give the record as it was after so many moves."""
-        self.view(moves)
-        record = replay(self._record, moves).record()
-        record.pop("staged_rolls", None)
-        return record
+        return self._record | {"notes": self._notes}
 
     def view(self, moves: int) -> View:
         """Give what was public after so many moves."""
@@ -159,7 +137,11 @@ class GameSession:
 
     def _store(self, record: dict[str, Any], view: View) -> None:
         summary = {"is_replay": self.is_replay, "over": view.over, "turn": view.state()["turn"]}
-        self._save(self.id, record | {"notes": self._notes() | {"summary": summary}})
+        try:
+            self.file.write(record | {"notes": self._notes | {"summary": summary}})
+        except InputError as error:
+            code = Code.STALE_MOVE if isinstance(error, ChangedError) else Code.CANNOT_WRITE
+            raise RefusalError(code, str(error)) from None
 
     def _played(self, actions: Iterable[int]) -> Iterator[Position]:
         for action in actions:
@@ -199,33 +181,23 @@ class GameSession:
             with refusing(Code.GAME_OVER if self.over else Code.ILLEGAL_MOVE):
                 self._commit([action])
 
-    def let_bots_move(
-        self, moves: int, make_agent: Callable[[str], SessionAgent], *, single: bool
-    ) -> None:
+    def let_bots_move(self, moves: int, catalog: AgentCatalog, *, single: bool) -> None:
         """Let bots move for a moment, unless they already have since position `moves`."""
         self._check_playable()
         self.check_visible(moves)
         with self._lock, refusing(Code.BOT_FAILED):
             if moves == self.moves:
-                self._commit(self._bots_actions(make_agent, 1 if single else _MOVES_AT_ONCE))
+                self._commit(self._bots_actions(catalog, 1 if single else _MOVES_AT_ONCE))
 
-    def _bots_actions(self, make_agent: Callable[[str], SessionAgent], most: int) -> Iterator[int]:
+    def _bots_actions(self, catalog: AgentCatalog, most: int) -> Iterator[int]:
         deadline = time.monotonic() + _SECONDS_AT_ONCE
         for _ in range(most):
             seat = self._game.player
             if self._game.over or not (name := self.seats[seat].bot):
                 return
             if seat not in self.agents:
-                self.agents[seat] = make_agent(name)
-            yield _action_of(self.agents[seat], self._game)
+                offered = catalog.or_stand_in(self._game.name, name)
+                self.agents[seat] = catalog.make(offered, self.game_config)
+            yield self.agents[seat].choose(self._game)
             if time.monotonic() > deadline:
                 return
-
-
-def _action_of(agent: SessionAgent, game: Game) -> int:
-    try:
-        return agent.choose(game)
-    except InputError as error:
-        # The page cannot word an agent's own error, so its author reads it here.
-        logging.getLogger(__name__).error("%s", error)
-        raise

@@ -1,18 +1,22 @@
 """Magia, for the page."""
 
-from collections import Counter
 from collections.abc import Iterator
+from itertools import product
+from statistics import fmean
 from typing import Any
 
 from mazemage.agents.magia.solver.solution import solution_of
+from mazemage.common.drawing.ansi import OPEN, UNKNOWN
 from mazemage.envs.core.game import Game, View, game_config_of, setup_of, views_of
 from mazemage.envs.magia.constants import POWERS, SPIRITS
 from mazemage.envs.magia.options import PRESETS, MagiaOptions
 from mazemage.envs.magia.render.layout import layout_of
 from mazemage.envs.magia.render.preview import Outcome, domain_of, next_arrow, play_for_outcome
+from mazemage.envs.magia.render.sides import sides_of
 from mazemage.play.web.games import Presenter, Way
 
 _WALKS = ("labyrinth", "arrow")
+_SIDES = ("right", "below")
 _MAZES_IMAGINED = 400
 
 
@@ -44,26 +48,23 @@ def _scene(options: MagiaOptions) -> dict[str, Any]:
     }
 
 
-def _unseen_sides(view: View, rows: int) -> list[tuple[str, int, int]]:
-    """List the sides of labyrinth cells that nobody has seen, as (side, row, column)."""
-    unseen = []
-    for at, column in enumerate(view.state()["columns"]):
-        right, below = column["open"] + column["shut"], column["wall_below"] + column["clear_below"]
-        unseen += [("right", row, at) for row in range(rows) if row not in right]
-        unseen += [("below", row, at) for row in range(rows - 1) if row not in below]
-    return unseen
-
-
-def _rows(view: View) -> int:
-    return game_config_of(view).options.board.rows  # type: ignore[no-any-return]
+def _unseen_sides(view: View) -> list[tuple[int, int, int]]:
+    """List the sides of labyrinth cells that nobody has seen, as (index in _SIDES, row, column)."""
+    state, board = view.state(), game_config_of(view).options.board
+    return [
+        (side, row, column)
+        for column, side in product(range(board.columns), range(len(_SIDES)))
+        for row in range(board.rows - side)
+        if sides_of(state, None, row, column)[side] == UNKNOWN
+    ]
 
 
 def _foggy_cells(view: View) -> set[str]:
     """Name the cells from which the way on is not known."""
     return {
         f"labyrinth.{row + lower}.{column}"
-        for side, row, column in _unseen_sides(view, _rows(view))
-        for lower in ((0, 1) if side == "below" else (0,))
+        for side, row, column in _unseen_sides(view)
+        for lower in range(side + 1)
     }
 
 
@@ -125,23 +126,13 @@ def _ways(view: View) -> list[Way]:
 
 
 def _beliefs(view: View) -> list[dict[str, Any]]:
-    unseen = _unseen_sides(view, _rows(view))
-    walls: Counter[tuple[str, int, int]] = Counter()
-    for seed in range(_MAZES_IMAGINED if unseen else 0):
-        columns = setup_of(view.imagine(seed))["columns"]
-        walls.update(
-            (side, row, at)
-            for side, row, at in unseen
-            if (
-                row not in columns[at]["open"]
-                if side == "right"
-                else row == columns[at].get("wall_below")
-            )
-        )
-    return [
-        {"side": side, "row": row, "column": at, "chance": walls[side, row, at] / _MAZES_IMAGINED}
-        for side, row, at in unseen
-    ]
+    state, unseen = view.state(), _unseen_sides(view)
+    setups = [setup_of(view.imagine(seed)) for seed in range(_MAZES_IMAGINED if unseen else 0)]
+    beliefs = []
+    for side, row, column in unseen:
+        chance = fmean(sides_of(state, setup, row, column)[side] != OPEN for setup in setups)
+        beliefs.append({"side": _SIDES[side], "row": row, "column": column, "chance": chance})
+    return beliefs
 
 
 def _turns_after(view: View) -> dict[int, float]:

@@ -10,6 +10,7 @@ from terminal import GAMES, finished, one_line
 import mazemage
 from mazemage.agents.registry import AgentEntry, agents_of
 from mazemage.envs.core.records import write_record
+from mazemage.play.terminal.displays import Lines
 from mazemage.play.web import forms, launch
 
 OPEN_BOARD = ("play", "labyrinth", "--seed", 3, "--set", "walls=0")  # Red starts, and rolls 3.
@@ -144,6 +145,38 @@ def test_a_failed_save_does_not_end_the_game(cli, monkeypatch):
     monkeypatch.setattr("os.fsync", full)
     result = cli(*OPEN_BOARD, input="save\nright\n")
     assert result.code == 0 and "Not saved" in result.out and "goes right" in result.out
+
+
+def answering(monkeypatch, *answers):
+    """Answer each question with what the next function gives, then end the input."""
+    waiting = iter(answers)
+    monkeypatch.setattr(Lines, "ask", lambda *_: next(waiting, lambda: None)())
+
+
+@pytest.mark.parametrize("flag", ["--save", "--resume"])
+@pytest.mark.parametrize("is_blocked", [False, True])
+def test_a_game_whose_file_was_taken_goes_on_in_a_new_one(cli, monkeypatch, flag, is_blocked):
+    def meddle():
+        Path("game.json").unlink()
+        Path("game.json").mkdir() if is_blocked else Path("game.json").write_text("another game")
+        return "right"
+
+    if flag == "--resume":
+        write_record("game.json", mazemage.new_game("labyrinth", 3, walls=0).record())
+    answering(monkeypatch, lambda: "down", meddle)
+    result = cli(*(OPEN_BOARD if flag == "--save" else ["play"]), flag, "game.json")
+    assert is_blocked or Path("game.json").read_text() == "another game"
+    assert saved("labyrinth-1.json")["actions"] == [2, 1]
+    assert result.code == 0 and "--resume labyrinth-1.json" in result.out
+
+
+def test_a_persons_move_is_on_the_disk_before_a_bot_thinks(cli):
+    Path("spy.py").write_text(
+        "import shutil\ndef bot(view):\n    shutil.copy('game.json', 'seen.json')\n"
+        "    return view.legal_actions()[0]\n"
+    )
+    cli(*OPEN_BOARD, "--against", "spy.py:bot", "--save", "game.json", input="right\n" * 3)
+    assert saved("seen.json")["actions"] == [1, 1, 1]
 
 
 def test_several_opponents_take_a_seat_each_and_an_unfair_one_is_marked(cli):

@@ -14,7 +14,7 @@ import mazemage
 from mazemage.agents.registry import agents_of
 from mazemage.common.errors import InputError
 from mazemage.envs.core.agent import Agent
-from mazemage.play.web import game_folder
+from mazemage.play import record_file
 from mazemage.play.web.games import magia as magia_presenter
 from mazemage.play.web.guard import MAX_BODY_BYTES
 from mazemage.play.web.refusals import Code
@@ -119,7 +119,7 @@ def refusals(client, data_folder, monkeypatch):
         get("0" * 16),
         get(f"{running}/positions/9"),
         get(damaged),
-        patched(game_folder, "write_record", fail, start),
+        patched(record_file, "write_record", fail, start),
         client.move(running, 1, RIGHT),
         client.move(running, 0, UP),
         client.move(versus, 0, RIGHT),
@@ -136,9 +136,6 @@ def refusals(client, data_folder, monkeypatch):
             lambda: get(f"{magia}/positions/0/outlook"),
         ),
     ]
-    for id in (ended, replay):
-        client.delete(f"api/games/{id}")
-    responses.append(patched(game_folder, "MAX_GAMES", 1, start))
     assert {response.json()["code"] for response in responses} == set(Code)
     for id in [damaged, *(each["id"] for each in client.json("GET", "games"))]:
         client.delete(f"api/games/{id}")

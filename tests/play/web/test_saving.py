@@ -3,12 +3,14 @@ import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from web_server import PERSON, played, serving
 
 import mazemage
 from mazemage.common.errors import InputError
+from mazemage.play import record_file
 from mazemage.play.terminal.seats import Seat, noted_seats, notes_of
-from mazemage.play.web import game_folder, manager
+from mazemage.play.web import manager
 
 
 def take_a_step(client, id):
@@ -69,17 +71,46 @@ def test_a_level_stands_in_for_a_users_bot_that_this_server_lacks(client):
     assert client.let_bots_finish(id)["state"]["winners"]
 
 
-def test_at_the_limit_a_finished_game_makes_room_and_no_other(client, monkeypatch):
-    monkeypatch.setattr(game_folder, "MAX_GAMES", 3)
-    kept = [client.create()]
-    client.stage(played("labyrinth", "cautious"))
-    kept += [client.create(), client.create()]
-    response = client.post("api/games", json={"game": "labyrinth", "seats": [PERSON] * 2})
-    assert (response.status_code, "limit" in response.text) == (409, True)
+def test_a_game_stays_until_it_is_deleted_however_many_follow(client):
+    kept = [client.stage(played("labyrinth", "cautious")), client.create()]
+    record = mazemage.new_game("labyrinth", 1).record()
+    kept += [client.json("POST", "records", record)["id"] for _ in range(201)]
     assert {each["id"] for each in client.json("GET", "games")} == set(kept)
     client.json("DELETE", f"games/{kept[0]}")
     assert client.get(f"api/games/{kept[0]}").status_code == 404
-    assert client.create()
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_bots_move_overwrites_nothing_that_was_stored_while_it_thought(data_folder, is_deleted):
+    def meddling(view):
+        path.unlink() if is_deleted else path.write_text(theirs)
+        return view.legal_actions()[0]
+
+    agent = mazemage.load_agent(meddling)
+    with serving(against=[agent]) as client:
+        id = client.create(seats=[{"bot": agent.name}] * 2)
+        path = data_folder / f"{id}.json"
+        stored = json.loads(path.read_text())
+        theirs = json.dumps(stored | {"actions": mazemage.replay(stored).legal_actions()[-1:]})
+        response = client.post(f"api/games/{id}/bots", json={"moves": 0, "single": True})
+        assert response.json()["code"] == "stale_move"
+    assert not path.exists() if is_deleted else path.read_text() == theirs
+
+
+def test_a_game_played_past_the_limit_of_uploads_still_opens(client, monkeypatch):
+    id = client.create()
+    for _ in range(3):
+        take_a_step(client, id)
+    monkeypatch.setattr(manager, "MAX_MOVES", 2)
+    client.restart()
+    assert client.frame(id)["moves"] == 3
+
+
+def test_a_records_own_notes_outlast_further_moves(client):
+    id = client.stage(mazemage.new_game("labyrinth", 1), None, None, event="club")
+    take_a_step(client, id)
+    client.restart()
+    assert client.record(id)["notes"] == {"seats": [None] * 2, "names": [""] * 2, "event": "club"}
 
 
 def test_a_move_that_cannot_be_stored_is_not_played(client, monkeypatch):
@@ -89,7 +120,7 @@ def test_a_move_that_cannot_be_stored_is_not_played(client, monkeypatch):
     id = client.create(seed=1)
     before = client.frame(id)
     with monkeypatch.context() as patch:
-        patch.setattr(game_folder, "write_record", full)
+        patch.setattr(record_file, "write_record", full)
         assert take_a_step(client, id).status_code == 507
     assert client.frame(id) == before
     assert take_a_step(client, id).json()[0]["state"] == mazemage.replay(client.record(id)).state()

@@ -79,7 +79,7 @@ export async function storedGames(menu) {
       h("ul", null, games.slice(0, shown).map(row)),
       games.length > shown &&
         h("button", { class: "quiet", onclick: showAll }, t("show_all", { n: games.length })),
-      h("p", { class: "aside" }, t("stored.limit", { n: menu.limit })),
+      h("p", { class: "aside" }, t("stored.kept")),
     );
   }
 

@@ -135,11 +135,6 @@ export default {
     "Файл цієї гри пошкоджено, тож відкрити її не вийде.",
     "Файл этой игры повреждён, поэтому открыть её не получится.",
   ],
-  "refusal.too_many_games": [
-    "The limit of unfinished games, {max}, is reached. Delete one.",
-    "Досягнуто межі незавершених ігор: {max}. Видаліть одну.",
-    "Достигнут предел неоконченных игр: {max}. Удалите одну.",
-  ],
   "refusal.cannot_write": [
     "The change could not be saved. Check that the disk has room and can be written to.",
     "Зміну не вдалося зберегти. Перевірте, чи є на диску місце й чи дозволено запис.",

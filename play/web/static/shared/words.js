@@ -79,10 +79,10 @@ export default {
   "stored.on": ["Continue", "Продовжити", "Продолжить"],
   "stored.over": ["Finished", "Завершена", "Окончена"],
   "stored.replay": ["Replay", "Запис", "Запись"],
-  "stored.limit": [
-    "Every move is saved. Up to {n} games are kept; then the oldest finished one makes room.",
-    "Кожен хід зберігається. Ігор може бути до {n}; далі видаляється найстаріша із завершених.",
-    "Каждый ход сохраняется. Игр может быть до {n}; затем удаляется самая старая из оконченных.",
+  "stored.kept": [
+    "Every move is saved. A game is kept until you delete it.",
+    "Кожен хід зберігається. Гра залишається, доки ви її не видалите.",
+    "Каждый ход сохраняется. Игра остаётся, пока вы её не удалите.",
   ],
   show_all: ["Show all {n}", "Показати всі ({n})", "Показать все ({n})"],
   open_record: ["Open a record", "Відкрити запис", "Открыть запись"],
