@@ -15,8 +15,8 @@ AGENTS = {
         "Heads for the talismans that it lacks.", scripted(scripts.strategist), level="Hard"
     ),
     "ppo": AgentEntry(
-        "A network trained by PPO on the raw map. On other boards, one on `features`.",
-        deferred("mazemage.agents.magia.ppo", "Ppo"),
+        "A network trained on the raw map. On other boards, one on `features`.",
+        deferred("mazemage.agents.magia.by_board", "BotByBoard"),
         baseline=False,
         level="Expert",
         revision=2,

@@ -38,7 +38,7 @@ class MagiaRegretOracle:
         return self._solution.is_ready()
 
     def optimum(self) -> float:
-        """Give the least expected turns in `solitaire`."""
+        """Give the least expected turns in `solitaire`. Raise `InputError` if they are unknown."""
         return self._solution.expected_turns
 
     def turns_after(self, views: Views) -> Array:

@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 Cap = Annotated[
     int | None,
     typer.Option(
-        help="More triangles than this count as this many. "
-        "Default: 30, or three times the board's largest amount if that is more."
+        help="Solve the game in which more triangles than this count as this many. "
+        "Default: a cap so high that doubling it changes nothing."
     ),
 ]
 
@@ -79,7 +79,6 @@ def command(
     game_config, started = _solitaire(game, assignments), time.perf_counter()
 
     from mazemage.agents.magia.solver.solution import GIVE_UP, Solution
-    from mazemage.envs.magia.board import standard_board
 
     with _progress_bar() as progress:
         solution = Solution(game_config, cap, progress)
@@ -90,7 +89,7 @@ def command(
             f"be won, or not within {GIVE_UP:,.0f} turns on average. Let heroes come back to the "
             "talismans that they miss, or require fewer."
         )
-    space, seconds = solution.space, time.perf_counter() - started
+    space, seconds = solution.values.space, time.perf_counter() - started
     if as_json:
         figures = {"expected_turns": turns, "stopping_error": solution.stopping_error}
         sizes = {"cap": space.cap, "positions": space.positions, "seconds": seconds}
@@ -98,8 +97,7 @@ def command(
         return
     cap_note = f"triangles counted up to {space.cap}" if space.cap else "triangles buy nothing here"
     print(options_in_words(game_config))
-    print(f"The best play takes {turns:.3f} turns on average.")
+    capped = "" if cap is None else " in the capped game"
+    print(f"The best play takes {turns:.3f} turns on average{capped}.")
     print(f"Stopping error {solution.stopping_error:.1g}; {cap_note}.")
-    if space.cap and game_config.options.board != standard_board():
-        print("To see what the cap costs on this board, solve it again with a higher --cap.")
     print(f"{space.positions:,} positions, {seconds:.1f} s.")

@@ -1,38 +1,24 @@
 """Checks that a game on a board can always go on, and can be won."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
 from mazemage.common.errors import Place
 from mazemage.envs.magia.board import BLACK_SQUARE, EXILING
 from mazemage.envs.magia.constants import POWERS, Sign
-from mazemage.envs.magia.routes import Routes
+from mazemage.envs.magia.routes import Routes, closure
 
 BoardProblem = tuple[str, Place]
 """What is wrong, and where in the board's file."""
-Graph = Mapping[int, Iterable[int]]
-
-
-def _closure(starts: Iterable[int], following: Graph) -> set[int]:
-    found, waiting = set(), list(starts)
-    while waiting:
-        if (cell := waiting.pop()) not in found:
-            found.add(cell)
-            waiting += following[cell]
-    return found
 
 
 def _endless_turns(routes: Routes) -> Iterator[BoardProblem]:
     """`max_turns` cuts a game off only between turns, so every turn must soon end."""
-    cells = routes.board.cells
-    by_line = {
-        cell: routes.jumps(cell) if routes.signs[cell] == Sign.LINE else []
-        for cell in routes.track_cells
-    }
+    cells, by_line = routes.board.cells, routes.by_line
     for cell in routes.track_cells:
-        if cell in _closure(by_line[cell], by_line):
+        if cell in closure(by_line[cell], by_line):
             cause = "this line leads back to itself, so a turn might never end. Move its cells."
             yield cause, cells[cell].place
     portraits = defaultdict(set)
@@ -41,7 +27,7 @@ def _endless_turns(routes: Routes) -> Iterator[BoardProblem]:
             portraits[cells[cell].words[0]].add(cell)
     for hero, own in portraits.items():
         for cell in sorted(own):
-            if all(_closure(ends, by_line) & own for ends in routes.landings[cell]):
+            if all(closure(ends, by_line) & own for ends in routes.landings[cell]):
                 cause = f"from here every roll could let the {hero} roll again, so a turn might"
                 yield f"{cause} never end. Remove a portrait.", cells[cell].place
 
@@ -69,13 +55,13 @@ def _dead_ends(routes: Routes, protections: int, powers: int) -> Iterator[BoardP
         cell: set(routes.jumps(cell)).union(*routes.landings[cell]) for cell in routes.track_cells
     }
     if BLACK_SQUARE in routes.board.tracks:
-        beyond = _closure([routes.black_square], onward)
+        beyond = closure([routes.black_square], onward)
         if all(cells[cell].track == BLACK_SQUARE for cell in beyond):
             yield "the Black Square has no way out. Put a tunnel on it.", ("tracks", BLACK_SQUARE)
     for cell in routes.track_cells:
         if routes.signs[cell] in EXILING:
             onward[cell].add(routes.black_square)
-    reached = _closure([routes.exit], onward)
+    reached = closure([routes.exit], onward)
     yield from _missing_signs(routes, reached, protections, powers)
 
     backward = defaultdict(list)
@@ -83,7 +69,7 @@ def _dead_ends(routes: Routes, protections: int, powers: int) -> Iterator[BoardP
         for later in onward[cell]:
             backward[later].append(cell)
     diamonds = [cell for cell in reached if routes.signs[cell] == Sign.DIAMOND]
-    if trapped := reached - _closure(diamonds, backward):
+    if trapped := reached - closure(diamonds, backward):
         cause = 'from here the diamond is out of reach. Check the track\'s "then".'
         yield cause, cells[min(trapped)].place
 

@@ -1,5 +1,6 @@
 """A board as tables for the engine, and where its rolls can lead."""
 
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from mazemage.envs.engine.state import NOTHING
@@ -19,6 +20,16 @@ _STEPS = range(1, LONGEST_ROLL + 1)
 _SUBJECTS = {Sign.SPIRIT: SPIRITS, Sign.PORTRAIT: HEROES, Sign.POWER: POWERS}
 
 
+def closure(starts: Iterable[int], following: Mapping[int, Iterable[int]]) -> set[int]:
+    """Give these cells, and all that they lead to."""
+    found, waiting = set(), list(starts)
+    while waiting:
+        if (cell := waiting.pop()) not in found:
+            found.add(cell)
+            waiting += following[cell]
+    return found
+
+
 class Routes:
     """The paths of one board under one rule for arrows. Hazards and heroes are left out."""
 
@@ -36,19 +47,27 @@ class Routes:
         for name, track in board.tracks.items():
             last = board.numbers[f"{name}.{len(track.cells) - 1}"]
             self.next[last] = board.number_after(track.then)
-        self.landings = {cell: self._landings(cell) for cell in self.track_cells}
-        """For each cell and each roll, the cells where the walk may end."""
+        self.landings = {cell: self.landings_from(cell) for cell in self.track_cells}
+        self.by_line = {
+            cell: self.jumps(cell) if self.signs[cell] == Sign.LINE else []
+            for cell in self.track_cells
+        }
 
     def _turn(self, arrow: int) -> int:
         return self.board.numbers[f"{self.board.cells[arrow].words[0]}.0"]
 
-    def _landings(self, start: int) -> list[set[int]]:
-        ends = [{start}]
+    def landings_from(self, start: int, *, stop_at_apex: bool = False) -> list[set[int]]:
+        """Give, for each roll, the cells where the walk may end."""
+        ends, walking = [], {start}
+        halted: set[int] = set()
         for step in _STEPS:
-            arrows = [cell for cell in ends[-1] if self.signs[cell] == Sign.ARROW]
+            arrows = [cell for cell in walking if self.signs[cell] == Sign.ARROW]
             turns = map(self._turn, arrows) if self.turn_on_any_step or step == 1 else ()
-            ends.append({self.next[cell] for cell in ends[-1]}.union(turns))
-        return ends[1:]
+            walking = {self.next[cell] for cell in walking}.union(turns)
+            halted |= {at for at in walking if stop_at_apex and self.signs[at] == Sign.DIAMOND}
+            walking -= halted
+            ends.append(walking | halted)
+        return ends
 
     def jumps(self, cell: int) -> list[int]:
         """Give the cells that the tunnel or line on this cell offers."""

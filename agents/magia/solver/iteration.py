@@ -14,7 +14,7 @@ import numpy as np
 
 from mazemage.agents.magia.solver.sign_results import WON, SignResult, SignResults, sign_results_of
 from mazemage.agents.magia.solver.space import Space
-from mazemage.agents.magia.solver.walks import SweepTask, Task, ends_of_rolls, schedule_of
+from mazemage.agents.magia.solver.walks import SweepTask, Task, schedule_of
 from mazemage.common.arrays import Array
 from mazemage.common.threads import in_parallel
 from mazemage.envs.engine.compiler import compiled, kernel
@@ -149,7 +149,9 @@ def solve_tracks(space: Space, give_up: float, advance: Callable[[], object]) ->
     table = np.full((*space.shape[:2], space.width), give_up)
     values, size = table.reshape(-1), len(space.protections)
     sizes = Sizes(space.cells, space.width, space.cap, give_up)
-    lacking, ready = (schedule_of(ends_of_rolls(space.solitaire, ready=it)) for it in (False, True))
+    options = space.solitaire.options
+    lacking = schedule_of(options.routes, stop_at_apex=False)
+    ready = schedule_of(options.routes, stop_at_apex=options.apex == "stop")
     scratch = (int(max(lacking["row"].max(), ready["row"].max())) + 1) * space.width
     abandoned = Event()
 

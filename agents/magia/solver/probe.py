@@ -1,13 +1,13 @@
-"""Trying actions out with the real rules. The solver holds no rule of its own."""
+"""Trying actions out with the real rules, so that the solver holds none of its own."""
 
 from typing import NamedTuple
 
 from mazemage.envs.core.game_config import GameConfig
-from mazemage.envs.engine.compiler import compiled, compiled_separately, kernel
+from mazemage.envs.engine.compiler import compiled, compiled_separately
 from mazemage.envs.engine.rows import Rows
-from mazemage.envs.engine.state import NOTHING, EventLog
+from mazemage.envs.engine.state import EventLog
 from mazemage.envs.magia.rules import play
-from mazemage.envs.magia.state import Event, Hidden, Public, Rules
+from mazemage.envs.magia.state import Hidden, Public, Rules
 
 _play = compiled_separately(play)
 
@@ -20,16 +20,16 @@ class Probe(NamedTuple):
     log: Rows[EventLog]
 
 
-def probe_of(game_config: GameConfig, fixed_roll: int = 0) -> Probe:
+def probe_of(game_config: GameConfig) -> Probe:
     """Make a probe. Each thread needs its own."""
     log = EventLog.zeros()
-    log["enabled"], log["fixed_roll"] = True, fixed_roll
+    log["enabled"] = True
     return Probe(game_config.rules.copy(), Hidden.zeros(), log)
 
 
 @compiled
 def try_out(probe: Probe, game: Public, action: int) -> None:
-    """Play an action, or the fixed roll for NOTHING, on a copy of a game."""
+    """Play an action on a copy of a game."""
     probe.log[0].length = 0
     _play(game, probe.hidden[0], probe.rules[0], probe.log[0], action)
 
@@ -40,14 +40,3 @@ def turns_spent(before: Public, after: Public) -> int:
     seat = before.player
     turns: int = after.turns[seat] - before.turns[seat] + after.skip[seat]
     return turns
-
-
-@kernel
-def landing(probe: Probe, games: Rows[Public], action: int) -> int:
-    """Try an action out. Give the cell whose sign then acted, or NOTHING."""
-    try_out(probe, games[0], action)
-    log = probe.log[0]
-    for at in range(log.length):
-        if log.kind[at] == Event.LAND:
-            return int(log.cell[at])
-    return NOTHING

@@ -17,13 +17,18 @@ from mazemage.agents.magia.solver.space import Space
 from mazemage.agents.magia.solver.table_cache import OnLayerSolved, TableCache
 from mazemage.agents.magia.solver.value_table import ValueTable
 from mazemage.common.arrays import Array
+from mazemage.common.errors import InputError
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.views import Views
+from mazemage.envs.magia.board import standard_board
 from mazemage.envs.magia.constants import ACTION_NAMES, HEROES, Decision
+from mazemage.envs.magia.options import PRESETS, MagiaOptions
 
 GIVE_UP = 10_000.0
 """The most turns that a position may cost, and so the cost of one that cannot be won."""
 _SAME_OPTIMUM = 0.01
+_CAP_TOLERANCE = 1e-4
+"""The share of a long game's optimum that doubling the cap may change."""
 _POSITIONS_WORTH_A_NOTICE = 5_000_000
 
 
@@ -35,24 +40,22 @@ def solitaire_options(game_config: GameConfig, seat: int) -> dict[str, Any]:
     return options | {"players": 1, "heroes": [options["heroes"][seat]], "end": "first"}
 
 
-class Solution:
-    """The best play of one solitaire. It is read or solved when it is first asked for."""
+def _is_standard(options: MagiaOptions) -> bool:
+    """Tell whether this is a preset on the standard board, where the usual cap does not bind."""
+    in_full = options.in_full().items()
+    is_preset = any(all(item in in_full for item in each.items()) for each in PRESETS.values())
+    return is_preset and options.board == standard_board()
 
-    def __init__(
-        self,
-        solitaire: GameConfig,
-        cap: int | None = None,
-        progress: OnLayerSolved | None = None,
-        give_up: float = GIVE_UP,
-    ) -> None:
-        self.solitaire = solitaire
-        self.space = Space(solitaire, cap)
-        self.table_cache = TableCache(self.space, give_up)
-        self._progress = progress
+
+class Values:
+    """The expected turns under one cap and one cost of a lost position, solved when needed."""
+
+    def __init__(self, space: Space, give_up: float, progress: OnLayerSolved | None) -> None:
+        self.space, self.table_cache, self._progress = space, TableCache(space, give_up), progress
 
     def _explain_the_wait(self, solved: int, layers: int) -> None:
         if not solved and self.space.positions > _POSITIONS_WORTH_A_NOTICE:
-            hero = self.solitaire.options.heroes[0]
+            hero = self.space.solitaire.options.heroes[0]
             print(f"mazemage: solving Magia for the {hero}; later runs reuse it.", file=sys.stderr)
 
     def is_ready(self) -> bool:
@@ -70,29 +73,83 @@ class Solution:
         return table
 
     @cached_property
-    def opening(self) -> Opening:
-        """The plan for the labyrinth."""
-        return Opening(self.solitaire, self.table)
+    def _opening(self) -> Opening:
+        return Opening(self.space.solitaire, self.table)
 
-    def _turns_from_start(self) -> float:
-        return self.opening.turns_from_start(self.solitaire.options.triangles)
+    def from_start(self) -> float:
+        """Give the expected turns of the whole game."""
+        return self._opening.turns_from_start(self.space.solitaire.options.triangles)
+
+    def after(self, game_config: GameConfig, games: Array) -> Array:
+        """Give the expected turns after each action, in games where this hero is to move."""
+        probe, turns = probe_of(game_config), np.empty((len(games), len(ACTION_NAMES)))
+        opening = games["decision"] == Decision.LABYRINTH.value
+        if opening.any():
+            turns[opening] = self._opening.turns_after(probe, games.compress(opening))
+        if not opening.all():
+            turns[~opening] = turns_on_tracks(probe, self.table, games.compress(~opening))
+        return turns
+
+
+class Solution:
+    """The best play of one solitaire. It is read or solved when it is first asked for.
+
+    Unless a cap is given, the usual one is doubled until that no longer changes the optimum.
+    """
+
+    def __init__(
+        self, solitaire: GameConfig, cap: int | None = None, progress: OnLayerSolved | None = None
+    ) -> None:
+        self.space, self._progress = Space(solitaire, cap), progress
+        """The positions under the first cap that is tried."""
+        self._is_final = cap is not None or not self.space.cap or _is_standard(solitaire.options)
+
+    def is_ready(self) -> bool:
+        """Tell whether the first tables that are needed are in memory or on disk."""
+        spaces = [self.space, None if self._is_final else self.space.doubled()]
+        return all(Values(space, GIVE_UP, None).is_ready() for space in spaces if space)
 
     @cached_property
-    def _costlier(self) -> "Solution | None":
-        """The solution in which a lost position costs twice as much, if there is such a position.
+    def _search(self) -> tuple[Values, bool]:
+        """The values under the first cap that does not bind, and True; or the last, and False."""
+        values = Values(self.space, GIVE_UP, self._progress)
+        while not self._is_final and (space := values.space.doubled()):
+            turns, doubled = values.from_start(), Values(space, GIVE_UP, self._progress)
+            change = abs(doubled.from_start() - turns)
+            if change <= max(_SAME_OPTIMUM, _CAP_TOLERANCE * turns):
+                return values, True
+            values = doubled
+        return values, self._is_final
+
+    @property
+    def values(self) -> Values:
+        """The values that are played by."""
+        return self._search[0]
+
+    def _check_cap(self) -> None:
+        values, is_enough = self._search
+        if not is_enough:
+            raise InputError(
+                "this game's optimum is unknown: it may depend on triangles beyond the "
+                f"{values.space.cap} that can be counted here. Use a board on which heroes hold "
+                "fewer, or solve the capped game with --cap."
+            )
+
+    @cached_property
+    def _costlier(self) -> Values | None:
+        """The values if a lost position costs twice as much, where there is such a position.
 
         If doubling their cost leaves the optimum as it is, the best play reaches no lost position.
         """
-        give_up = self.table_cache.give_up
-        if self.table.bounds.max() < give_up:
-            return None
-        return Solution(self.solitaire, self.space.cap, self._progress, 2 * give_up)
+        can_be_lost = self.values.table.bounds.max() >= GIVE_UP
+        return Values(self.values.space, 2 * GIVE_UP, self._progress) if can_be_lost else None
 
     @cached_property
     def expected_turns(self) -> float:
         """The optimum; infinity if even the best play may reach a position that cannot be won."""
-        turns = self._turns_from_start()
-        if self._costlier and self._costlier._turns_from_start() - turns >= _SAME_OPTIMUM:
+        self._check_cap()
+        turns = self.values.from_start()
+        if self._costlier and self._costlier.from_start() - turns >= _SAME_OPTIMUM:
             return math.inf
         return turns
 
@@ -101,25 +158,16 @@ class Solution:
         """How far above the true optimum the iteration may have stopped: so much for each roll."""
         return TOLERANCE * self.expected_turns
 
-    def turns_after(self, game_config: GameConfig, games: Array) -> Array:
-        """Give the expected turns after each action, in games where this hero is to move."""
-        probe, turns = probe_of(game_config), np.empty((len(games), len(ACTION_NAMES)))
-        opening = games["decision"] == Decision.LABYRINTH.value
-        if opening.any():
-            turns[opening] = self.opening.turns_after(probe, games.compress(opening))
-        if not opening.all():
-            turns[~opening] = turns_on_tracks(probe, self.table, games.compress(~opening))
-        return turns
-
     def safe_turns_after(self, game_config: GameConfig, games: Array) -> Array:
-        """Like `turns_after`, with infinity for an action that may lead to a lost position."""
-        turns = self.turns_after(game_config, games)
+        """Give the expected turns after each action; infinity if it may lead to a lost position."""
+        self._check_cap()
+        turns = self.values.after(game_config, games)
         if self._costlier:
-            turns[self._costlier.turns_after(game_config, games) >= turns + _SAME_OPTIMUM] = np.inf
+            turns[self._costlier.after(game_config, games) >= turns + _SAME_OPTIMUM] = np.inf
         return turns
 
 
-_OWNERS: WeakValueDictionary[str, Solution] = WeakValueDictionary()
+_OWNERS: WeakValueDictionary[str, Values] = WeakValueDictionary()
 _BY_SEAT: WeakKeyDictionary[GameConfig, dict[int, Solution]] = WeakKeyDictionary()
 
 
@@ -145,5 +193,5 @@ def turns_after(views: Views) -> Array:
     for seat in np.unique(players).tolist():
         own = players == seat
         solution = solution_of(views.game_config, seat)
-        turns[own] = solution.turns_after(views.game_config, views.public.compress(own))
+        turns[own] = solution.values.after(views.game_config, views.public.compress(own))
     return turns

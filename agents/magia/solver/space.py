@@ -105,13 +105,22 @@ class Space:
         """How many positions there are."""
         return int(np.prod(self.shape))
 
+    @property
+    def bytes_needed(self) -> int:
+        """How much memory solving takes."""
+        return self.shape[0] * self.cells * self.width * _BYTES_A_POSITION + _BYTES_BESIDE
+
     def check_memory(self) -> None:
         """Refuse what this machine could not solve."""
-        holdings, cells, _ = self.shape
-        needed = holdings * cells * self.width * _BYTES_A_POSITION + _BYTES_BESIDE
-        if needed > (limit := memory_limit()):
+        if self.bytes_needed > (limit := memory_limit()):
             raise InputError(
-                f"solving this board takes {needed / 2**30:,.1f} GiB of memory, and there are "
-                f"{limit / 2**30:,.1f}: it has {holdings:,} holdings x {cells} cells x 0 to "
-                f"{self.cap:,} triangles. Lower the cap, or use fewer cells or smaller amounts."
+                f"solving this board takes {self.bytes_needed / 2**30:,.1f} GiB of memory, and "
+                f"there are {limit / 2**30:,.1f}: it has {self.shape[0]:,} holdings x {self.cells} "
+                f"cells x 0 to {self.cap:,} triangles. Lower the cap, or use fewer cells or "
+                "smaller amounts."
             )
+
+    def doubled(self) -> "Space | None":
+        """Give the space with twice the cap, unless that takes over half of the memory."""
+        larger = Space(self.solitaire, 2 * self.cap) if 2 * self.cap <= MAX_CAP else None
+        return larger if larger and 2 * larger.bytes_needed <= memory_limit() else None

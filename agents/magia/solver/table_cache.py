@@ -42,23 +42,10 @@ def _key(space: Space, give_up: float) -> str:
     rules, spec = space.solitaire.rules[0], space.solitaire.spec
     board = rules["board"]
     own_portraits = (board["sign"] == Sign.PORTRAIT) & (board["subject"] == rules["heroes"][0])
+    options = ("protections_required", "powers_required", "turn_on_any_step", "stop_at_apex")
     parts = [
-        (
-            FORMAT,
-            space.shape,
-            give_up,
-            _solver_digest(),
-            fingerprint(spec.play).digest,
-        ),
-        [
-            rules[name].item()
-            for name in (
-                "protections_required",
-                "powers_required",
-                "turn_on_any_step",
-                "stop_at_apex",
-            )
-        ],
+        (FORMAT, space.shape, give_up, _solver_digest(), fingerprint(spec.play).digest),
+        [rules[name].item() for name in options],
         [board[name][FIRST_TRACK_CELL:].tolist() for name in ("sign", "amount", "subject", "next")],
         [board["tunnels"].tolist(), board["black_square"].item(), own_portraits.tolist()],
     ]

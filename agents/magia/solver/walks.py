@@ -5,14 +5,11 @@ from enum import IntEnum
 
 import numpy as np
 
-from mazemage.agents.magia.solver.probe import landing, probe_of
 from mazemage.common.arrays import Array
-from mazemage.envs.core.game_config import GameConfig
-from mazemage.envs.engine.bits import members
 from mazemage.envs.engine.rows import Ints, Row, UInt64, array_of
 from mazemage.envs.engine.state import NOTHING
-from mazemage.envs.magia.constants import ALL_POWERS, ALL_SPIRITS, DIE, FIRST_TRACK_CELL, Decision
-from mazemage.envs.magia.state import Public
+from mazemage.envs.magia.constants import DIE, FIRST_TRACK_CELL
+from mazemage.envs.magia.routes import Routes, closure
 
 Ends = dict[int, list[frozenset[int]]]
 """For each cell and roll, the cells whose sign the hero may have act. Tracks count from 0."""
@@ -37,39 +34,14 @@ class SweepTask(Row):
     sources: Ints = array_of(np.uint64, len(DIE))
 
 
-def ends_of_rolls(solitaire: GameConfig, *, ready: bool) -> Ends:
-    """Walk every roll every way, for a hero who holds everything or nothing."""
-    probes = {roll: probe_of(solitaire, roll) for roll in DIE}
-    on_lines: dict[int, set[int]] = {}
-    lines_met: list[tuple[int, Array]] = []
-
-    def ends(game: Array, action: int, roll: int = DIE[0]) -> set[int]:
-        game = game.copy()
-        cell = landing(probes[roll], game, action)
-        legal = members(game["legal"][0])
-        if cell == NOTHING:
-            return set().union(*(ends(game, way) for way in legal))
-        if game["decision"][0] == Decision.LINE and cell not in on_lines:
-            on_lines[cell] = set()
-            lines_met.append((cell, game))
-        return {cell}
-
-    walked: dict[int, list[set[int]]] = {}
-    hero = Public.zeros()
-    hero["protections"], hero["powers"] = ALL_SPIRITS * ready, ALL_POWERS * ready
-    for cell in range(FIRST_TRACK_CELL, int(solitaire.rules[0]["board"]["cells"])):
-        hero["cell"], walked[cell] = cell, []
-        for roll in DIE:
-            walked[cell].append(ends(hero, NOTHING, roll))
-    for line, game in lines_met:  # it grows where a line leads to another
-        on_lines[line] = set().union(*(ends(game, each) for each in members(game["legal"][0])))
-
-    def along_lines(cells: set[int]) -> frozenset[int]:
-        while more := set().union(*(on_lines.get(cell, ()) for cell in cells)) - cells:
-            cells = cells | more
-        return frozenset(cell - FIRST_TRACK_CELL for cell in cells)
-
-    return {cell - FIRST_TRACK_CELL: list(map(along_lines, walked[cell])) for cell in walked}
+def _ends_of_rolls(routes: Routes, *, stop_at_apex: bool) -> Ends:
+    return {
+        start - FIRST_TRACK_CELL: [
+            frozenset(cell - FIRST_TRACK_CELL for cell in closure(landings, routes.by_line))
+            for landings in routes.landings_from(start, stop_at_apex=stop_at_apex)
+        ]
+        for start in routes.track_cells
+    }
 
 
 def _against_the_path(ends: Ends) -> Iterator[int]:
@@ -85,8 +57,9 @@ def _against_the_path(ends: Ends) -> Iterator[int]:
             yield cell
 
 
-def schedule_of(ends: Ends) -> Array:
+def schedule_of(routes: Routes, *, stop_at_apex: bool) -> Array:
     """Plan a sweep over one holding, so that a value is carried round the board in one go."""
+    ends = _ends_of_rolls(routes, stop_at_apex=stop_at_apex)
     lines: list[tuple[Task, int, list[int]]] = []
     landed: set[int] = set()
     picks: dict[tuple[int, int], int] = {}

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 from tiny_boards import ALONE, SMALL, SMALL_BOARD, ring, track
 
+import mazemage
 from mazemage.agents.magia.solver import space
 from mazemage.agents.magia.solver.choices import turns_on_tracks
-from mazemage.agents.magia.solver.probe import landing, probe_of
+from mazemage.agents.magia.solver.probe import probe_of, try_out
 from mazemage.agents.magia.solver.solution import Solution
 from mazemage.common.errors import InputError
 from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.engine.compiler import kernel
 from mazemage.envs.engine.state import NOTHING
 from mazemage.envs.magia.constants import DIE, FIRST_TRACK_CELL
 from mazemage.envs.magia.state import Public
@@ -44,6 +46,12 @@ def test_a_ring_of_six_takes_the_turns_worked_out_on_paper(signs, options, turns
     tracks = {"black_square": BLACK_SQUARE} if "tunnel" in signs else {}
     solution = solve(ring(f"diamond, {signs}, blank, blank, blank", **tracks), **options)
     assert turns - 1e-5 <= solution.expected_turns <= turns + solution.stopping_error + 1e-5
+
+
+@kernel
+def roll_in(probe, games):
+    for at in range(len(games)):
+        try_out(probe, games[at], NOTHING)
 
 
 def looked_up(table, heroes):
@@ -89,12 +97,11 @@ def test_each_value_is_the_mean_of_what_the_engine_makes_of_the_six_rolls(option
     for roll in DIE:
         after = heroes.copy()
         probe.log["fixed_roll"] = roll
-        for at in range(len(after)):
-            landing(probe, after[at : at + 1], NOTHING)
-        ended = after["turn"] + after["skip"][:, 0] + looked_up(solution.table, after)
-        chosen = turns_on_tracks(probe, solution.table, after).min(axis=1)
+        roll_in(probe, after)
+        ended = after["turn"] + after["skip"][:, 0] + looked_up(solution.values.table, after)
+        chosen = turns_on_tracks(probe, solution.values.table, after).min(axis=1)
         total += np.where(after["legal"], chosen, ended)
-    assert looked_up(solution.table, heroes) == pytest.approx(total / len(DIE), abs=3e-4)
+    assert looked_up(solution.values.table, heroes) == pytest.approx(total / len(DIE), abs=3e-4)
 
 
 def test_holdings_that_play_alike_are_solved_once():
@@ -103,7 +110,7 @@ def test_holdings_that_play_alike_are_solved_once():
     assert solve(**SMALL).space.shape[0] == (4 * 7) * 2 * 2
 
 
-def test_the_cap_is_30_or_three_times_the_largest_amount_and_never_below_a_price():
+def test_the_first_cap_is_30_or_three_times_the_largest_amount_and_never_below_a_price():
     assert Solution(GameConfig("magia", ALONE)).space.cap == 30
     dear = ring("diamond, envelope 40, gain 9")
     assert solve(dear).space.cap == 120
@@ -120,6 +127,57 @@ def test_triangles_beyond_the_cap_are_not_counted():
         assert turns == pytest.approx(6 + 2 / 2**payments, abs=1e-3)
 
 
+# The diamond lies beyond the Black Square, so a hero must first pay all triangles away: one in six
+# turns. With n triangles that is 6 x (n + 1) turns, and one more to the diamond.
+SPENDTHRIFT = ring(
+    "black 1, blank, blank, blank, blank, blank",
+    black_square=track("end.0", "blank"),
+    end=track("end.0", "diamond"),
+)
+
+
+@pytest.mark.parametrize(("triangles", "cap"), [(20, 30), (50, 60), (200, 240)])
+def test_the_cap_is_doubled_until_it_does_not_bind(triangles, cap):
+    solution = solve(SPENDTHRIFT, triangles=triangles)
+    assert solution.expected_turns == pytest.approx(6 * (triangles + 1) + 1, abs=0.1)
+    assert solution.values.space.cap == cap
+
+
+@pytest.mark.slow
+def test_the_optimum_is_what_optimal_takes_where_heroes_gather_more_than_the_first_cap():
+    labyrinth = ring("")["labyrinth"] | {"then": "rich.0"}
+    tracks = SPENDTHRIFT["tracks"] | {"rich": track("main.0", ", ".join(["gain 10"] * 24))}
+    board = {"labyrinth": labyrinth, "tracks": tracks}
+    options = ALONE | {"board": board}
+    (row,) = mazemage.evaluate("optimal", game="magia", options=options, games=200).rows
+    regret = row["regret"]
+    assert regret["optimum"] > 1.5 * solve(board, cap=30).expected_turns
+    assert regret["turns"]["ci95"][0] - 10 < regret["optimum"] < regret["turns"]["ci95"][1] + 10
+
+
+@pytest.mark.parametrize(("triangles", "memory"), [(1200, 2**33), (50, 2**29)])
+def test_a_cap_that_cannot_be_raised_enough_gives_no_optimum(monkeypatch, triangles, memory):
+    monkeypatch.setattr(space, "memory_limit", lambda: memory)
+    solution = solve(SPENDTHRIFT, triangles=triangles)
+    with pytest.raises(InputError, match="optimum is unknown"):
+        _ = solution.expected_turns
+    with pytest.raises(InputError, match="optimum is unknown"):
+        solution.safe_turns_after(solution.space.solitaire, Public.zeros(0))
+
+
+@pytest.mark.parametrize(
+    ("options", "is_checked"),
+    [({"preset": "short"}, False), ({}, False), ({"triangles": 500}, True), ({"powers": 1}, True)],
+)
+def test_only_the_presets_of_the_standard_board_keep_their_cap_unchecked(
+    monkeypatch, options, is_checked
+):
+    asked = []
+    monkeypatch.setattr(space.Space, "doubled", lambda self: asked.append(self))
+    Solution(GameConfig("magia", {"players": 1} | options)).is_ready()
+    assert bool(asked) == is_checked
+
+
 def test_a_board_that_may_be_lost_for_good_has_no_finite_optimum():
     once = track("main.0", "blank, power ankh, blank")
     labyrinth = ring("")["labyrinth"] | {"then": "once.0"}
@@ -131,7 +189,7 @@ def test_lost_positions_that_play_never_reaches_do_no_harm():
     labyrinth = ring("")["labyrinth"] | {"then": "once.0"}
     board = ring("diamond, blank", labyrinth, once=once)
     solution = solve(board, powers=1)
-    assert solution.table.bounds.max() == 10_000
+    assert solution.values.table.bounds.max() == 10_000
     assert solution.expected_turns == pytest.approx(solve(board).expected_turns, abs=1e-3)
 
 

@@ -1,4 +1,4 @@
-"""Magia's `ppo`: a network on `map`, and one on `features` for other boards."""
+"""Magia's shipped bot: a network on `map`, and one on `features` for other boards."""
 
 from functools import cached_property
 
@@ -9,16 +9,17 @@ from mazemage.envs.core.views import AgentInput
 from mazemage.envs.magia.board import standard_board
 
 
-class Ppo(Bot):
+class BotByBoard(Bot):
     """`map` names cells but not their signs, so its network knows only the standard board."""
 
     def __init__(self, name: str, game: str) -> None:
         bot = shipped(name, game)
         super().__init__(name, bot.manifest, bot.network, GameConfig(game, bot.options))
+        self._shipped_name = name
 
     @cached_property
     def _for_other_boards(self) -> Bot:
-        bot = shipped("ppo-features", "magia")
+        bot = shipped(f"{self._shipped_name}-features", "magia")
         bot.name = self.name
         return bot
 
