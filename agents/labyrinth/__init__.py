@@ -1,8 +1,8 @@
 """The Labyrinth's built-in agents."""
 
 from mazemage.agents.labyrinth import scripts
-from mazemage.agents.labyrinth.fading import fading
 from mazemage.agents.labyrinth.planner import Plan, planner
+from mazemage.agents.labyrinth.scripts import fading
 from mazemage.agents.neural.registry import NetworkKind, add_network_kind
 from mazemage.agents.registry import AgentEntry, deferred, register_agents, scripted
 from mazemage.agents.scripting import random_policy
@@ -41,7 +41,7 @@ AGENTS = {
     ),
     "forecaster": AgentEntry(
         "The best action by one hand-made measure of the `forecast` observation, with no learning.",
-        deferred("mazemage.agents.labyrinth.forecaster", "forecaster"),
+        scripted(scripts.forecaster),
         baseline=False,
     ),
     "memory": AgentEntry(
@@ -51,7 +51,7 @@ AGENTS = {
         revision=2,
     ),
     "ppo": AgentEntry(
-        "A network trained by PPO on the raw map.",
+        "A network trained on the raw map.",
         _shipped,
         baseline=False,
         level="Expert",

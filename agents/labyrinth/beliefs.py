@@ -8,18 +8,15 @@ that join two separate groups of posts, and the probability of any order of wall
 import numpy as np
 
 from mazemage.common.arrays import Array
-from mazemage.common.errors import InputError, whole_number
-from mazemage.envs.core.game import View, views_of
 from mazemage.envs.core.views import Views
 from mazemage.envs.engine.bits import count_bits, has, lowest_bit
 from mazemage.envs.engine.compiler import compiled, kernel, row_allocator, scratch_row
-from mazemage.envs.engine.rng import Purpose, Rng, checked_seed, random_below, seed_rng
+from mazemage.envs.engine.rng import Purpose, Rng, random_below, seed_rng
 from mazemage.envs.engine.rows import Ints, Row, Rows, array_of
 from mazemage.envs.labyrinth.analysis.wall_priors import POSTS, POSTS_OF
 from mazemage.envs.labyrinth.grid import ALL_EDGES, EDGES
 from mazemage.envs.labyrinth.state import Public, Rules
 
-MAX_MAZES = 2**20
 _EDGES_AT = np.array(
     [sum(1 << edge for edge in range(EDGES) if post in POSTS_OF[edge]) for post in range(POSTS)]
 )
@@ -152,29 +149,18 @@ def weigh_walls(mazes: Array, weights: Array, out: Array) -> float:
 
 
 @kernel
-def _fill_chances(
-    games: Rows[Public], rules: Rows[Rules], seed: int, count: int, out: Array
-) -> None:
+def _fill_chances(games: Rows[Public], rules: Rows[Rules], count: int, out: Array) -> None:
     rng = _new_rng()
     for at in range(len(games)):
-        seed_rng(rng, seed, Purpose.AGENT.value, 0)
+        seed_rng(rng, 0, Purpose.AGENT.value, 0)
         mazes, weights = posterior_mazes(games[at], rules[0], rng, count)
         total = weigh_walls(mazes, weights, out[at])
         for edge in range(EDGES):
             out[at, edge] /= total
 
 
-def wall_probabilities(seen: View | Views, seed: int | None = 0, mazes: int = 8192) -> Array:
-    """Give the probability of a wall on each edge, in the order of `grid.EDGE_CELLS`.
-
-    One game gives 60 numbers, and `Views` a row of them for each game.
-    """
-    views = views_of(seen) if isinstance(seen, View) else seen
-    if views.game_config.spec.name != "labyrinth":
-        raise InputError(
-            f"wall probabilities are for labyrinth, not {views.game_config.spec.name}."
-        )
-    count = whole_number(mazes, "mazes", 1, MAX_MAZES)
+def wall_probabilities(views: Views, mazes: int = 8192) -> Array:
+    """Give each game's probability of a wall on each edge, in the order of `grid.EDGE_CELLS`."""
     out = np.empty((len(views), EDGES))
-    _fill_chances(views.public.copy(), views.game_config.rules, checked_seed(seed), count, out)
-    return out[0] if isinstance(seen, View) else out
+    _fill_chances(views.public.copy(), views.game_config.rules, mazes, out)
+    return out

@@ -1,15 +1,28 @@
-"""The Labyrinth's scripted baselines. Each takes the step that leaves the cheapest way on."""
+"""The Labyrinth's scripted agents."""
 
+from collections.abc import Callable
+
+import numpy as np
+
+from mazemage.agents.registry import scripted
 from mazemage.agents.scripting import NO_CHOICE_YET, consider
-from mazemage.envs.core.agent import NoSettings
-from mazemage.envs.engine.bits import has
-from mazemage.envs.engine.compiler import compiled
-from mazemage.envs.engine.rng import Rng, random_member
+from mazemage.envs.core.agent import Agent, NoSettings
+from mazemage.envs.engine.bits import has, lowest_bit
+from mazemage.envs.engine.compiler import compiled, scratch_row
+from mazemage.envs.engine.rng import Purpose, Rng, derive_seed, random_below, random_member
+from mazemage.envs.engine.rows import Row
 from mazemage.envs.engine.state import AgentState
 from mazemage.envs.labyrinth.analysis.paths import FAR, HERE, around, passages, path_lengths
 from mazemage.envs.labyrinth.grid import ALL_EDGES, DIRECTIONS, EDGE_TOWARD, Action
+from mazemage.envs.labyrinth.observations.forecast import (
+    RACE_AND_STANDING,
+    Forecast,
+    write_forecast,
+)
 from mazemage.envs.labyrinth.state import Public, Rules
 
+_RESOLUTION = 1 << 30
+_new_forecast = scratch_row(Forecast)
 EVEN_COSTS = (1, 1)
 CAUTIOUS_COSTS = (2, 5)
 """In half steps: an open edge costs one step, and an unknown one two and a half."""
@@ -47,3 +60,45 @@ def explorer(game: Public, rules: Rules, state: AgentState, settings: NoSettings
 def cautious(game: Public, rules: Rules, state: AgentState, settings: NoSettings) -> int:
     """Take a cheapest path, where an unknown edge costs two and a half steps."""
     return head_for_target(game, state.rng, game.known_walls, game.known_open, CAUTIOUS_COSTS)
+
+
+def forecaster(game: Public, rules: Rules, state: AgentState, settings: NoSettings) -> int:
+    """Play the action `a` with the highest `forecast[68 + a]`."""
+    forecast, best = _new_forecast(), 0
+    write_forecast(game, rules, int(game.player), forecast)
+    # An illegal action's merit is 0, and a legal one's is above it.
+    for action in range(1, Action.STOP.value + 1):
+        if forecast.merits[RACE_AND_STANDING, action] > forecast.merits[RACE_AND_STANDING, best]:
+            best = action
+    return best
+
+
+class _FadingState(AgentState):
+    seed: int  # 0 until it is drawn
+
+
+class _Fading(Row):
+    half_life: float
+
+
+def fading_explorer(game: Public, rules: Rules, state: _FadingState, settings: _Fading) -> int:
+    """Take a shortest path round the walls that are still remembered."""
+    if state.seed == 0:
+        state.seed = 1 + random_below(state.rng, _RESOLUTION)
+    remembered, walls = 0, game.known_walls
+    while walls:
+        edge = lowest_bit(walls)
+        walls &= walls - 1
+        # One draw for each bump, so a wall that is forgotten stays so until it is hit again.
+        bump = game.seen_at[edge]
+        draw = derive_seed(state.seed, Purpose.AGENT.value, bump) % _RESOLUTION / _RESOLUTION
+        age = (game.clock - bump) / rules.players
+        remembered |= (draw < 0.5 ** (age / settings.half_life)) << edge
+    return head_for_target(game, state.rng, remembered, 0, EVEN_COSTS)
+
+
+def fading(half_life: float) -> Callable[..., Agent]:
+    """Give the `make` of an explorer that forgets half its walls in so many steps a player."""
+    return scripted(
+        fading_explorer, state=_FadingState, settings=np.array([(half_life,)], _Fading.dtype)
+    )

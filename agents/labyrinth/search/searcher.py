@@ -120,10 +120,8 @@ def _choose_path(
     _estimate_wall_probabilities(search, game, rules, state, settings)
     count = shortlist(search, game, rules, weights, settings.width)
     delays = _time_paths(search, rules, count)
-    path_values, logit_slope = (
-        search.path_values,
-        search.path_values[0] * (1 - search.path_values[0]),
-    )
+    path_values = search.path_values
+    logit_slope = path_values[0] * (1 - path_values[0])
     close = 0
     for index in range(min(count, settings.deep)):
         close += path_values[index] >= path_values[0] - _CLOSE * logit_slope

@@ -11,11 +11,10 @@ from mazemage.agents.labyrinth.search.turn_search import (
     shortlist,
     start_search,
     value_before_roll,
-    value_of,
     write_path,
 )
 from mazemage.agents.labyrinth.search.value_features import FEATURE_COUNT, baseline_and_token_value
-from mazemage.agents.labyrinth.search.value_net import Weights
+from mazemage.agents.labyrinth.search.value_net import Weights, win_probability
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.bits import count_bits, has
 from mazemage.envs.engine.compiler import compiled, kernel
@@ -43,18 +42,19 @@ class TdTarget(Row):
 
 
 @compiled
-def _value_before_draw(
-    search: TurnSearch, rules: Rules, weights: Weights, last_mover: int, next_mover: int
-) -> float:
-    game, bag, total = search.game, search.game.in_bag, 0.0
+def _value_now(search: TurnSearch, rules: Rules, weights: Weights) -> float:
+    return win_probability(search.scratch, weights, search.distance_maps[0], search.game, rules)
+
+
+@compiled
+def _value_before_draw(search: TurnSearch, rules: Rules, weights: Weights) -> float:
+    game, bag, next_mover, total = search.game, search.game.in_bag, search.scratch.next_mover, 0.0
     for cell in range(CELLS):
         if has(bag, cell):
             on_token = cell == game.positions[next_mover]
             game.in_bag, game.target = bag & ~(1 << cell), NOTHING if on_token else cell
             game.tokens[next_mover] += on_token
-            total += value_of(
-                search, search.distance_maps[0], rules, weights, last_mover, next_mover
-            )
+            total += _value_now(search, rules, weights)
             game.tokens[next_mover] -= on_token
     return total / count_bits(bag)
 
@@ -74,21 +74,19 @@ def _write_td_error(
     start_search(search, game, rules, search.distance_maps[0].circuit, seat)
     next_mover = int(game.player)
     last_mover = 1 - next_mover
+    search.scratch.last_mover, search.scratch.next_mover = last_mover, next_mover
     if not drawn:
         search.game.target, search.game.in_bag = NOTHING, game.in_bag | 1 << game.target
-    value = value_of(search, search.distance_maps[0], rules, weights, last_mover, next_mover)
+    value = _value_now(search, rules, weights)
     for feature in range(FEATURE_COUNT):
-        td_target.features[feature] = search.scratch.buffer.features[feature]
+        td_target.features[feature] = search.scratch.features[feature]
     baseline, token_value = baseline_and_token_value(game, rules, last_mover, next_mover)
     if drawn:
         td_target.error = 1 - value_before_roll(search, rules, weights, _WIDTH) - value
     else:
-        td_target.error = _value_before_draw(search, rules, weights, last_mover, next_mover) - value
-    td_target.lead, td_target.token_value, td_target.last_mover = (
-        (value - baseline) / token_value,
-        token_value,
-        last_mover,
-    )
+        td_target.error = _value_before_draw(search, rules, weights) - value
+    td_target.lead = (value - baseline) / token_value
+    td_target.token_value, td_target.last_mover = token_value, last_mover
 
 
 @compiled

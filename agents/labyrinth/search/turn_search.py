@@ -68,9 +68,7 @@ class TurnSearch(Row):
     endings: Rows[Ending] = array_of(Ending, LONGEST_ROLL + 1)
     steps: Rows[Step] = array_of(Step, _MAX_STEPS)  # all paths, as a tree
     map_count: int
-    revealed: Ints = array_of(
-        np.int64, _MAX_MAPS, 2
-    )  # by map: the edges crossed, and the one bumped
+    revealed: Ints = array_of(np.int64, _MAX_MAPS, 2)  # by map: the edges crossed, and bumped
     distance_maps: Rows[DistanceMap] = array_of(DistanceMap, _MAX_MAPS)  # the first is of the start
 
 
@@ -84,26 +82,11 @@ def start_search(
         own.positions[seat], own.tokens[seat] = game.positions[seat], game.tokens[seat]
     own.target, own.in_bag, own.player = game.target, game.in_bag, game.player
     search.opponents = (1 << rules.players) - 1 & ~(1 << game.player)
-    search.scratch.buffer.searcher, search.plan.target = searcher, NOTHING
+    search.scratch.searcher, search.plan.target = searcher, NOTHING
     search.map_count, search.revealed[0, 0], search.revealed[0, 1] = 1, 0, 0
     walls, crossed = game.known_walls | basis.walls, game.known_open | basis.open
     own.known_walls, own.known_open = walls, crossed
     start_distance_map(search.distance_maps[0], basis, rules, walls, crossed)
-
-
-@compiled
-def value_of(
-    search: TurnSearch,
-    distance_map: DistanceMap,
-    rules: Rules,
-    weights: Weights,
-    last_mover: int,
-    next_mover: int,
-) -> float:
-    """Give the value network's win probability in `search.game`."""
-    return win_probability(
-        search.scratch, weights, distance_map, search.game, rules, last_mover, next_mover
-    )
 
 
 @compiled
@@ -134,7 +117,8 @@ def _ending_value(
         value = 1.0
         for opponent in range(rules.players):
             if has(search.opponents, opponent):
-                value *= value_of(search, distance_map, rules, weights, seat, opponent)
+                search.scratch.last_mover, search.scratch.next_mover = seat, opponent
+                value *= win_probability(search.scratch, weights, distance_map, game, rules)
         game.positions[seat], game.target = start, target
         game.tokens[seat] -= cell == target
         distance_map.values_made |= 1 << cell
@@ -202,10 +186,8 @@ def list_endings(search: TurnSearch, rules: Rules, last: int) -> int:
             for later in range(count):
                 endings[later].probability *= 1 - bump_probability
             endings[count].distance_map = _map_after(search, rules, crossed, 1 << step.unknown_edge)
-            endings[count].cell, endings[count].probability = (
-                rules.homes[search.game.player],
-                bump_probability,
-            )
+            endings[count].cell = rules.homes[search.game.player]
+            endings[count].probability = bump_probability
             count += 1
     return count
 
@@ -254,7 +236,7 @@ def _rank_by_expected_turns(search: TurnSearch, rules: Rules, steps: int) -> Non
 @compiled_separately
 def _shortlist(search: TurnSearch, rules: Rules, weights: Weights, width: int) -> int:
     steps = _list_paths(search, rules)
-    if search.game.player == search.scratch.buffer.searcher:
+    if search.game.player == search.scratch.searcher:
         _rank_by_value_net(search, rules, weights, steps)
     else:
         _rank_by_expected_turns(search, rules, steps)

@@ -35,6 +35,8 @@ class FeatureBuffer(Row):
 
     features: Array = array_of(np.float32, FEATURE_COUNT)
     count: int
+    last_mover: int
+    next_mover: int
     searcher: int  # the seat that searches: the others just race
     bag: Array = array_of(np.float32, LANES)  # each cell's probability of being the next target
     key_cells: Ints = array_of(np.int64, 5)  # the two pawns, their homes and the target
@@ -43,22 +45,22 @@ class FeatureBuffer(Row):
 _TARGET = 4
 # Pairs of indices into `key_cells`: 0 and 1 are the pawns, 2 and 3 their homes, 4 the target.
 _CONTESTS = np.array([(0, 1), (2, 3), (0, 3), (2, 1), (0, 4), (4, 1), (2, 4), (4, 3)])
+_RACES = np.array([(0, 1), (2, 1), (0, 3)])
 _WAYS = np.array([(0, 1), (0, 2), (1, 3), (0, 3), (1, 2), (0, 4), (1, 4), (2, 4), (3, 4)])
 
 
 def _coin_flip_win_probabilities() -> Array:
     most = TOKENS // 2 + 1
-    probability = np.zeros((most, most))
-    probability[0] = 1
+    table = np.zeros((most, most))
+    table[0] = 1
     for own in range(1, most):
         for opponents in range(1, most):
-            probability[own, opponents] = (
-                probability[own - 1, opponents] + probability[own, opponents - 1]
-            ) / 2
-    return probability
+            table[own, opponents] = (table[own - 1, opponents] + table[own, opponents - 1]) / 2
+    return table
 
 
-_COIN_FLIP_WIN_PROBABILITY = _coin_flip_win_probabilities()
+_BY_COINS = _coin_flip_win_probabilities()
+"""By the tokens that each side still needs."""
 
 
 @compiled
@@ -69,10 +71,8 @@ def baseline_and_token_value(
     own = rules.tokens_to_win - game.tokens[last_mover]
     opponents = rules.tokens_to_win - game.tokens[next_mover]
     if own == 0 or opponents == 0:
-        return _COIN_FLIP_WIN_PROBABILITY[own, opponents], 0.0
-    return _COIN_FLIP_WIN_PROBABILITY[own, opponents], _COIN_FLIP_WIN_PROBABILITY[
-        own - 1, opponents
-    ] - _COIN_FLIP_WIN_PROBABILITY[own, opponents - 1]
+        return _BY_COINS[own, opponents], 0.0
+    return _BY_COINS[own, opponents], _BY_COINS[own - 1, opponents] - _BY_COINS[own, opponents - 1]
 
 
 @compiled
@@ -101,14 +101,8 @@ def _steps_between(cell: int, target: int, ways: Passages) -> int:
 
 
 @compiled
-def _put_game(
-    buffer: FeatureBuffer,
-    distance_map: DistanceMap,
-    game: Public,
-    rules: Rules,
-    last_mover: int,
-    next_mover: int,
-) -> None:
+def _put_game(buffer: FeatureBuffer, distance_map: DistanceMap, game: Public, rules: Rules) -> None:
+    last_mover, next_mover = buffer.last_mover, buffer.next_mover
     unseen = EDGES - count_bits(distance_map.circuit.walls | distance_map.circuit.open)
     _put(buffer, (rules.wall_count - count_bits(distance_map.circuit.walls)) / max(unseen, 1))
     _put(buffer, unseen / EDGES)
@@ -126,7 +120,7 @@ def _put_game(
 
 
 @compiled
-def _put_cell(buffer: FeatureBuffer, distance_map: DistanceMap, game: Public, cell: int) -> None:
+def _put_cell(buffer: FeatureBuffer, distance_map: DistanceMap, cell: int) -> None:
     """Add how well a cell lies for the tokens to come, and how much is known round it."""
     near = close = uncertainty = np.int32(0)
     for lane in range(LANES):
@@ -147,27 +141,17 @@ def _put_contest(buffer: FeatureBuffer, distance_map: DistanceMap, one: int, oth
     """Add what share of the tokens to come lies nearer to one cell than to another."""
     total = np.int32(0)
     for lane in range(LANES):
-        own, opponents = (
-            distance_map.nearness[one, lane] + _TINY,
-            distance_map.nearness[other, lane] + _TINY,
-        )
+        own = distance_map.nearness[one, lane] + _TINY
+        opponents = distance_map.nearness[other, lane] + _TINY
         total = np.int32(total + _fixed(buffer.bag[lane] * own / (own + opponents)))
     _put(buffer, float(total / _RESOLUTION))
 
 
 @compiled
-def _put_race(
-    buffer: FeatureBuffer,
-    distance_map: DistanceMap,
-    game: Public,
-    rules: Rules,
-    last_mover: int,
-    next_mover: int,
-) -> None:
-    sure, possible = (
-        passages(distance_map.circuit.open),
-        passages(ALL_EDGES & ~distance_map.circuit.walls),
-    )
+def _put_race(buffer: FeatureBuffer, distance_map: DistanceMap, game: Public, rules: Rules) -> None:
+    last_mover, next_mover = buffer.last_mover, buffer.next_mover
+    sure = passages(distance_map.circuit.open)
+    possible = passages(ALL_EDGES & ~distance_map.circuit.walls)
     for seat in (last_mover, next_mover):
         time_arrival(distance_map, rules, seat, game.target)
         cell, home = game.positions[seat], rules.homes[seat]
@@ -179,34 +163,21 @@ def _put_race(
             _put(buffer, _steps_between(start, game.target, sure) / _FARTHEST)
             _put(buffer, _steps_between(start, game.target, possible) / _FARTHEST)
     # Who gets there first: as the pawns stand, and if either were sent home.
-    key_cells = buffer.key_cells
-    for own, opponents in (
-        (key_cells[0], key_cells[1]),
-        (key_cells[2], key_cells[1]),
-        (key_cells[0], key_cells[3]),
-    ):
-        first, not_arrived = 0.0, 1.0
+    for pair in range(len(_RACES)):
+        own, opponents = buffer.key_cells[_RACES[pair, 0]], buffer.key_cells[_RACES[pair, 1]]
+        first, before = 0.0, 1.0
         for turn in range(TURNS):
-            first += (
-                not_arrived - distance_map.not_arrived[last_mover, turn, own]
-            ) * distance_map.not_arrived[next_mover, turn, opponents]
-            not_arrived = distance_map.not_arrived[last_mover, turn, own]
-        _put(
-            buffer,
-            first + not_arrived * distance_map.not_arrived[next_mover, TURNS - 1, opponents] / 2,
-        )
+            after = distance_map.not_arrived[last_mover, turn, own]
+            first += (before - after) * distance_map.not_arrived[next_mover, turn, opponents]
+            before = after
+        neither = before * distance_map.not_arrived[next_mover, TURNS - 1, opponents]
+        _put(buffer, first + neither / 2)
 
 
 @compiled
-def describe(
-    buffer: FeatureBuffer,
-    distance_map: DistanceMap,
-    game: Public,
-    rules: Rules,
-    last_mover: int,
-    next_mover: int,
-) -> None:
+def describe(buffer: FeatureBuffer, distance_map: DistanceMap, game: Public, rules: Rules) -> None:
     """Fill in the features of a game that nobody has won."""
+    last_mover, next_mover = buffer.last_mover, buffer.next_mover
     racing, key_cells = game.target != NOTHING, buffer.key_cells
     key_cells[0], key_cells[1] = game.positions[last_mover], game.positions[next_mover]
     key_cells[2], key_cells[3] = rules.homes[last_mover], rules.homes[next_mover]
@@ -217,10 +188,10 @@ def describe(
     for feature in range(FEATURE_COUNT):
         buffer.features[feature] = 0
     buffer.count = 0
-    _put_game(buffer, distance_map, game, rules, last_mover, next_mover)
+    _put_game(buffer, distance_map, game, rules)
     for cell in key_cells:
         spread_from(distance_map, cell)
-        _put_cell(buffer, distance_map, game, cell)
+        _put_cell(buffer, distance_map, cell)
     for pair in range(len(_CONTESTS)):
         _put_contest(
             buffer, distance_map, key_cells[_CONTESTS[pair, 0]], key_cells[_CONTESTS[pair, 1]]
@@ -229,4 +200,4 @@ def describe(
         nearness = distance_map.nearness[key_cells[_WAYS[pair, 0]], key_cells[_WAYS[pair, 1]]]
         _put(buffer, math.sqrt(math.sqrt(nearness)))
     if racing:
-        _put_race(buffer, distance_map, game, rules, last_mover, next_mover)
+        _put_race(buffer, distance_map, game, rules)

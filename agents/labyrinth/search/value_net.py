@@ -32,10 +32,9 @@ class Weights(Row):
     last_bias: Array = array_of(np.float32, 1)
 
 
-class Activations(Row):
+class Activations(FeatureBuffer):
     """The value network's inputs and hidden layers."""
 
-    buffer: FeatureBuffer
     wide: Array = array_of(np.float32, WIDE)
     narrow: Array = array_of(np.float32, NARROW)
 
@@ -57,23 +56,18 @@ def _layer(inputs: Array, weights: Array, bias: Array, out: Array) -> None:
 
 @compiled_separately
 def win_probability(
-    scratch: Activations,
-    weights: Weights,
-    distance_map: DistanceMap,
-    game: Public,
-    rules: Rules,
-    last_mover: int,
-    next_mover: int,
+    scratch: Activations, weights: Weights, distance_map: DistanceMap, game: Public, rules: Rules
 ) -> float:
     """Give the probability that the last mover beats the next mover.
 
     The network gives the last mover's lead in tokens, so one network serves any score.
     """
+    last_mover, next_mover = scratch.last_mover, scratch.next_mover
     baseline, token_value = baseline_and_token_value(game, rules, last_mover, next_mover)
     if token_value == 0:
         return baseline
-    describe(scratch.buffer, distance_map, game, rules, last_mover, next_mover)
-    _layer(scratch.buffer.features, weights.first, weights.first_bias, scratch.wide)
+    describe(scratch, distance_map, game, rules)
+    _layer(scratch.features, weights.first, weights.first_bias, scratch.wide)
     _layer(scratch.wide, weights.second, weights.second_bias, scratch.narrow)
     lead: float = weights.last_bias[0]
     for unit in range(NARROW):

@@ -10,23 +10,16 @@ from mazemage.envs.engine.rows import Row, array_of
 from mazemage.envs.engine.state import NOTHING
 from mazemage.envs.engine.turns import seat_after
 from mazemage.envs.labyrinth.analysis.value_iteration import (
-    LANE_EDGE,
     LANES,
     MARGIN,
     ON_BOARD,
-    ValueIteration,
     back_up_turns,
-    fast_min,
     fill_rows,
     set_target,
     step_cost,
 )
-from mazemage.envs.labyrinth.analysis.wall_priors import (
-    Circuit,
-    add_known_edges,
-    clear_circuit,
-    estimate_walls,
-)
+from mazemage.envs.labyrinth.analysis.wall_model import WallModel, spread_one_step, weigh_steps
+from mazemage.envs.labyrinth.analysis.wall_priors import add_known_edges, clear_circuit
 from mazemage.envs.labyrinth.grid import DIRECTIONS, EDGES, SIDE, TOKENS, Action
 from mazemage.envs.labyrinth.observations.raw import NUMBERS, NUMBERS_MEANING, write_numbers
 from mazemage.envs.labyrinth.rules import free_cells
@@ -46,14 +39,8 @@ _MEASURES = 6
 _HALF_AT = np.array([0.3, 0.05, 0.04, 0.05, 0.05, 0.3], np.float32)
 
 
-class _Scratch(Row):
-    iteration: ValueIteration
-    circuit: Circuit
-    wall_probabilities: Array = array_of(np.float32, EDGES)
-    decay: Array = array_of(np.float32, DIRECTIONS, LANES)  # the factor on nearness for each step
-    no_opponent_arrived: Array = array_of(
-        np.float32, _TURNS
-    )  # none has arrived after so many turns
+class _Scratch(WallModel):
+    no_opponent_arrived: Array = array_of(np.float32, _TURNS)  # its probability, after each turn
     not_arrived: Array = array_of(np.float32, LANES)
     contest: Array = array_of(np.float32, LANES)  # the share of the bag nearer than to the target
     ends: Array = array_of(np.float32, _MEASURES, LANES)  # the cost of ending the turn on each cell
@@ -92,27 +79,9 @@ class Forecast(Row):
 def _weigh_walls(scratch: _Scratch, game: Public, rules: Rules) -> None:
     clear_circuit(scratch.circuit)
     add_known_edges(scratch.circuit, game.known_walls, game.known_open)
-    estimate_walls(scratch.circuit, rules, scratch.wall_probabilities)
-    for direction in range(DIRECTIONS):
-        for cell in range(LANES):
-            scratch.iteration.bump_probability[direction, cell] = scratch.wall_probabilities[
-                LANE_EDGE[direction, cell]
-            ]
-        for cell in range(LANES):
-            bump_probability = scratch.iteration.bump_probability[direction, cell]
-            passes = (_ONE - bump_probability) * ON_BOARD[direction, cell]
-            scratch.decay[direction, cell] = _STEP_DISCOUNT * passes
-            scratch.ends[_UNCERTAINTY, cell] += bump_probability * passes
-
-
-@compiled
-def _spread(scratch: _Scratch, old: int, new: int) -> None:
-    rows, decay = scratch.iteration.cost, scratch.decay
+    weigh_steps(scratch, rules, _STEP_DISCOUNT)
     for cell in range(LANES):
-        at = MARGIN + cell
-        up, down = decay[0, cell] * rows[old, at - SIDE], decay[2, cell] * rows[old, at + SIDE]
-        right, left = decay[1, cell] * rows[old, at + 1], decay[3, cell] * rows[old, at - 1]
-        rows[new, at] = fast_min(fast_min(fast_min(up, down), fast_min(right, left)), rows[old, at])
+        scratch.ends[_UNCERTAINTY, cell] = scratch.uncertainty[cell]
 
 
 @compiled
@@ -125,8 +94,8 @@ def _rate_standings(scratch: _Scratch, game: Public) -> None:
         for cell in range(LANES):
             scratch.iteration.cost[0, MARGIN + cell] = -share if cell == token else _ZERO
         for _ in range(_SPREADS):
-            _spread(scratch, 0, 1)
-            _spread(scratch, 1, 0)
+            spread_one_step(scratch, 0, 1)
+            spread_one_step(scratch, 1, 0)
         opponents = scratch.iteration.cost[0, MARGIN + game.target] ** 2 + _TINY
         for cell in range(LANES):
             nearness = scratch.iteration.cost[0, MARGIN + cell]
@@ -169,9 +138,8 @@ def _rate_race(scratch: _Scratch, game: Public, rules: Rules, seat: int, out: Fo
         back_up_turns(iteration, rules, seat, 0, 1)
         for cell in range(LANES):
             not_arrived = iteration.cost[0, MARGIN + cell]
-            lost[cell] -= (scratch.not_arrived[cell] - not_arrived) * scratch.no_opponent_arrived[
-                turn
-            ]
+            arriving = scratch.not_arrived[cell] - not_arrived
+            lost[cell] -= arriving * scratch.no_opponent_arrived[turn]
             scratch.not_arrived[cell] = not_arrived
         out.arrivals[0, turn] = _share(scratch.not_arrived[game.positions[seat]])
         out.arrivals[1, turn] = _share(scratch.not_arrived[rules.homes[seat]])
@@ -251,13 +219,8 @@ def write_forecast(game: Public, rules: Rules, seat: int, out: Forecast) -> None
     for at, cell in enumerate((here, rules.homes[seat], game.target)):
         out.standings[at] = _share(-2 * scratch.ends[_STANDING, cell])
     for direction in range(DIRECTIONS):
-        bump_probability = (
-            scratch.iteration.bump_probability[direction, here] * ON_BOARD[direction, here]
-        )
-        out.risks[0, direction], out.risks[1, direction] = (
-            bump_probability,
-            0 < bump_probability < 1,
-        )
+        bump = scratch.iteration.bump_probability[direction, here] * ON_BOARD[direction, here]
+        out.risks[0, direction], out.risks[1, direction] = bump, 0 < bump < 1
     unseen = EDGES - count_bits(game.known_walls | game.known_open)
     out.outlook[0] = _share((rules.wall_count - count_bits(game.known_walls)) / max(unseen, 1))
     out.outlook[1], out.outlook[2] = unseen / EDGES, count_bits(game.in_bag) / TOKENS

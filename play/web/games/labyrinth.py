@@ -34,9 +34,10 @@ def _ways(view: View) -> list[Way]:
 def _beliefs(view: View) -> list[dict[str, Any]]:
     state = view.state()
     known = state["known_walls"] + state["known_open"]
+    chances = wall_probabilities(views_of(view))[0].tolist()
     return [
         {"edge": edge, "chance": chance}
-        for edge, chance in zip(EDGE_CELLS, wall_probabilities(view).tolist(), strict=True)
+        for edge, chance in zip(EDGE_CELLS, chances, strict=True)
         if list(edge) not in known
     ]
 

@@ -3,8 +3,8 @@ import pytest
 
 from mazemage import new_game
 from mazemage.agents.labyrinth.beliefs import wall_probabilities
-from mazemage.common.errors import InputError
 from mazemage.envs.core.batch import Batch
+from mazemage.envs.core.game import views_of
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.views import Views
 from mazemage.envs.labyrinth.grid import EDGE_OF, EDGES
@@ -43,11 +43,6 @@ def test_an_edge_that_closes_a_loop_is_a_wall_when_no_loop_is_left():
 
 
 def test_chances_do_not_depend_on_what_is_hidden():
-    one, other = (new_game("labyrinth", seed=seed) for seed in (1, 2))
-    assert wall_probabilities(one).shape == (EDGES,)
-    assert (wall_probabilities(one) == wall_probabilities(other.view())).all()
-
-
-def test_another_game_is_refused():
-    with pytest.raises(InputError, match="for labyrinth"):
-        wall_probabilities(new_game("magia", seed=0))
+    one, other = (wall_probabilities(views_of(new_game("labyrinth", seed))) for seed in (1, 2))
+    assert one.shape == (1, EDGES)
+    assert (one == other).all()

@@ -3,7 +3,6 @@ from types import SimpleNamespace
 import numpy as np
 from safetensors.numpy import load_file
 
-from mazemage.agents.labyrinth import practice
 from mazemage.agents.labyrinth.search import train_value_net as training
 from mazemage.agents.labyrinth.search.value_net import WEIGHTS_FILE
 
@@ -12,8 +11,8 @@ def test_training_repeats_and_writes_what_the_searchers_read(tmp_path, monkeypat
     monkeypatch.setattr(training, "_GAMES", ((6, {"walls": 19}),))
     written = []
     for name in ("one", "two"):
-        monkeypatch.setattr("sys.argv", ["practice", str(tmp_path / name), "--rounds", "2"])
-        practice.main()
+        monkeypatch.setattr("sys.argv", ["train_value_net", str(tmp_path / name), "--rounds", "2"])
+        training.main()
         written.append(load_file(tmp_path / name))
     shipped = load_file(WEIGHTS_FILE)
     assert written[0].keys() == shipped.keys()
