@@ -2,8 +2,6 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -45,28 +43,6 @@ def _solitaire(game: str, assignments: list[str] | None) -> "GameConfig":
     return game_config
 
 
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """Show a bar on standard error, from the moment that there is something to solve."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    bar = Progress(console=Console(stderr=True))
-
-    def show(solved: int, layers: int) -> None:
-        if not solved:
-            bar.start()
-            bar.add_task("Solving", total=layers)
-        else:
-            bar.advance(bar.task_ids[-1])
-
-    try:
-        yield show
-    finally:
-        if bar.task_ids:
-            bar.stop()
-
-
 def command(
     game: Annotated[str, typer.Argument(help="The game: magia.")],
     assignments: Assignments = None,
@@ -80,9 +56,8 @@ def command(
 
     from mazemage.agents.magia.solver.solution import GIVE_UP, Solution
 
-    with _progress_bar() as progress:
-        solution = Solution(game_config, cap, progress)
-        turns = solution.expected_turns
+    solution = Solution(game_config, cap)
+    turns = solution.expected_turns
     if math.isinf(turns):
         raise InputError(
             "this board has no finite optimum: even the best play may reach a position that cannot "

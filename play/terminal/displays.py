@@ -220,19 +220,12 @@ class Screen(Display):
         return key == "y"
 
 
-def has_screen(console: Console) -> bool:
-    """Tell whether somebody sits at a terminal that can be drawn on."""
-    at_keys = bool(sys.stdin) and sys.stdin.isatty()
-    return (
-        at_keys and console.file.isatty() and console.is_terminal and not console.is_dumb_terminal
-    )
-
-
 @contextmanager
 def display_for(narrator: Narrator) -> Iterator[Display]:
     """Open the display that suits standard input and output."""
     console = Console()
-    if has_screen(console):
+    at_keys = bool(sys.stdin) and sys.stdin.isatty()
+    if at_keys and console.file.isatty() and console.is_terminal and not console.is_dumb_terminal:
         with single_keys():
             yield Screen(narrator, console)
     else:

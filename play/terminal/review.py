@@ -2,15 +2,11 @@
 
 from collections.abc import Sequence
 
-from rich.console import Console
-
 from mazemage.common.drawing import ansi
-from mazemage.common.errors import printable
 from mazemage.envs.core.game import Game
 from mazemage.envs.core.records import replay
-from mazemage.play.terminal.displays import Screen, has_screen
-from mazemage.play.terminal.keys import single_keys
-from mazemage.play.terminal.narrator import LONGEST_TEXT, Narrator, lines_of, wrapped
+from mazemage.play.terminal.displays import Screen, display_for
+from mazemage.play.terminal.narrator import Narrator, lines_of, wrapped
 
 _STRIDES = {"right": 1, " ": 1, "enter": 1, "left": -1, "down": 10, "up": -10}
 _HINT = "←→ one move, ↑↓ ten, Home, End; w walls, ? the board, q quits."
@@ -23,10 +19,9 @@ def transcript(game: Game, width: int = ansi.USUAL_WIDTH) -> list[str]:
     return [*lines_of(sentences, width), "", *narrator.board(width, reveal=game.over)]
 
 
-def _step_through(last: Game, heading: Sequence[str], console: Console) -> None:
-    record = last.record()
-    game, actions = replay(record, 0), record["actions"]
-    start, screen = game.snapshot(), Screen(Narrator(game), console)
+def _step_through(screen: Screen, actions: list[int], heading: Sequence[str]) -> None:
+    game, console = screen.narrator.game, screen.console
+    start = game.snapshot()
     screen.hint = _HINT
     screen.begin(heading)
     shown, reveal = 0, False
@@ -52,10 +47,11 @@ def _step_through(last: Game, heading: Sequence[str], console: Console) -> None:
 
 def review(game: Game, heading: Sequence[str]) -> None:
     """Show how a game came to where it is."""
-    console = Console()
-    if has_screen(console):
-        with single_keys():
-            _step_through(game, heading, console)
-    else:
-        lines = [printable(text, LONGEST_TEXT) for text in heading]
-        ansi.show("\n".join(lines + transcript(game, console.width)), console)
+    record = game.record()
+    with display_for(Narrator(replay(record, 0))) as display:
+        if isinstance(display, Screen):
+            _step_through(display, record["actions"], heading)
+        else:
+            for text in heading:
+                display.print_line(text)
+            display.write(transcript(game, display.console.width))

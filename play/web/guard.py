@@ -4,6 +4,7 @@ import json
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -49,20 +50,22 @@ def _check_sender(scope: Scope) -> None:
         raise RefusalError(Code.FOREIGN_REQUEST, "requests from other sites' pages are refused.")
 
 
-async def _whole_body(receive: Receive) -> Message:
+async def limited_body(request: Request) -> bytes:
+    """Read a request's body, and refuse it as soon as it is over the limit."""
     body = bytearray()
-    while (message := await receive())["type"] == "http.request":
-        body += message.get("body", b"")
-        if len(body) > MAX_BODY_BYTES:
-            cause = f"the request is over the limit of {MAX_BODY_BYTES // 2**20} MiB."
-            raise RefusalError(Code.TOO_LARGE, cause, max=MAX_BODY_BYTES // 2**20)
-        if not message.get("more_body"):
-            return {"type": "http.request", "body": bytes(body)}
-    raise InputError("the request was cut short.")
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_BODY_BYTES:
+                cause = f"the request is over the limit of {MAX_BODY_BYTES // 2**20} MiB."
+                raise RefusalError(Code.TOO_LARGE, cause, max=MAX_BODY_BYTES // 2**20)
+    except ClientDisconnect:
+        raise InputError("the request was cut short.") from None
+    return bytes(body)
 
 
 class Guard:
-    """ASGI middleware: checks each request's sender and size, and adds the response's headers."""
+    """ASGI middleware: checks each request's sender, and adds the response's headers."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -79,12 +82,7 @@ class Guard:
 
         try:
             _check_sender(scope)
-            unread = [await _whole_body(receive)]
         except InputError as error:
             await refusal_response(error)(scope, receive, send_with_headers)
-            return
-
-        async def receive_again() -> Message:
-            return unread.pop() if unread else await receive()
-
-        await self.app(scope, receive_again, send_with_headers)
+        else:
+            await self.app(scope, receive, send_with_headers)

@@ -15,7 +15,7 @@ from mazemage.common.errors import InputError
 from mazemage.common.io.documents import Source
 from mazemage.play.web import coach
 from mazemage.play.web.forms import BotsTurn, Move, NewGame, TakeOver
-from mazemage.play.web.guard import Guard, refusal_response
+from mazemage.play.web.guard import Guard, limited_body, refusal_response
 from mazemage.play.web.manager import SessionManager
 from mazemage.play.web.refusals import RefusalError, file_refusal, parse_upload
 from mazemage.play.web.review import review
@@ -28,19 +28,16 @@ async def _manager(request: Request) -> SessionManager:
     return manager
 
 
-async def _content(request: Request) -> bytes:
-    return await request.body()
-
-
 async def _json(request: Request) -> Any:
+    body = await limited_body(request)
     try:
-        return json.loads(await request.body())
+        return json.loads(body)
     except (ValueError, RecursionError):
         raise InputError("the request's body must be JSON.") from None
 
 
 Manager = Annotated[SessionManager, Depends(_manager)]
-Content = Annotated[bytes, Depends(_content)]
+Content = Annotated[bytes, Depends(limited_body)]
 Data = Annotated[Any, Depends(_json)]
 api = APIRouter(prefix="/api")
 
@@ -63,13 +60,6 @@ def create(manager: Manager, data: Data) -> Response:
     return JSONResponse({"id": manager.create(NewGame.from_request(data)).id}, HTTPStatus.CREATED)
 
 
-def _with_line(error: InputError, source: Source) -> InputError:
-    """Add the line to a fault that was found in a file's data, apart from its text."""
-    if not (fault := error.fault):
-        return error
-    return source.error(fault.place, fault.cause, fault.kind)
-
-
 @api.post("/records")
 def open_record(manager: Manager, content: Content) -> Response:
     """Open the record that is the request's body."""
@@ -80,7 +70,9 @@ def open_record(manager: Manager, content: Content) -> Response:
     except RefusalError:
         raise
     except InputError as error:
-        raise file_refusal(_with_line(error, source), source.name) from None
+        if fault := error.fault:  # It was found in the file's data, which has no lines.
+            error = source.error(fault.place, fault.cause, fault.kind)
+        raise file_refusal(error, source.name) from None
     return JSONResponse({"id": session.id}, HTTPStatus.CREATED)
 
 

@@ -2,7 +2,6 @@
 
 import json
 import math
-import sys
 from functools import cached_property, lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
@@ -14,7 +13,7 @@ from mazemage.agents.magia.solver.iteration import TOLERANCE
 from mazemage.agents.magia.solver.opening import Opening
 from mazemage.agents.magia.solver.probe import probe_of
 from mazemage.agents.magia.solver.space import Space
-from mazemage.agents.magia.solver.table_cache import OnLayerSolved, TableCache
+from mazemage.agents.magia.solver.table_cache import TableCache
 from mazemage.agents.magia.solver.value_table import ValueTable
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError
@@ -29,7 +28,6 @@ GIVE_UP = 10_000.0
 _SAME_OPTIMUM = 0.01
 _CAP_TOLERANCE = 1e-4
 """The share of a long game's optimum that doubling the cap may change."""
-_POSITIONS_WORTH_A_NOTICE = 5_000_000
 
 
 def solitaire_options(game_config: GameConfig, seat: int) -> dict[str, Any]:
@@ -50,13 +48,8 @@ def _is_standard(options: MagiaOptions) -> bool:
 class Values:
     """The expected turns under one cap and one cost of a lost position, solved when needed."""
 
-    def __init__(self, space: Space, give_up: float, progress: OnLayerSolved | None) -> None:
-        self.space, self.table_cache, self._progress = space, TableCache(space, give_up), progress
-
-    def _explain_the_wait(self, solved: int, layers: int) -> None:
-        if not solved and self.space.positions > _POSITIONS_WORTH_A_NOTICE:
-            hero = self.space.solitaire.options.heroes[0]
-            print(f"mazemage: solving Magia for the {hero}; later runs reuse it.", file=sys.stderr)
+    def __init__(self, space: Space, give_up: float = GIVE_UP) -> None:
+        self.space, self.table_cache = space, TableCache(space, give_up)
 
     def is_ready(self) -> bool:
         """Tell whether the table is in memory or on disk."""
@@ -67,8 +60,7 @@ class Values:
         """The values of the tracks, shared with solutions that differ only in their opening."""
         if owner := _OWNERS.get(self.table_cache.key):
             return owner.table
-        self.space.check_memory()
-        table = self.table_cache.table(self._progress or self._explain_the_wait)
+        table = self.table_cache.table()
         _OWNERS[self.table_cache.key] = self
         return table
 
@@ -97,24 +89,22 @@ class Solution:
     Unless a cap is given, the usual one is doubled until that no longer changes the optimum.
     """
 
-    def __init__(
-        self, solitaire: GameConfig, cap: int | None = None, progress: OnLayerSolved | None = None
-    ) -> None:
-        self.space, self._progress = Space(solitaire, cap), progress
+    def __init__(self, solitaire: GameConfig, cap: int | None = None) -> None:
+        self.space = Space(solitaire, cap)
         """The positions under the first cap that is tried."""
         self._is_final = cap is not None or not self.space.cap or _is_standard(solitaire.options)
 
     def is_ready(self) -> bool:
         """Tell whether the first tables that are needed are in memory or on disk."""
         spaces = [self.space, None if self._is_final else self.space.doubled()]
-        return all(Values(space, GIVE_UP, None).is_ready() for space in spaces if space)
+        return all(Values(space).is_ready() for space in spaces if space)
 
     @cached_property
     def _search(self) -> tuple[Values, bool]:
         """The values under the first cap that does not bind, and True; or the last, and False."""
-        values = Values(self.space, GIVE_UP, self._progress)
+        values = Values(self.space)
         while not self._is_final and (space := values.space.doubled()):
-            turns, doubled = values.from_start(), Values(space, GIVE_UP, self._progress)
+            turns, doubled = values.from_start(), Values(space)
             change = abs(doubled.from_start() - turns)
             if change <= max(_SAME_OPTIMUM, _CAP_TOLERANCE * turns):
                 return values, True
@@ -142,7 +132,7 @@ class Solution:
         If doubling their cost leaves the optimum as it is, the best play reaches no lost position.
         """
         can_be_lost = self.values.table.bounds.max() >= GIVE_UP
-        return Values(self.values.space, 2 * GIVE_UP, self._progress) if can_be_lost else None
+        return Values(self.values.space, 2 * GIVE_UP) if can_be_lost else None
 
     @cached_property
     def expected_turns(self) -> float:

@@ -4,13 +4,14 @@ import hashlib
 import os
 import sys
 import zlib
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from functools import cache
+from contextlib import ExitStack, nullcontext, suppress
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
+from rich.console import Console
+from rich.progress import Progress
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
@@ -26,9 +27,7 @@ from mazemage.envs.magia.constants import FIRST_TRACK_CELL, Sign
 FORMAT = 1
 MOST_BYTES = 2 * 2**30
 """Beyond this, the tables that were used longest ago are deleted."""
-
-OnLayerSolved = Callable[[int, int], object]
-"""Called with how many layers are solved, and how many there are."""
+_POSITIONS_WORTH_A_NOTICE = 5_000_000
 
 
 @cache
@@ -87,11 +86,15 @@ class TableCache:
             os.utime(path)
         return table if metadata == self._metadata(table) else None
 
-    def _solve(self, progress: OnLayerSolved) -> ValueTable:
-        layers, solved = len(self.space.layers), iter(range(1, len(self.space.layers) + 1))
-        progress(0, layers)
-        values = solve_tracks(self.space, self.give_up, lambda: progress(next(solved), layers))
-        return packed(self.space, values)
+    def _solve(self) -> ValueTable:
+        space, console = self.space, Console(stderr=True)
+        if is_slow := space.positions > _POSITIONS_WORTH_A_NOTICE:
+            hero = space.solitaire.options.heroes[0]
+            print(f"mazemage: solving Magia for the {hero}; later runs reuse it.", file=sys.stderr)
+        bar = Progress(console=console, transient=True, redirect_stdout=False)
+        task = bar.add_task("Solving", total=len(space.layers))
+        with bar if is_slow and console.is_terminal else nullcontext():
+            return packed(space, solve_tracks(space, self.give_up, partial(bar.advance, task)))
 
     def _write(self, path: Path, table: ValueTable) -> None:
         with suppress(OSError):
@@ -106,10 +109,11 @@ class TableCache:
         except InputError as error:
             print(f"mazemage: the solution is not kept. {error}", file=sys.stderr)
 
-    def table(self, progress: OnLayerSolved) -> ValueTable:
+    def table(self) -> ValueTable:
         """Read the table, or solve and write it. Of several processes, one solves and all read."""
+        self.space.check_memory()
         if self.path is None:
-            return self._solve(progress)
+            return self._solve()
         if table := self._read(self.path):
             return table
         with ExitStack() as held:
@@ -117,6 +121,6 @@ class TableCache:
             with suppress(OSError, NotImplementedError):
                 held.enter_context(FileLock(self.path.with_suffix(".lock")))
             if not (table := self._read(self.path)):
-                table = self._solve(progress)
+                table = self._solve()
                 self._write(self.path, table)
         return table

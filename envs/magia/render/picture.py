@@ -24,7 +24,7 @@ from mazemage.envs.magia.options import MagiaOptions
 from mazemage.envs.magia.render.layout import Box, Layout, layout_of
 from mazemage.envs.magia.render.narration import cell_at, initials, seat_names
 from mazemage.envs.magia.render.picture_board import RED, SPIRIT_COLOURS, draw_sign, empty_board
-from mazemage.envs.magia.render.sides import sides_of
+from mazemage.envs.magia.render.preview import sides_of
 
 _FOG, _MISSING = "#6d7099", "#626aa6"
 _WALL_COLOURS = {ansi.WALL: WALL, ansi.UNFOUND: UNFOUND}

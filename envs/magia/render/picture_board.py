@@ -34,14 +34,16 @@ class _Look(NamedTuple):
     colour: str
     radius: float
     background: str = PAPER
+    number: tuple[str, float] | None = None
+    """Its number's colour, and how far below the centre that stands, as a share of the side."""
 
 
 _LOOKS = {
-    Sign.GAIN: _Look("triangle", RED, 0.42),
+    Sign.GAIN: _Look("triangle", RED, 0.42, number=("white", 0.13)),
     Sign.LOSE_ALL: _Look("triangle", RED, 0.38),
-    Sign.ENVELOPE: _Look("envelope", "white", 0.42, _TAN),
-    Sign.BLACK: _Look("square", _BLACK, 0.34),
-    Sign.SPIRIT: _Look("square", _BLACK, 0.31),
+    Sign.ENVELOPE: _Look("envelope", "white", 0.42, _TAN, (INK, 0.12)),
+    Sign.BLACK: _Look("square", _BLACK, 0.34, number=("white", 0)),
+    Sign.SPIRIT: _Look("square", _BLACK, 0.31, number=("white", 0)),
     Sign.PROTECT: _Look("letter_t", _TEAL, 0.39, "#d6f5e8"),
     Sign.SKULL: _Look("envelope", "white", 0.42, _TAN),
     Sign.POWER: _Look("power_arrow", RED, 0.42, "#fff3bd"),
@@ -49,13 +51,6 @@ _LOOKS = {
     Sign.LINE: _Look("circle", _BLUE, 0.35),
     Sign.ARROW: _Look("arrow", _GREEN, 0.36),
     Sign.DIAMOND: _Look("rhombus", RED, 0.42, "#fff3bd"),
-}
-# Each number's colour, and how far below the centre it stands as a share of the cell's side.
-_NUMBERS = {
-    Sign.GAIN: ("white", 0.13),
-    Sign.ENVELOPE: (INK, 0.12),
-    Sign.BLACK: ("white", 0.0),
-    Sign.SPIRIT: ("white", 0.0),
 }
 _LEGEND = (
     (Sign.GAIN, (3,), "gain"),
@@ -92,8 +87,8 @@ def draw_sign(
     if look:
         cut_out = "white" if sign in (Sign.POWER, Sign.PROTECT) else background
         canvas.icon(look.icon, centre, look.radius * side, colour or look.colour, cut_out)
-    if sign in _NUMBERS:
-        number_colour, drop = _NUMBERS[sign]
+    if look and look.number:
+        number_colour, drop = look.number
         size = 0.34 if sign == Sign.GAIN and words[-1] > 9 else 0.44
         canvas.text((x, y + drop * side), str(words[-1]), size * side, number_colour)
     elif sign == Sign.LOSE_ALL:

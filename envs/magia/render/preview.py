@@ -1,9 +1,10 @@
-"""What a choice gives and costs, from public facts alone. The terminal and the page word it."""
+"""What is known of the labyrinth and of each choice, for the text, the picture and the page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from mazemage.common.drawing.ansi import OPEN, UNFOUND, UNKNOWN, WALL
 from mazemage.envs.core.game import Game
 from mazemage.envs.magia.board import Cell
 from mazemage.envs.magia.constants import Sign
@@ -32,6 +33,22 @@ class NextArrow(NamedTuple):
 
     steps: int
     track: str
+
+
+def sides_of(
+    state: Mapping[str, Any], setup: Mapping[str, Any] | None, row: int, column: int
+) -> tuple[str, str]:
+    """Give the kind of a cell's right side, and of its floor. A set-up reveals the unseen."""
+    seen = state["columns"][column]
+    right = floor = UNKNOWN
+    if setup:
+        truth = setup["columns"][column]
+        right = OPEN if row in truth["open"] else UNFOUND
+        floor = UNFOUND if row == truth.get("wall_below") else OPEN
+    return (
+        OPEN if row in seen["open"] else WALL if row in seen["shut"] else right,
+        OPEN if row in seen["clear_below"] else WALL if row in seen["wall_below"] else floor,
+    )
 
 
 def play_for_outcome(game: Game, action: int) -> Outcome:

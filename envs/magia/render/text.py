@@ -18,7 +18,7 @@ from mazemage.envs.magia.render.narration import (
     track_name,
     with_spaces,
 )
-from mazemage.envs.magia.render.sides import sides_of
+from mazemage.envs.magia.render.preview import sides_of
 
 _LONGEST_ROW = 16
 _CELL_WIDTH, _INDEX_WIDTH = 3, 4

@@ -11,8 +11,13 @@ from mazemage.envs.core.game import Game, View, game_config_of, setup_of, views_
 from mazemage.envs.magia.constants import POWERS, SPIRITS
 from mazemage.envs.magia.options import PRESETS, MagiaOptions
 from mazemage.envs.magia.render.layout import layout_of
-from mazemage.envs.magia.render.preview import Outcome, domain_of, next_arrow, play_for_outcome
-from mazemage.envs.magia.render.sides import sides_of
+from mazemage.envs.magia.render.preview import (
+    Outcome,
+    domain_of,
+    next_arrow,
+    play_for_outcome,
+    sides_of,
+)
 from mazemage.play.web.games import Presenter, Way
 
 _WALKS = ("labyrinth", "arrow")

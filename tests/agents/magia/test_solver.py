@@ -5,7 +5,7 @@ import pytest
 from tiny_boards import ALONE, SMALL, SMALL_BOARD, ring, track
 
 import mazemage
-from mazemage.agents.magia.solver import space
+from mazemage.agents.magia.solver import space, table_cache
 from mazemage.agents.magia.solver.choices import turns_on_tracks
 from mazemage.agents.magia.solver.probe import probe_of, try_out
 from mazemage.agents.magia.solver.solution import Solution
@@ -208,6 +208,7 @@ def test_a_part_of_the_labyrinth_that_is_walled_off_is_no_trap_for_the_plan():
 
 def test_a_board_too_big_for_memory_is_refused_before_any_work(monkeypatch):
     monkeypatch.setattr(space, "memory_limit", lambda: 2**31)
-    solution = Solution(GameConfig("magia", ALONE), 1000, progress=pytest.fail)
+    monkeypatch.setattr(table_cache, "solve_tracks", pytest.fail)
+    solution = Solution(GameConfig("magia", ALONE), 1000)
     with pytest.raises(InputError, match=r"GiB of memory, and there are 2\.0.*Lower the cap"):
         _ = solution.expected_turns

@@ -1,5 +1,6 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -24,8 +25,8 @@ def store_of(cap=None, **options):
 
 def fetch(kept):
     """Give the table's codes, and whether it had to be solved."""
-    told = []
-    return kept.table(lambda *counts: told.append(counts)).codes, bool(told)
+    with mock.patch.object(kept, "_solve", wraps=kept._solve) as solve:
+        return kept.table().codes, solve.called
 
 
 def test_a_table_is_solved_once_and_then_read():

@@ -17,7 +17,10 @@ def solve(cli, tmp_path, monkeypatch):
     return run
 
 
-def test_solve_gives_the_optimum_and_shows_a_bar_only_while_there_is_work(solve):
+def test_solve_gives_the_optimum_and_shows_a_bar_only_while_there_is_work(solve, monkeypatch):
+    monkeypatch.setattr(table_cache, "_POSITIONS_WORTH_A_NOTICE", 0)
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
     board = ring("diamond, envelope 3, blank, blank, blank, blank")
     first, second = solve(board, "--json"), solve(board)
     assert first.json["expected_turns"] == pytest.approx(6 + 3, abs=first.json["stopping_error"])
