@@ -66,7 +66,7 @@ class Planes(Row):
     target: Array = values((), "the target")
     in_bag: Array = values((), "the tokens not yet drawn")
     board: Array = values((), "1 on every cell of the board")
-    numbers: Array = values(NUMBERS, f"each fills a plane: {NUMBERS_MEANING}")
+    numbers: Array = values(NUMBERS, NUMBERS_MEANING)
 
 
 @compiled
@@ -175,7 +175,7 @@ def _local_layout(at: Mapping[str, Array]) -> CellLayout:
 
 
 MAP = Observation(
-    "The public facts as planes over the board, with nothing derived.",
+    "The public facts as planes over the board. Each of the `numbers` fills a plane.",
     Planes,
     _write_map,
     planes=(SIDE, SIDE),

@@ -76,22 +76,19 @@ def write_situation(game: Public, rules: Rules, seat: int, out: Situation) -> No
         out.options[at] = options[at]
 
 
-_BY_SEAT = ", for each seat, this one first"
-
-
 class Facts(Situation):
     """The fields of `map` and `local`."""
 
-    heroes: Array = values((MAX_SEATS, _HEROES), f"the hero, one-hot{_BY_SEAT}")
-    protections: Array = values((MAX_SEATS, SPIRIT_COUNT), f"the protections held{_BY_SEAT}")
-    powers: Array = values((MAX_SEATS, POWER_COUNT), f"the powers held{_BY_SEAT}")
-    triangles: Array = values(MAX_SEATS, f"triangles, as n / (n + 8){_BY_SEAT}")
-    portrait: Array = values(MAX_SEATS, f"whether the portrait is unspent{_BY_SEAT}")
-    skip: Array = values(MAX_SEATS, f"turns to skip, as n / (n + 8){_BY_SEAT}")
-    heading: Array = values(MAX_SEATS, f"-1 up or 1 down in the labyrinth{_BY_SEAT}", low=-1)
-    turned_back: Array = values(MAX_SEATS, f"whether it met a dead end in this column{_BY_SEAT}")
-    place: Array = values(MAX_SEATS, f"1 / place, once a Mage{_BY_SEAT}")
-    position: Array = values(MAX_SEATS, f"the cell's number as a share of all cells{_BY_SEAT}")
+    heroes: Array = values((MAX_SEATS, _HEROES), "the hero, one-hot")
+    protections: Array = values((MAX_SEATS, SPIRIT_COUNT), "the protections held")
+    powers: Array = values((MAX_SEATS, POWER_COUNT), "the powers held")
+    triangles: Array = values(MAX_SEATS, "triangles, as n / (n + 8)")
+    portrait: Array = values(MAX_SEATS, "whether the portrait is unspent")
+    skip: Array = values(MAX_SEATS, "turns to skip, as n / (n + 8)")
+    heading: Array = values(MAX_SEATS, "-1 up or 1 down in the labyrinth", low=-1)
+    turned_back: Array = values(MAX_SEATS, "whether it met a dead end in this column")
+    place: Array = values(MAX_SEATS, "1 / place, once a Mage")
+    position: Array = values(MAX_SEATS, "the cell's number as a share of all cells")
     sides: Array = values(
         (MAX_SIDE, MAX_SIDE, 2),
         "by column and row, each labyrinth cell's right side and floor: 1 open, -1 shut, 0 unseen",
@@ -195,7 +192,7 @@ def _layout(at: Mapping[str, Array]) -> CellLayout:
 
 
 MAP = Observation(
-    "The public facts, with nothing derived. Its length depends on the board.",
+    "The public facts. Fields of 6 run over the seats, this one first.",
     Facts,
     _write_map,
     unused=_unused,
