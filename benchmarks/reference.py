@@ -8,7 +8,6 @@ OUT also gets results.md, results.json and, if anything was trained, curves.svg.
 
 import argparse
 import json
-import pickle
 import sys
 import tempfile
 import time
@@ -16,13 +15,12 @@ from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
-import cloudpickle
 import gymnasium as gym
 
 import mazemage
 from mazemage.common.io.disk import write_file
 from mazemage.configs import config_path
-from mazemage.eval.report.figures import MUTED, WIDE, Plot, line_style, styled
+from mazemage.eval.report.plots import MUTED, WIDE, Plot, legend, line_style, styled
 from mazemage.eval.score import MIN_GAMES, games_of, mean_row, method_row
 from mazemage.eval.tasks import TASKS
 from mazemage.eval.workers import run_jobs
@@ -105,18 +103,10 @@ def do_job(settings, job):
         scores = {play: scored(agent, task, few)["score"] for play, agent in agents.items()}
         curve.append({"steps": steps, "cpu_seconds": seconds, **scores})
         start = time.process_time()
-    facts = {"agent": f"seed {seed}", "steps": steps}
+    facts = {"agent": f"{task.name} seed {seed}", "steps": steps}
     rows = {play: scored(agent, task, games) | facts for play, agent in agents.items()}
     scoring_seconds = (time.process_time() - start) / len(rows)
     return {"rows": rows, "curve": curve, "scoring_cpu_seconds": scoring_seconds}
-
-
-class SentByValue(partial):
-    """A function of this script, which a Ray worker could not import."""
-
-    def __reduce__(self):
-        """Pickle its code."""
-        return pickle.loads, (cloudpickle.dumps(partial(self.func, *self.args)),)
 
 
 def jobs_of(task, methods, seeds):
@@ -165,7 +155,7 @@ def markdown(rows):
     return "\n".join(lines)
 
 
-@styled
+@styled()
 def curves(trained):
     """Draw each run's score in training, with a panel for each task."""
     tasks = list(dict.fromkeys(task for task, _, _ in trained))
@@ -186,7 +176,7 @@ def curves(trained):
             style = line_style(list(TRAINERS).index(method)) | {"linestyle": dashes}
             scores = [point[play] for point in result["curve"]]
             (lines[f"{method}, {play}"],) = panels[task].plot(steps, scores, **style)
-    figure.legend(lines.values(), lines, loc="outside lower center", ncols=3)
+    legend(figure, lines, 3)
     return figure
 
 
@@ -230,10 +220,7 @@ def main():
     write_file(stored, json.dumps(settings))
 
     missing = [job for job in jobs if not file_of(out, job).exists()]
-    work, where = (
-        SentByValue(do_job, settings),
-        {"workers": arguments.workers, "ray": arguments.ray},
-    )
+    work, where = partial(do_job, settings), {"workers": arguments.workers, "ray": arguments.ray}
     for number, (job, result) in enumerate(run_jobs(work, missing, **where), 1):
         write_file(file_of(out, job), json.dumps(result))
         print(f"{number} of {len(missing)}: {file_of(out, job).stem}", file=sys.stderr)

@@ -17,9 +17,9 @@ from mazemage.agents.loading import load_agent
 from mazemage.agents.registry import agents_of, baselines
 from mazemage.common.io.disk import write_file
 from mazemage.envs.core.spec import game_spec
-from mazemage.eval.entrants import label
-from mazemage.eval.report import plots
-from mazemage.eval.report.formatting import observes, plus_minus, span
+from mazemage.eval.report.formatting import label, observes, plus_minus, span
+from mazemage.eval.report.plots import draw
+from mazemage.study.evaluate import agent_chart
 
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 SEED = 7001
@@ -132,7 +132,7 @@ class Figures:
             blocks[f"{game} regret"] = regret_table([*with_regret, rows[0]])
         against = ",".join(others[-2:])
         grid = self.run(self.agent, game, GRID_GAMES, "--against", against, "--grid", GRIDS[game])
-        write_file(folder / "images" / f"results-{game}.svg", plots.grid(grid).svg())
+        write_file(folder / "images" / f"results-{game}.svg", draw(agent_chart(grid)).svg())
         return blocks
 
 

@@ -11,12 +11,14 @@ def notify(notice: str) -> None:
 
 
 @contextmanager
-def progress_bar(total: int, done: int = 0) -> Iterator[Callable[[int], None]]:
+def progress_bar(
+    total: int, done: int = 0, doing: str = "Playing"
+) -> Iterator[Callable[[int], None]]:
     """Show on a terminal how many games are left. Yield the function that advances it."""
     from rich.console import Console
     from rich.progress import Progress
 
     console, hidden = Console(stderr=True, force_jupyter=False), not sys.stderr.isatty()
     with Progress(console=console, transient=True, redirect_stdout=False, disable=hidden) as bar:
-        task = bar.add_task("Playing", total=total, completed=done)
+        task = bar.add_task(doing, total=total, completed=done)
         yield lambda games: bar.advance(task, games)

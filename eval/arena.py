@@ -12,9 +12,8 @@ from typing import Any
 from mazemage.common.errors import InputError, whole_number
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.engine.rng import checked_seed
-from mazemage.eval.entrants import Entrant, require_a_network, with_deterministic
-from mazemage.eval.evaluation import OnProgress
-from mazemage.eval.matches import MAX_GAMES, Match
+from mazemage.eval.entrants import Entrant, with_deterministic
+from mazemage.eval.matches import MAX_GAMES, Match, OnProgress
 from mazemage.eval.progress import Progress
 from mazemage.eval.results import Results
 from mazemage.eval.workers import is_picklable, run_jobs
@@ -62,10 +61,8 @@ class Arena:
         seed: int,
         deterministic: bool | None = None,
     ) -> None:
-        self.game_config = game_config
-        require_a_network(entrants, deterministic)
-        self.entrants = [with_deterministic(each, deterministic) for each in entrants]
-        self.deterministic = deterministic
+        self.game_config, self.deterministic = game_config, deterministic
+        self.entrants = with_deterministic(entrants, deterministic)
         self.games = whole_number(games, "--games", 1, MAX_GAMES)
         self.seed = checked_seed(seed)
         self.pairings = pairings_for(len(entrants), max(game_config.players, 2))

@@ -1,16 +1,17 @@
 """Learning curves: a run's `curve.json`, and the mean over the runs of a condition."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+from mazemage.common.console import notify
 from mazemage.common.errors import InputError
 from mazemage.common.io.documents import Source
 from mazemage.common.io.schema import FORMAT, Format, Schema
-from mazemage.eval.entrants import Entrant, Notify
-from mazemage.eval.over_runs import RATES, UNBOUNDED, mean
-from mazemage.eval.rows import ResultRow
+from mazemage.eval.entrants import Entrant
+from mazemage.eval.statistics import RATES, UNBOUNDED, Estimate, trimmed_mean
+from mazemage.eval.table import ResultRow, grouped, picked
 
 CONFIG, CURVE = "config.yaml", "curve.json"
 Curve = list[ResultRow]
@@ -39,7 +40,7 @@ def read_curve(run: Path) -> Curve:
     return points
 
 
-def curve_of(entrant: Entrant, notify: Notify) -> Curve:
+def curve_of(entrant: Entrant) -> Curve:
     """Give the steps and results of the run whose folder holds this bot."""
     if entrant.file is None or not hasattr(entrant.agent, "manifest"):
         return []
@@ -48,29 +49,25 @@ def curve_of(entrant: Entrant, notify: Notify) -> Curve:
     except InputError as error:
         notify(f"The learning curve of {entrant.name} is left out: {error}")
         return []
-    return [{key: point[key] for key in _Point.model_fields if key in point} for point in points]
+    return [picked(point, _Point.model_fields) for point in points]
 
 
 def by_opponent(point: ResultRow) -> list[ResultRow]:
     """Split a point into a row for each opponent. In solitaire, it is one row with `turns`."""
     rest = {key: value for key, value in point.items() if key != "win_rate"}
-    rates = point["win_rate"].items()
-    return [rest | {"opponent": name, "win_rate": rate} for name, rate in rates] or [
-        rest | {"opponent": None}
-    ]
+    rows = [rest | {"opponent": name, "win_rate": rate} for name, rate in point["win_rate"].items()]
+    return rows or [rest | {"opponent": None}]
 
 
-def mean_curves(conditions: Mapping[str, Sequence[Curve]]) -> list[ResultRow]:
+def mean_curves(runs: Iterable[tuple[str, Curve]]) -> list[ResultRow]:
     """Give each condition's mean win rate or turns, wherever all its runs were evaluated."""
     rows = []
-    for name, curves in conditions.items():
-        found: dict[tuple[str | None, int], list[float]] = defaultdict(list)
-        for row in (row for curve in curves for point in curve for row in by_opponent(point)):
-            if (value := row.get("win_rate", row.get("turns"))) is not None:
-                found[row["opponent"], row["steps"]].append(value)
-        for (opponent, steps), values in found.items():
-            if len(values) == len(curves):
-                value, ci95 = mean(values, RATES if opponent else UNBOUNDED)
-                place = {"condition": name, "opponent": opponent, "steps": steps}
-                rows.append(place | {"mean": value, "ci95": ci95})
+    for name, own in grouped(runs, lambda run: run[0]).items():
+        points = [row for _, curve in own for point in curve for row in by_opponent(point)]
+        for (opponent, steps), same in grouped(points, itemgetter("opponent", "steps")).items():
+            key, within = ("win_rate", RATES) if opponent else ("turns", UNBOUNDED)
+            if len(values := [row[key] for row in same if key in row]) == len(own):
+                mean, place = trimmed_mean(values), {"opponent": opponent, "steps": steps}
+                band = Estimate.around(mean.value, mean.margin, within)
+                rows.append({"condition": name} | place | band.named("mean"))
     return rows

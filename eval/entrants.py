@@ -2,35 +2,32 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from mazemage.agents.loading import load_agent
 from mazemage.agents.registry import AgentEntry, agents_of, baselines
-from mazemage.common.errors import InputError, plain_name, printable, quoted
+from mazemage.common.console import notify
+from mazemage.common.errors import InputError, plain_name, printable
 from mazemage.common.io.disk import expanded
 from mazemage.common.plugins import has_registrations
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.spec import game_spec
 from mazemage.envs.ids import game_ids
-from mazemage.eval.rows import ResultRow
+from mazemage.eval.table import ResultRow
 
 _BOTS_OF_A_RUN = ("best.safetensors", "last.safetensors")
-Notify = Callable[[str], None]
-"""Shows the user a notice beside the results."""
 
 
 def bot_facts(agent: Agent) -> ResultRow:
     """Say what a network observes, and which agents a bot imitated."""
     manifest = getattr(agent, "manifest", None)
-    return {
-        "observation": agent.observation,
-        "imitated": list(manifest.imitated if manifest else ()),
-    }
+    imitated = list(manifest.imitated if manifest else ())
+    return {"observation": agent.observation, "imitated": imitated}
 
 
 @dataclass(frozen=True)
@@ -49,25 +46,37 @@ class Entrant:
     """The same for one agent that is given twice."""
     revision: int = 1
     """Of a built-in agent."""
+    shared: ResultRow = field(default_factory=dict)
+    """What it shares with its method's other seeds: `condition`, `values` and their failures."""
 
-    def facts(self, game_config: GameConfig, prefix: str = "") -> ResultRow:
-        """Return its `bot_facts` in this game, with a prefix on each key."""
-        facts = bot_facts(self.agent.for_game(game_config))
-        return {f"{prefix}{key}": value for key, value in facts.items()}
+    @property
+    def condition(self) -> str:
+        """The name of its method, which is empty where there is no other to tell it from."""
+        return str(self.shared.get("condition", ""))
+
+    @property
+    def config(self) -> dict[str, Any]:
+        """The config that trained a bot."""
+        manifest = getattr(self.agent, "manifest", None)
+        return manifest.config if manifest else {}
+
+    def facts(self, game_config: GameConfig) -> ResultRow:
+        """Say who played. Every row of results begins with this."""
+        own = {"agent": self.name, "fair": self.agent.fair}
+        return self.shared | own | bot_facts(self.agent.for_game(game_config))
 
 
-def label(name: str, fair: bool) -> str:
-    """Return an agent's name for display. One that sees the hidden state is marked as unfair."""
-    return name if fair else f"{name} (unfair)"
+def as_opponent(facts: ResultRow | None) -> ResultRow:
+    """Give an entrant's facts under the keys of a row's opponent. Solitaire has None."""
+    facts = facts or {"agent": None, "fair": None, "observation": None, "imitated": []}
+    keys = "fair", "observation", "imitated"
+    return {"opponent": facts["agent"]} | {f"opponent_{key}": facts[key] for key in keys}
 
 
-def _entry_of(given: Any, game: str) -> AgentEntry | None:
+def built_in_entry(given: Any, game: str) -> AgentEntry | None:
+    """Find the built-in agent that this names, if any."""
     name = plain_name(given.partition("(")[0]) if isinstance(given, str) else ""
     return agents_of(game).get(name)
-
-
-def _is_built_in(given: Any, game: str) -> bool:
-    return _entry_of(given, game) is not None
 
 
 def _text_of(given: Any) -> str | None:
@@ -90,7 +99,7 @@ def _entrant(name: str, agent: Agent, given: Any, game: str) -> Entrant:
         return Entrant(name, agent, source=id(given))
     # A user's registration may define the game, an agent or a network, and may have changed since.
     is_stock = not has_registrations()
-    if entry := _entry_of(given, game):
+    if entry := built_in_entry(given, game):
         revision = entry.revision
         return Entrant(name, agent, is_identified=is_stock, source=agent.name, revision=revision)
     if (file := _file_of(text)) is None:
@@ -107,7 +116,7 @@ def game_of(agents: Sequence[Any], game: str | None) -> str:
     if game is not None:
         return game_spec(game).name
     for given in agents:
-        built_in = any(_is_built_in(given, each) for each in game_ids())
+        built_in = any(built_in_entry(given, each) for each in game_ids())
         if not built_in and (own := load_agent(given).game):
             return own
     raise InputError(f"say which game to play: --game {' or --game '.join(game_ids())}.")
@@ -129,21 +138,18 @@ def load_entrants(agents: Sequence[Any], game: str) -> list[Entrant]:
     return list(entrants.values())
 
 
-def with_deterministic(entrant: Entrant, deterministic: bool | None) -> Entrant:
-    """Have a network play its likeliest action or sample. Any other agent stays as it is."""
-    if not entrant.agent.is_network:
-        return entrant
-    return replace(entrant, agent=load_agent(entrant.agent, deterministic=deterministic))
-
-
-def require_a_network(entrants: Sequence[Entrant], deterministic: bool | None) -> None:
-    """Refuse a choice that would change nothing."""
-    if deterministic is not None and not any(each.agent.is_network for each in entrants):
-        flag = "--deterministic" if deterministic else "--sample"
+def with_deterministic(entrants: Sequence[Entrant], choice: bool | None) -> list[Entrant]:
+    """Have each network play its likeliest action or sample. Refuse a choice that is idle."""
+    if choice is not None and not any(each.agent.is_network for each in entrants):
+        flag = "--deterministic" if choice else "--sample"
         raise InputError(f"{flag} is for networks, and none plays here. Leave it out.")
+    return [
+        replace(e, agent=load_agent(e.agent, deterministic=choice)) if e.agent.is_network else e
+        for e in entrants
+    ]
 
 
-def load_baselines(game_config: GameConfig, notify: Notify) -> list[Entrant]:
+def load_baselines(game_config: GameConfig) -> list[Entrant]:
     """Load the game's baselines, except those that cannot play with these options."""
     able = []
     for entrant in load_entrants(baselines(game_config.spec.name), game_config.spec.name):
@@ -153,20 +159,3 @@ def load_baselines(game_config: GameConfig, notify: Notify) -> list[Entrant]:
         except InputError as error:
             notify(f"{entrant.name} is left out: {error}")
     return able
-
-
-def check_runs(runs: Sequence[Entrant], game: str, notify: Notify) -> None:
-    """Refuse a run that is given twice. Notify if the runs seem not to be seeds of one method."""
-    sources = [run.source for run in runs]
-    if twice := next((run for at, run in enumerate(runs) if run.source in sources[:at]), None):
-        raise InputError(
-            f"{quoted(twice.name)} is given twice, so the interval would be too narrow."
-        )
-    if len(runs) > 1 and (built_in := [r.name for r in runs if _is_built_in(r.source, game)]):
-        notice = f"{', '.join(built_in)}: counted among the seeds of one method."
-        notify(f"{notice} To compare agents, use --against or: mazemage arena")
-    manifests = (getattr(run.agent, "manifest", None) for run in runs)
-    configs = [manifest.config for manifest in manifests if manifest]
-    keys = sorted({key for config in configs for key in config} - {"seed"})
-    if varied := [key for key in keys if any(c.get(key) != configs[0].get(key) for c in configs)]:
-        notify(f"These runs differ in more than their seed: {', '.join(varied)}.")

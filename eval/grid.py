@@ -6,18 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import Any
 
-from mazemage.common.errors import InputError, plain_name, quoted
+from mazemage.common.errors import InputError, plain_name, printable, quoted
 from mazemage.common.io.documents import assigned_text
 from mazemage.common.io.text import comma_doubt
 
 MAX_CELLS = 1000
+MAX_CONDITIONS = 100
+"""Every pair of them is compared."""
 _RANGE = re.compile(r"(\d{1,9})\s*\.\.\s*(\d{1,9})")
 Grid = Mapping[str, Any]
 """For each key, its values as a list, or as the text that follows `=` in `--grid`."""
-
-
-def _too_many(most: int) -> InputError:
-    return InputError(f"--grid gives more than {most:,} combinations. Use fewer values.")
 
 
 def _twice(key: str) -> InputError:
@@ -56,8 +54,8 @@ def grid_from_flags(flags: Sequence[str]) -> dict[str, str]:
     return grid
 
 
-def grid_axes(grid: Grid, most: int = MAX_CELLS) -> dict[str, list[str]]:
-    """Give each key's values as `--set` would spell them."""
+def grid_cells(grid: Grid, most: int = MAX_CELLS) -> list[dict[str, str]]:
+    """List each combination of values, as `--set` would spell them. No keys give one empty one."""
     if not isinstance(grid, Mapping):
         raise InputError(f'grid must be a dict, such as {{"players": [2, 3]}}, not {quoted(grid)}.')
     axes: dict[str, list[str]] = {}
@@ -72,14 +70,12 @@ def grid_axes(grid: Grid, most: int = MAX_CELLS) -> dict[str, list[str]]:
             raise InputError(f"--grid takes KEY=VALUES, {example}, not {quoted(given)} alone.")
         if key in axes:
             raise _twice(key)
-        if len(texts) > most:
-            raise _too_many(most)
         axes[key] = list(dict.fromkeys(texts))
-    if math.prod(map(len, axes.values())) > most:
-        raise _too_many(most)
-    return axes
-
-
-def grid_cells(axes: Mapping[str, Sequence[str]]) -> list[dict[str, str]]:
-    """Give each way to choose a value for every key. With no axes, that is one empty choice."""
+        if max(len(texts), math.prod(map(len, axes.values()))) > most:
+            raise InputError(f"--grid gives more than {most:,} combinations. Use fewer values.")
     return [dict(zip(axes, cell, strict=True)) for cell in product(*axes.values())]
+
+
+def cell_name(values: Mapping[str, Any]) -> str:
+    """Name one combination of a grid's values."""
+    return " ".join(printable(f"{key}={assigned_text(values[key])}", 1000) for key in values)

@@ -1,6 +1,6 @@
 """Matches between agents, with the seats rotated on each game seed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
@@ -12,13 +12,15 @@ from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.batch import Batch, Watcher
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.engine.rng import Purpose, checked_seed, derived_seeds
-from mazemage.eval.estimates import Interval
 from mazemage.eval.results import Results, count_results
+from mazemage.eval.statistics import Interval
 
 MAX_GAMES = 10**9
 _CHUNK, _SLOW_CHUNK = 4096, 128
 _FIRST_GAMES = 96
 _SERIES_BITS = 32
+OnProgress = Callable[[int], None]
+"""Called with the number of games that were played or skipped since the last call."""
 
 
 def play_out(
@@ -92,12 +94,8 @@ class Match:
         else:
             seeds, seat_agents = self.seating(start, stop)
             final = play_out(self.game_config, self.agents, seeds, seat_agents)
-        return count_results(
-            final[: stop - start],
-            seat_agents[: stop - start],
-            self.game_config.spec.counters,
-            start,
-        )
+        games, counters = stop - start, self.game_config.spec.counters
+        return count_results(final[:games], seat_agents[:games], counters, start)
 
 
 def _as_races(solitaire: Array) -> Array:

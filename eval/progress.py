@@ -14,8 +14,9 @@ from filelock import FileLock, Timeout
 from mazemage.common.errors import InputError
 from mazemage.common.io.disk import write_file, writing
 from mazemage.common.io.schema import FORMAT, Format, Schema
-from mazemage.eval.estimates import Mean
+from mazemage.common.migrations import arena_plan
 from mazemage.eval.results import Notable, Results, Wins
+from mazemage.eval.statistics import Mean
 
 _FILE, _LOCK = "progress.json", ".lock"
 _SECONDS_BETWEEN_SAVES = 2.0
@@ -68,11 +69,12 @@ class Progress:
             raise InputError(f"{error} {afresh}") from None
         if stored.checksum != _checksum([stored.plan, stored.tables]):
             raise InputError(f"{self._file} is damaged. {afresh}")
-        then, now = stored.plan.get("revisions", {}), self._plan["revisions"]
+        plan = arena_plan(stored.plan)
+        then, now = plan["revisions"], self._plan["revisions"]
         self.outdated = [name for name in now if then.get(name) != now[name]]
         self._plan = {**self._plan, "revisions": then}
         compared = [key for key in self._plan if key not in _CHANGED_BY_UPGRADES]
-        if changed := [key for key in compared if stored.plan.get(key) != self._plan[key]]:
+        if changed := [key for key in compared if plan.get(key) != self._plan[key]]:
             cause = f"{self._file.parent} holds another arena. These differ: {', '.join(changed)}."
             raise InputError(f"{cause} {afresh}")
         self._pairings = list(map(_from_data, stored.tables))

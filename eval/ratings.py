@@ -8,8 +8,8 @@ import choix
 import numpy as np
 
 from mazemage.common.arrays import Array
-from mazemage.eval.estimates import ERROR_RATE, Interval
 from mazemage.eval.results import Wins
+from mazemage.eval.statistics import ERROR_RATE, Estimate
 
 MEAN_RATING = 1500
 RESAMPLES = 1000
@@ -28,19 +28,13 @@ class Ratings:
     values: Array
     resampled: Array
 
-    def ci95(self, agent: int) -> Interval:
-        """Give the 95% interval of a rating, measured from the scale's centre."""
-        return _around(self.values[agent], self.resampled[:, agent])
-
-    def lead(self, agent: int, other: int) -> tuple[float, Interval]:
-        """Give one rating less another, with its 95% interval."""
-        lead = float(self.values[agent] - self.values[other])
-        return lead, _around(lead, self.resampled[:, agent] - self.resampled[:, other])
-
-
-def _around(value: float, resampled: Array) -> Interval:
-    low, high = np.quantile(resampled, [ERROR_RATE / 2, 1 - ERROR_RATE / 2], method="weibull")
-    return float(min(low, value)), float(max(high, value))
+    def of(self, agent: int, less: int | None = None) -> Estimate:
+        """Give a rating, or its lead over another, with the percentile interval."""
+        value, resampled = self.values[agent], self.resampled[:, agent]
+        if less is not None:
+            value, resampled = value - self.values[less], resampled - self.resampled[:, less]
+        low, high = np.quantile(resampled, [ERROR_RATE / 2, 1 - ERROR_RATE / 2], method="weibull")
+        return Estimate(float(value), (float(min(low, value)), float(max(high, value))))
 
 
 def strengths(seats: Array, wins: Array, start: Array | None = None) -> Array:
@@ -92,7 +86,6 @@ def rate(
         resampled.append(strengths(seats, wins_of(drawn) + drawn_prior, fitted))
     anchors = wins.sum(axis=0) >= _WINS_TO_ANCHOR
     points = _ELO * np.array([fitted, *resampled])
-    points += MEAN_RATING - (points[:, anchors] if anchors.sum() > 1 else points).mean(
-        1, keepdims=True
-    )
+    anchored = points[:, anchors] if anchors.sum() > 1 else points
+    points += MEAN_RATING - anchored.mean(axis=1, keepdims=True)
     return Ratings(points[0], points[1:])

@@ -8,7 +8,7 @@ import numpy as np
 
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.state import NOTHING
-from mazemage.eval.estimates import Mean
+from mazemage.eval.statistics import Mean
 
 LONGEST, CUT_OFF = "longest", "cut off"
 
@@ -83,9 +83,9 @@ class Results:
         for name, game in other.notable.items():
             self.notable[name] = min(game, self.notable.get(name, game))
 
-    def covers_all_games(self, counter: str) -> bool:
-        """Tell whether a counter was kept in every game, as the turns were."""
-        return self.behaviour.get((0, counter), Mean()).games == self.behaviour[0, "turns"].games
+    def counts_of(self, agent: int) -> dict[str, Mean]:
+        """Give one agent's turns and counters."""
+        return {name: mean for (own, name), mean in self.behaviour.items() if own == agent}
 
     @property
     def mean_turns(self) -> float:

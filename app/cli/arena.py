@@ -38,7 +38,7 @@ def command(
 ) -> None:
     """Play all against all, rate the agents, and write a report."""
     from mazemage.common.io.documents import parse_assignments
-    from mazemage.eval.report.files import PAGE
+    from mazemage.eval.report.result import as_text
     from mazemage.study.arena import arena
 
     common.use_threads(threads)
@@ -57,7 +57,7 @@ def command(
             verbose=True,
         )
         if not as_json:
-            print(result.text(styled=True))
-        print(f"Report: {expanded(out) / PAGE}")
+            print(as_text(result.blocks, styled=True))
+        print(f"Report: {expanded(out) / 'report.html'}")
     if as_json:
         common.print_json(result.rows)

@@ -52,6 +52,7 @@ def command(
     """Measure an agent, or each condition of a sweep, against baselines or other opponents."""
     from mazemage.common.io.documents import parse_assignments
     from mazemage.eval.grid import grid_from_flags
+    from mazemage.eval.report.result import as_text
     from mazemage.study.evaluate import evaluate
 
     common.use_threads(threads)
@@ -72,7 +73,7 @@ def command(
             verbose=True,
         )
         if not as_json:
-            print(result.text(styled=True))
+            print(as_text(result.blocks, styled=True))
         if out:
             print(f"Report: {expanded(out) / 'eval.html'}, with its plot and data beside it.")
         elif grid or "condition" in result.rows[0]:

@@ -8,7 +8,7 @@ import typer
 from mazemage.cli.common import AsJson, only_json_on_stdout, print_json
 from mazemage.common.errors import known_name
 from mazemage.envs.ids import game_ids
-from mazemage.eval.rows import ResultRow
+from mazemage.eval.table import ResultRow
 from mazemage.eval.tasks import TASKS
 
 

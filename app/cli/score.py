@@ -24,6 +24,7 @@ def command(
     as_json: common.AsJson = False,
 ) -> None:
     """Score agents on a benchmark task: 0 is random play, and 1 the task's reference."""
+    from mazemage.eval.report.result import as_text
     from mazemage.study.score import score
 
     common.use_threads(threads)
@@ -32,4 +33,4 @@ def command(
     if as_json:
         common.print_json(result.rows)
     else:
-        print(result.title, result.text(styled=True), sep="\n")
+        print(as_text([result.title, *result.blocks], styled=True))

@@ -39,6 +39,7 @@ def command(
     """Train a config on several seeds and a grid of values, or search for its best settings."""
     from mazemage.common.io.documents import parse_assignments
     from mazemage.eval.grid import grid_from_flags
+    from mazemage.eval.report.result import as_text
     from mazemage.study.sweep import sweep
 
     with common.only_json_on_stdout(as_json):
@@ -53,10 +54,12 @@ def command(
             threads=threads,
             ray=ray,
         )
+    finished = [row for row in result.rows if row["state"] == "finished"]
     if as_json:
-        common.print_json({"out": str(out), "runs": result.rows, "best": result.best})
+        best = next((row for row in finished if row["name"].startswith("trial-")), None)
+        common.print_json({"out": str(out), "runs": result.rows, "best": best})
     else:
-        print(result.title, result.text(styled=True), sep="\n")
-    if not result.finished:
+        print(as_text([result.title, *result.blocks], styled=True))
+    if not finished:
         common.notify("No run finished.")
         raise typer.Exit(_ALL_FAILED)

@@ -21,7 +21,7 @@ from mazemage.common.io.disk import shown, writing
 from mazemage.common.io.schema import FORMAT
 from mazemage.envs.adapters.common import action_space, observation_space
 from mazemage.envs.ids import game_ids
-from mazemage.eval.entrants import label
+from mazemage.eval.report.formatting import label
 from mazemage.export.episodes import Demonstration, Episode
 
 _DATASET_ID = re.compile(r"[-\w]+-v\d+")

@@ -12,19 +12,23 @@ from mazemage.common.io.disk import PathLike, expanded
 from mazemage.common.threads import apply_threads
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.eval.arena import Arena
-from mazemage.eval.entrants import Entrant, game_of, load_baselines
+from mazemage.eval.entrants import Entrant, game_of, load_baselines, load_entrants
 from mazemage.eval.progress import Progress, progress_in
 from mazemage.eval.regret import regrets
-from mazemage.eval.report.arena_result import ArenaResult
-from mazemage.eval.report.files import ARENA_OUTPUTS, write_report
-from mazemage.eval.report.formatting import options_in_words
+from mazemage.eval.report import tables
+from mazemage.eval.report.files import write_report
+from mazemage.eval.report.folder import ARENA_OUTPUTS
+from mazemage.eval.report.formatting import name_of, options_in_words
+from mazemage.eval.report.points import Chart, curve_points, point
+from mazemage.eval.report.result import Block, Result
 from mazemage.eval.report.sample_games import sample_games
-from mazemage.eval.report.summary import summarise
+from mazemage.eval.summary import Summary, summarise
+from mazemage.eval.table import difference_rows
 from mazemage.eval.workers import check_ray
 from mazemage.study.defaults import ARENA_GAMES
-from mazemage.study.groups import Group, as_list, groups_of, is_group, load_conditions
 from mazemage.study.options import checked_mapping, game_config_with
 from mazemage.study.recorded_call import recorded_call
+from mazemage.study.runs import as_list, entered, is_group, read_runs
 
 
 def arena(
@@ -40,7 +44,7 @@ def arena(
     assume_unchanged: bool = False,
     ray: str | None = None,
     verbose: bool = False,
-) -> ArenaResult:
+) -> Result:
     """Play all against all and rate the agents, as `mazemage arena` does.
 
     `agents` is a list of anything that `load_agent` takes, by default the game's baselines. A
@@ -51,14 +55,13 @@ def arena(
     """
     apply_threads()
     options, given = checked_mapping(options, "options"), [] if agents is None else as_list(agents)
-    is_grouped = any(map(is_group, given))
-    groups = groups_of(given) if is_grouped else [Group("", {}, [each]) for each in given]
-    game = game_of([each for group in groups for each in group.agents], game)
-    conditions = load_conditions(groups, game)
-    entrants = [run for condition in conditions for run in condition.runs]
+    runs = read_runs(given) if any(map(is_group, given)) else []
+    game = game_of([run.given for run in runs] or given, game)
+    entrants = entered(runs, game) if runs else load_entrants(given, game)
     game_config = _agreed_game_config(game, entrants, options)
-    entrants = load_baselines(game_config, notify) if agents is None else entrants
+    entrants = load_baselines(game_config) if agents is None else entrants
     round_robin = Arena(game_config, entrants, games, seed, deterministic)
+    games, seed = round_robin.games, round_robin.seed
     check_ray(ray)
     keywords = {"game": game, "options": options, "games": games, "seed": seed}
     keywords |= {"deterministic": deterministic, "regret": regret, "out": out}
@@ -66,29 +69,30 @@ def arena(
     title = options_in_words(game_config)
     with ExitStack() as stack:
         folder = expanded(out) if out else Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        progress = stack.enter_context(
-            progress_in(folder, round_robin.plan(), len(round_robin.pairings), ARENA_OUTPUTS)
-        )
-        if not assume_unchanged:
-            _discard_unidentified(round_robin, progress)
-        if progress.outdated:
-            cause = f"The stored games were played by an earlier {', '.join(progress.outdated)}"
-            notify(f"{cause}, and are kept. For today's agents alone, choose another --out.")
+        plan, pairings = round_robin.plan(), len(round_robin.pairings)
+        progress = stack.enter_context(progress_in(folder, plan, pairings, ARENA_OUTPUTS))
+        _review_stored(round_robin, progress, assume_unchanged)
         if verbose:
-            print(title, _size_in_words(round_robin, progress), sep="\n")
-        _play(round_robin, progress, ray, is_kept=bool(out))
-        named = [each for each in conditions if is_grouped and each.name]
-        summary = summarise(round_robin, progress.results, named, call, notify)
-        if regret:
-            measured = regrets(game_config, round_robin.entrants, games, seed, notify)
-            for row in summary["ladder"]:
-                row |= measured.get(row["agent"], {})
+            kind = ("pair" if game_config.players <= 2 else "pairing") + "s" * (pairings > 1)
+            already = f" {progress.games:,} were played before." if progress.games else ""
+            print(title)
+            print(f"{pairings:,} {kind}, {games * pairings:,} games, seed {seed}.{already}")
+        try:
+            with progress_bar(games * pairings, progress.games) as advance:
+                round_robin.play(progress, advance, ray)
+        except KeyboardInterrupt:
+            if out:
+                how = " with --assume-unchanged" if round_robin.unidentified_pairings() else ""
+                notify(f"{progress.games:,} games are kept. The same command{how} continues.")
+            raise
+        summary = summarise(round_robin, progress.results, call)
+        lost = regrets(game_config, round_robin.entrants, games, seed) if regret else {}
+        summary["ladder"] = [row | lost.get(row["agent"], {}) for row in summary["ladder"]]
+        result = _result(title, summary)
         if out:
-            ratings = {row["agent"]: row["rating"] for row in summary["ladder"]}
-            write_report(
-                folder, summary, sample_games(round_robin, progress.results, ratings), title
-            )
-    return ArenaResult(summary, title)
+            samples = sample_games(round_robin, progress.results, result.rows)
+            write_report(folder, summary, result, samples)
+    return result
 
 
 def _agreed_game_config(
@@ -105,30 +109,37 @@ def _agreed_game_config(
     return configs[0] if configs else game_config_with(game, options, {})
 
 
-def _discard_unidentified(round_robin: Arena, progress: Progress) -> None:
+def _review_stored(round_robin: Arena, progress: Progress, assume_unchanged: bool) -> None:
+    """Discard the stored games of agents that may have changed."""
     before = progress.games
-    progress.discard(round_robin.unidentified_pairings())
+    progress.discard([] if assume_unchanged else round_robin.unidentified_pairings())
     if discarded := before - progress.games:
         cause = "your own code took part in them, and it or a file that it loads may have changed"
         notify(f"{discarded:,} stored games are played again: {cause}.")
         notify("When nothing has changed, --assume-unchanged keeps such games.")
+    if progress.outdated:
+        cause = f"The stored games were played by an earlier {', '.join(progress.outdated)}"
+        notify(f"{cause}, and are kept. For today's agents alone, choose another --out.")
 
 
-def _size_in_words(round_robin: Arena, progress: Progress) -> str:
-    count = len(round_robin.pairings)
-    kind = ("pair" if len(round_robin.pairings[0]) == 2 else "pairing") + "s" * (count > 1)
-    already = f" {progress.games:,} were played before." if progress.games else ""
-    return (
-        f"{count:,} {kind}, {round_robin.games * count:,} games, seed {round_robin.seed}.{already}"
-    )
-
-
-def _play(round_robin: Arena, progress: Progress, ray: str | None, *, is_kept: bool) -> None:
-    try:
-        with progress_bar(round_robin.games * len(round_robin.pairings), progress.games) as advance:
-            round_robin.play(progress, advance, ray)
-    except KeyboardInterrupt:
-        if is_kept:
-            how = " with --assume-unchanged" if round_robin.unidentified_pairings() else ""
-            notify(f"Stopped with {progress.games:,} games kept. The same command{how} continues.")
-        raise
+def _result(title: str, summary: Summary) -> Result:
+    ladder, conditions = summary["ladder"], summary["conditions"]
+    ratings = [
+        tables.who(row)
+        | tables.figure(row, "rating")
+        | tables.counts(row, "games", "unfinished")
+        | {"win rate": f"{row['win_rate']:.3f}"}
+        | {"": "not told apart from the next" * bool(row["lead"] and row["lead"]["ci95"][0] <= 0)}
+        for row in ladder
+    ]
+    blocks: list[Block] = [ratings, "Each agent's own counts per game, with 95% intervals:"]
+    blocks.append([tables.who(row) | tables.behaviour(row) for row in ladder])
+    blocks += tables.regret_blocks(ladder)
+    blocks += tables.condition_blocks(conditions, "rating") if conditions else []
+    blocks += tables.left_out_blocks(ladder)
+    rating = {row["agent"]: row["rating"] for row in ladder}
+    tidy = {"pairs": [pair | {"rating": rating[pair["agent"]]} for pair in summary["pairs"]]}
+    tidy |= {"ladder": ladder, "conditions": conditions, "differences": difference_rows(conditions)}
+    key = "condition" if conditions else "agent"
+    dots = [point(row, "rating", name_of(row, key)) for row in conditions or ladder]
+    return Result(title, ladder, tidy, blocks, Chart(dots, curve_points(summary["mean_curves"])))

@@ -12,13 +12,12 @@ from mazemage.common.io.disk import PathLike, expanded, missing, shown
 from mazemage.common.io.documents import read_document
 from mazemage.envs.core.spec import game_spec
 from mazemage.eval.curves import CONFIG, CURVE, by_opponent, read_curve
-from mazemage.eval.report.columns import as_cell
+from mazemage.eval.report.result import as_cell
 from mazemage.train.sweep.listing import is_sweep, listed_runs
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_SECTIONS = ("options", "network", "ppo", "evaluation", "league", "imitate", "counters")
 _FIRST_COLUMNS = ("run", "condition", "seed", "steps", "seconds", "opponent", "win_rate", "turns")
 
 
@@ -34,13 +33,13 @@ def load_runs(folder: PathLike) -> "DataFrame":
     if not (top := expanded(folder)).exists():
         raise missing(top)
     rows: list[dict[str, Any]] = []
-    conditions: dict[Path, str] = {}
+    conditions: dict[str, str | None] = {}
     for place in _folders(top):
         if is_sweep(place):
-            conditions |= {run.folder: run.condition for run in listed_runs(place)}
+            conditions |= {run["folder"]: run.get("condition") for run in listed_runs(place)}
         if (place / CONFIG).is_file() and (place / CURVE).is_file():
             own = {"run": str(place)} | _config_columns(place / CONFIG)
-            own |= {"condition": conditions[place]} if conditions.get(place) else {}
+            own |= {"condition": name} if (name := conditions.get(str(place))) else {}
             points = (row for point in read_curve(place) for row in by_opponent(point))
             rows += [own | _dotted(point) for point in points]
     if not rows:
@@ -63,7 +62,8 @@ def _folders(top: Path) -> Iterator[Path]:
 def _dotted(data: Mapping[str, Any]) -> dict[str, Any]:
     columns: dict[str, Any] = {}
     for key, value in data.items():
-        if key in _SECTIONS and isinstance(value, dict):
+        # Every mapping is a section, but for the opponents, whose keys are users' names.
+        if isinstance(value, dict) and key != "opponents":
             columns |= {f"{key}.{inner}": as_cell(each) for inner, each in value.items()}
         else:
             columns[key] = as_cell(value)

@@ -1,25 +1,30 @@
 """`mazemage.sweep`."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from mazemage.common.console import notify
-from mazemage.common.errors import InputError, quoted, whole_number
+from mazemage.common.console import notify, progress_bar
+from mazemage.common.errors import InputError, printable, quoted, whole_number
 from mazemage.common.extras import needs_extra
 from mazemage.common.io.disk import PathLike, expanded
+from mazemage.common.io.documents import assigned_text
+from mazemage.common.shell import command_line
 from mazemage.common.threads import MAX_THREADS
 from mazemage.configs import config_path
+from mazemage.eval.curves import CONFIG, by_opponent, mean_curves, read_curve
 from mazemage.eval.grid import Grid
+from mazemage.eval.report import tables
+from mazemage.eval.report.formatting import options_in_words
+from mazemage.eval.report.points import Chart, curve_points
+from mazemage.eval.report.result import Block, Result
+from mazemage.eval.table import ResultRow, grouped, picked
 from mazemage.eval.workers import check_ray
 from mazemage.study.options import checked_mapping
-from mazemage.train.sweep.plan import read_plan
+from mazemage.train.sweep.listing import StoredSweep
+from mazemage.train.sweep.plan import Plan, read_plan
 
-if TYPE_CHECKING:
-    from mazemage.train.sweep.driver import Listener
-    from mazemage.train.sweep.result import SweepResult
-    from mazemage.train.sweep.state import SweepState
+_SEEDS_TO_CONFIRM = 5
 
 
 def sweep(
@@ -34,7 +39,7 @@ def sweep(
     resume: bool = True,
     threads: int | None = None,
     ray: str | None = None,
-) -> "SweepResult":
+) -> Result:
     """Train a config on several seeds and each combination of a grid, as `mazemage sweep` does.
 
     `config` is a config or a search: a dict, a path or a shipped name. `grid` maps config keys to
@@ -61,46 +66,78 @@ def sweep(
     check_ray(ray)
     # The trainer takes seconds to import, so bad input is refused first.
     from mazemage.train.sweep.driver import Sweep
-    from mazemage.train.sweep.result import SweepResult
 
     driver = Sweep(plan, expanded(out), resume=resume, agents=agents)
+    total = sum(plan.base_of(plan.values_of(number)).steps for number in range(plan.count))
+    done = sum(trial.steps for trial in driver.state.trials)
     try:
-        with _progress_bar(driver.state) as listener:
-            driver.run(listener, workers=workers, ray=ray)
+        with progress_bar(total, done, "Training") as advance:
+
+            def show(row: ResultRow, steps: int) -> None:
+                advance(steps)
+                if row["state"] != "unfinished":
+                    outcome = row["error"] or " ".join(*_score(plan, row).items())
+                    notify(f"{row['name']} {row['state']} at {row['steps']:,} steps: {outcome}")
+
+            driver.run(show, workers=workers, ray=ray)
     except KeyboardInterrupt:
         how = "Repeat it" if resume else "Add --resume"
         notify(f"Stopped. Each run is kept at its last checkpoint. {how} to continue.")
         raise
-    return SweepResult(driver.state, Path(out))
+    return _result(plan, driver.state, Path(out))
 
 
-@contextmanager
-def _progress_bar(before: "SweepState") -> Iterator["Listener"]:
-    from rich.console import Console
-    from rich.progress import Progress
+def _score(plan: Plan, row: ResultRow) -> dict[str, str]:
+    """Write a run's `score` under the name of what it measures."""
+    if (score := row["score"]) is None:
+        return {"win rate": ""}
+    if plan.base_of(row["values"]).game_config.players == 1:
+        return {"turns": f"{-score:.1f}"}
+    return {"win rate": f"{score:.3f}"}
 
-    from mazemage.train.sweep.result import score_in_words
 
-    def runs_done(state: "SweepState") -> float:
-        return sum(
-            min(trial.steps / state.plan.base_of(trial.values).steps, 1)
-            if trial.state == "unfinished"
-            else 1
-            for trial in state.trials
-        )
+def _rank(row: ResultRow) -> tuple[bool, float]:
+    return row["state"] != "finished", -max(row["scores"], default=-float("inf"))
 
-    console = Console(stderr=True, markup=False, highlight=False, force_jupyter=False)
-    hidden = not console.is_terminal or not console.file.isatty()
-    with Progress(console=console, transient=True, redirect_stdout=False, disable=hidden) as bar:
-        task = bar.add_task("Training", total=before.plan.count)
-        bar.update(task, completed=runs_done(before))
 
-        def show(state: "SweepState", number: int) -> None:
-            bar.update(task, completed=runs_done(state))
-            if (trial := state.trials[number]).state != "unfinished":
-                row = {"score": trial.score, "values": trial.values}
-                result = trial.error or " ".join(score_in_words(state.plan, row))
-                line = f"{state.name(number)} {trial.state} at {trial.steps:,} steps: {result}"
-                console.print(line, soft_wrap=True)
+def _result(plan: Plan, state: StoredSweep, out: Path) -> Result:
+    """List a search's best runs first, and other runs by condition and seed."""
+    rows = [state.row(number, out) for number in range(len(state.trials))]
+    rows = sorted(rows, key=_rank) if plan.search else rows
+    conditions = grouped(rows, lambda row: row.get("condition", ""))
+    rows, table, curves = [row for runs in conditions.values() for row in runs], [], []
+    for name, runs in conditions.items():
+        failed = sum(row["state"] == "failed" for row in runs)
+        name = f"{name} ({failed} of {len(runs)} failed)".strip() if failed else name
+        for row in runs:
+            curve = read_curve(expanded(row["folder"]))
+            # The last of the best evaluations is that of the bot that the folder loads as.
+            best = [p for p, s in zip(curve, row["scores"], strict=False) if s == row["score"]]
+            results = by_opponent(best[-1]) if best else [{}]
+            table += [row | picked(each, ("opponent", "win_rate", "turns")) for each in results]
+            curves += [(name, curve)] if plan.search or row["state"] == "finished" else []
+    blocks, points = list(_blocks(plan, rows, out)), curve_points(mean_curves(curves))
+    title = options_in_words(plan.base.game_config)
+    return Result(title, rows, {"runs": table}, blocks, Chart([], points), out)
 
-        yield show
+
+def _blocks(plan: Plan, rows: list[ResultRow], out: Path) -> Iterator[Block]:
+    """Give the runs, their errors, and the command to go on with."""
+    table = []
+    for row in rows:
+        cells = {"run": row["name"], "state": row["state"]} | tables.counts(row, "steps")
+        cells |= {"seconds": f"{row['seconds']:.0f}"} | _score(plan, row)
+        for key, value in row["values"].items() if plan.search else ():
+            text = f"{value:.4g}" if isinstance(value, float) else assigned_text(value)
+            cells["planned " * (key in cells) + printable(key)] = printable(text, 40)
+        table.append(cells)
+    yield table
+    yield from (f"{r['name']} failed: {printable(r['error'], 1000)}" for r in rows if r["error"])
+    if best := next((row for row in rows if row["state"] == "finished"), None):
+        purpose, command = "measure on fresh games", command_line(["eval", out])
+        if plan.search:
+            purpose, config = f"try {best['name']} on other seeds", Path(best["folder"], CONFIG)
+            flags = {"seeds": _SEEDS_TO_CONFIRM, "set": f"seed={plan.base.seed + 1}"}
+            command = command_line(["sweep", config], **flags, out=out / "confirmed")
+        yield f"Each figure is a run's best evaluation, so it is optimistic. To {purpose}:"
+        yield f"  {command}"

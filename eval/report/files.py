@@ -1,45 +1,73 @@
 """Writing what `arena` and `eval` found into a folder."""
 
 import base64
+import csv
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import jinja2
+import numpy as np
+from matplotlib.colors import LinearSegmentedColormap, to_hex
 from PIL import Image
 
-from mazemage.common.io.disk import write_file
 from mazemage.common.io.schema import FORMAT
-from mazemage.envs.core.records import write_record
-from mazemage.eval.entrants import label
-from mazemage.eval.report import condition_plots, formatting, plots
-from mazemage.eval.report.arena_result import condition_blocks
-from mazemage.eval.report.columns import to_csv
-from mazemage.eval.report.evaluation_result import EvaluationResult
-from mazemage.eval.report.sample_games import SampleGame
-from mazemage.eval.report.summary import Summary
-from mazemage.eval.report.tables import Table
+from mazemage.envs.core.game import Game
+from mazemage.eval.curves import mean_curves
+from mazemage.eval.report import formatting, plots
+from mazemage.eval.report.folder import ARENA_OUTPUTS, EVALUATION_OUTPUTS, write_results
+from mazemage.eval.report.points import Chart, curve_points, point
+from mazemage.eval.report.result import Result, as_html, columns
+from mazemage.eval.report.tables import condition_blocks, left_out_blocks
+from mazemage.eval.summary import Summary
+from mazemage.eval.table import ResultRow
 
-PAGE, EVALUATION_PAGE = "report.html", "eval.html"
-ARENA_OUTPUTS = (PAGE, "results.json", "ladder.csv", "pairs.csv", "plots", "games")
 _PICTURE_SIDE = 720
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_WIN_COLOURS = LinearSegmentedColormap.from_list("wins", ["#eba35c", "#f7f7f5", "#6fa8dc"])
 
 
-def _data_url(kind: str, content: bytes | str) -> str:
+def _as_text(value: Any) -> Any:
+    """Keep a spreadsheet from running a name as a formula."""
+    is_formula = isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS)
+    return f"'{value}" if is_formula else value
+
+
+def to_csv(rows: Sequence[Mapping[str, Any]]) -> str:
+    """Give the flattened rows as the text of a CSV file."""
+    flat = [{_as_text(name): _as_text(value) for name, value in columns(row)} for row in rows]
+    names = list(dict.fromkeys(name for row in flat for name in row))
+    writer = csv.DictWriter(text := io.StringIO(), names, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(flat)
+    return text.getvalue()
+
+
+def _to_json(value: Any) -> str:
+    return json.dumps(value, indent=2, allow_nan=False) + "\n"
+
+
+def _data_url(content: bytes | str, kind: str) -> str:
     raw = content.encode() if isinstance(content, str) else content
     return f"data:{kind};base64,{base64.b64encode(raw).decode()}"
 
 
-def _last_position(sample: SampleGame) -> str:
-    picture, packed = Image.fromarray(sample.game.render("rgb_array", reveal=True)), io.BytesIO()
+def _last_position(game: Game) -> bytes:
+    picture = Image.fromarray(game.render("rgb_array", reveal=True))
     picture.thumbnail((_PICTURE_SIDE, _PICTURE_SIDE))
-    picture.save(packed, "PNG")
-    return _data_url("image/png", packed.getvalue())
+    picture.save(packed := io.BytesIO(), "PNG")
+    return packed.getvalue()
 
 
-def _template(name: str) -> jinja2.Template:
+def _shade(pair: ResultRow, seats: int) -> str:
+    """Colour a cell of the win matrix: white for an even share. Games cut off are split."""
+    share = pair["win_rate"] + pair["unfinished"] / pair["games"] / seats
+    return to_hex(_WIN_COLOURS(float(np.interp(share, [0, 1 / seats, 1], [0, 0.5, 1]))))
+
+
+def _page(name: str, **values: Any) -> str:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -52,62 +80,64 @@ def _template(name: str) -> jinja2.Template:
         "plus_minus": formatting.plus_minus,
         "observes": formatting.observes,
         "in_words": formatting.in_words,
-        "shade": plots.shade,
-        "label": lambda row: label(row["agent"], row["fair"]),
+        "label": formatting.name_of,
+        "shade": _shade,
         "whole": "{:,.0f}".format,
         "last_position": _last_position,
-        "download": lambda each: _data_url("application/json", json.dumps(each.record())),
+        "data_url": _data_url,
     }
-    templates.tests["table"] = lambda block: isinstance(block, Table)
-    return templates.get_template(name)
+    return templates.get_template(name).render(values)
 
 
-def _page(
-    summary: Summary, drawn: dict[str, str], games: Sequence[SampleGame], options: str
-) -> str:
-    return _template(PAGE).render(
-        summary,
-        condition_blocks=list(condition_blocks(summary["conditions"])),
-        options_line=options,
+def _arena_plots(summary: Summary, result: Result) -> dict[str, str]:
+    ladder, even = summary["ladder"], [1 / summary["seats"]]
+    seats = [
+        point(row, "win_rate", name.format(at + first), "in the finished games", marks=even)
+        for key, name, first in (("by_order", "no. {} to move", 1), ("by_seat", "seat {}", 0))
+        for at, row in enumerate(summary[key])
+    ]
+    ratings = [point(row, "rating", formatting.name_of(row)) for row in ladder]
+    drawn = {
+        "ladder": plots.draw(Chart(ratings)),
+        "seats": plots.draw(Chart(seats)),
+        "lengths": plots.lengths(summary["lengths"]),
+    }
+    if summary["conditions"]:
+        drawn["conditions"] = result.plot()
+    elif curves := mean_curves((run["agent"], run["points"]) for run in summary["curves"]):
+        drawn["curves"] = plots.draw(Chart([], curve_points(curves)))
+    if with_regret := [row for row in ladder if "regret" in row]:
+        drawn["regret"] = plots.regret(with_regret)
+    return {name: plot.svg() for name, plot in drawn.items()}
+
+
+def write_report(folder: Path, summary: Summary, result: Result, games: list[ResultRow]) -> None:
+    """Write an arena's page, and beside it the data, the plots and the sample games."""
+    drawn, conditions = _arena_plots(summary, result), summary["conditions"]
+    files = {"results.json": _to_json(summary)}
+    files |= {f"{name}.csv": to_csv(summary[name]) for name in ("ladder", "pairs")}
+    files |= {f"plots/{name}.svg": svg for name, svg in drawn.items()}
+    files |= {f"games/{game['file']}": game["record"] for game in games}
+    files["report.html"] = _page(
+        "report.html",
+        **summary,
+        condition_tables=as_html(condition_blocks(conditions, "rating")) if conditions else "",
+        left_out=as_html(left_out_blocks(summary["ladder"])),
+        options_line=result.title,
         sample_games=games,
         pair_of={(pair["agent"], pair["opponent"]): pair for pair in summary["pairs"]},
-        plots={name: _data_url("image/svg+xml", svg) for name, svg in drawn.items()},
+        plots=drawn,
     )
+    write_results(folder, files, ARENA_OUTPUTS)
 
 
-def _write_json(file: Path, value: Any) -> None:
-    write_file(file, json.dumps(value, indent=2, allow_nan=False) + "\n")
-
-
-def write_report(folder: Path, summary: Summary, games: Sequence[SampleGame], options: str) -> None:
-    """Write an arena's page, and beside it the data, the plots and the sample games."""
-    wanted = [plots.ladder, plots.matrix, plots.seats, plots.lengths]
-    wanted += [plots.curves] if summary["curves"] and not summary["conditions"] else []
-    wanted += [plots.regret] if any(row.get("regret") for row in summary["ladder"]) else []
-    drawn = {draw.__name__: draw(summary).svg() for draw in wanted}
-    if summary["conditions"]:
-        drawn["conditions"] = condition_plots.arena(summary).svg()
-    _write_json(folder / "results.json", summary)
-    for name in ("ladder", "pairs"):
-        write_file(folder / f"{name}.csv", to_csv(summary[name]))
-    for name, svg in drawn.items():
-        write_file(folder / "plots" / f"{name}.svg", svg)
-    for each in games:
-        write_record(folder / "games" / each.file, each.record())
-    write_file(folder / PAGE, _page(summary, drawn, games, options))
-
-
-def write_evaluation(folder: Path, result: EvaluationResult, command: str) -> None:
+def write_evaluation(folder: Path, result: Result, command: str) -> None:
     """Write the rows of `eval` as JSON and CSV, their plot, and a page of the tables and plot."""
-    rows, svg = result.rows, result.plot().svg()
-    _write_json(folder / "eval.json", {"format": FORMAT, "command": command, "rows": rows})
-    brief = [{key: value for key, value in row.items() if key != "options"} for row in rows]
-    write_file(folder / "eval.csv", to_csv(brief))
-    write_file(folder / "eval.svg", svg)
-    page = _template(EVALUATION_PAGE).render(
-        title=result.title,
-        blocks=list(result.blocks()),
-        plot=_data_url("image/svg+xml", svg),
-        command=command,
-    )
-    write_file(folder / EVALUATION_PAGE, page)
+    rows, svg, tables = result.rows, result.plot().svg(), as_html(result.blocks)
+    files = {
+        "eval.json": _to_json({"format": FORMAT, "command": command, "rows": rows}),
+        "eval.csv": to_csv([row | {"options": {}} for row in rows]),
+        "eval.svg": svg,
+        "eval.html": _page("eval.html", title=result.title, tables=tables, svg=svg, call=command),
+    }
+    write_results(folder, files, EVALUATION_OUTPUTS)

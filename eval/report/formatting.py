@@ -1,4 +1,4 @@
-"""Figures as short text."""
+"""Figures and names as short text."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -8,21 +8,29 @@ from mazemage.common.errors import printable
 if TYPE_CHECKING:
     from mazemage.envs.core.game_config import GameConfig
 
-OBSERVES = "observes"
+DIGITS = {"win_rate": 3, "score": 3, "turns": 1, "rating": 0}
 
 
-def span(interval: Sequence[float], digits: int = 3) -> str:
+def label(name: str, fair: bool) -> str:
+    """Return an agent's name for display. One that sees the hidden state is marked as unfair."""
+    return name if fair else f"{name} (unfair)"
+
+
+def name_of(row: Mapping[str, Any], key: str = "agent") -> str:
+    """Label a row's `agent`, `condition` or `opponent`."""
+    fair = row["opponent_fair" if key == "opponent" else "fair"]
+    return label(row[key], fair) if row[key] else "solitaire"
+
+
+def span(interval: Sequence[float] | None, digits: int = 3) -> str:
     """Write an interval."""
-    low, high = interval
-    return f"{low:z.{digits}f} to {high:z.{digits}f}"
+    return " to ".join(f"{end:z.{digits}f}" for end in interval) if interval else "needs two runs"
 
 
 def plus_minus(count: Mapping[str, Any], digits: int = 1) -> str:
     """Write a mean whose interval reaches equally far either way, or is unknown."""
-    if count["ci95"] is None:
-        return f"{count['mean']:z.{digits}f} ± ?"
-    low, high = count["ci95"]
-    return f"{count['mean']:z.{digits}f} ± {(high - low) / 2:.{digits}f}"
+    margin = f"{count['ci95'][1] - count['mean']:.{digits}f}" if count["ci95"] else "?"
+    return f"{count['mean']:z.{digits}f} ± {margin}"
 
 
 def in_words(name: str) -> str:
@@ -33,9 +41,7 @@ def in_words(name: str) -> str:
 def observes(row: Mapping[str, Any], prefix: str = "") -> str:
     """Write what a bot observes and whom it imitated. For any other agent, that is nothing."""
     observation, imitated = row[f"{prefix}observation"] or "", row[f"{prefix}imitated"]
-    return printable(
-        f"{observation}, imitated {' and '.join(imitated)}" if imitated else observation
-    )
+    return printable(observation + f", imitated {' and '.join(imitated)}" * bool(imitated))
 
 
 def options_in_words(game_config: "GameConfig") -> str:

@@ -1,161 +1,172 @@
-"""The plots of `eval` and `arena` that show single agents."""
+"""Figures. No display is needed, and no global state changes."""
 
+import io
 import math
 import textwrap
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
+import matplotlib
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, to_hex
+from matplotlib.figure import Figure, FigureBase
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
-from mazemage.common.io.text import plain_number
-from mazemage.eval.entrants import label
-from mazemage.eval.report.figures import MUTED, WIDE, Plot, line_style, short, styled
-from mazemage.eval.report.formatting import in_words
-from mazemage.eval.report.summary import Summary
-from mazemage.eval.rows import ResultRow
+from mazemage.common.errors import InputError
+from mazemage.eval.report.formatting import DIGITS, in_words, name_of
+from mazemage.eval.report.points import Chart, Point
+from mazemage.eval.table import ResultRow, grouped
 
-_BLUE, _ORANGE = "#2a6fb5", "#d9822b"
-_SCALE = LinearSegmentedColormap.from_list("wins", ["#eba35c", "#f7f7f5", "#6fa8dc"])
+WIDE, MUTED, _INK = 9.6, "#8a91a0", "#1f2430"
+# Okabe and Ito's colours, which the colour-blind can tell apart.
+_SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555")
+_MARKERS = "os^Dv"
+_COLUMNS, _LONGEST_NAME = 3, 60
+_DASHED: dict[str, Any] = {"color": MUTED, "linestyle": "--", "linewidth": 1}
+_STYLE: dict[Any, Any] = {
+    "font.size": 10,
+    "text.parse_math": False,
+    "text.usetex": False,
+    "svg.hashsalt": "mazemage",
+    "figure.constrained_layout.use": True,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.titlesize": 10,
+    "axes.edgecolor": MUTED,
+    "grid.color": "#e6e8ec",
+    "legend.frameon": False,
+} | dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), _INK)
 
 
-def _agent_title(row: ResultRow) -> str:
-    return f"{len(row['runs'])} runs (interquartile mean)" if "runs" in row else _names([row])[0]
+@contextmanager
+def styled() -> Iterator[None]:
+    """Apply the common style, in which no label is read as TeX. This also decorates."""
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+        yield
 
 
-def _names(rows: Iterable[ResultRow]) -> list[str]:
-    return [short(label(row["agent"], row["fair"])) for row in rows]
+class Plot(Figure):
+    """A figure that is saved in its own style, and that a notebook shows without pyplot."""
+
+    @styled()
+    def savefig(self, *arguments: Any, **keywords: Any) -> None:
+        """Save it, as `Figure.savefig` does."""
+        super().savefig(*arguments, **keywords)
+
+    def svg(self) -> str:
+        """Give the text of an SVG file, which is the same for the same data."""
+        self.savefig(text := io.StringIO(), format="svg", metadata={"Date": None})
+        return text.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(content := io.BytesIO(), format="png")
+        return content.getvalue()
 
 
-def _panels(count: int, height: float) -> tuple[Plot, list[Axes]]:
-    columns = min(count, 3)
-    rows = math.ceil(count / columns)
-    figure = Plot((WIDE, height * rows))
-    panels = [figure.add_subplot(rows, columns, at + 1) for at in range(count)]
-    for axes in panels:
+def _short(names: Iterable[str]) -> list[str]:
+    """Keep the ends of long names, unless only their beginnings tell them apart."""
+    whole = list(names)
+    cut = [name if len(name) <= _LONGEST_NAME else f"…{name[-_LONGEST_NAME:]}" for name in whole]
+    return cut if len(set(cut)) == len(set(whole)) else whole
+
+
+def line_style(number: int) -> dict[str, Any]:
+    """Give the colour and marker of a series."""
+    marker = _MARKERS[number % len(_MARKERS)]
+    return {"color": _SERIES[number % len(_SERIES)], "marker": marker, "markersize": 3.5}
+
+
+def legend(figure: FigureBase, handles: Mapping[str, Any], columns: int = 2) -> None:
+    """Add a legend. Its texts are set last, as Matplotlib drops a label that starts with `_`."""
+    blank = [""] * len(handles)
+    drawn = figure.legend(handles.values(), blank, loc="outside lower center", ncols=columns)
+    for text, name in zip(drawn.get_texts(), _short(handles), strict=True):
+        text.set_text(name)
+
+
+def _draw_dots(figure: FigureBase, panels: Mapping[str, Sequence[Point]]) -> None:
+    heights = [len(points) + 1 for points in panels.values()]
+    is_shared = len({points[0].measure for points in panels.values()}) == 1
+    column = figure.subplots(len(panels), sharex=is_shared, squeeze=False, height_ratios=heights)
+    for (axes,), (title, points) in zip(column, panels.items(), strict=True):
+        for at, point in enumerate(points):
+            (value, ci95), colour = point.estimate, _SERIES[not point.fair]
+            axes.plot(point.runs, [at + 0.25] * len(point.runs), ".", color=MUTED, markersize=5)
+            axes.plot(ci95 or [value] * 2, [at, at], "|-", color=colour, markersize=9)
+            axes.plot(value, at, "o", color=colour, markersize=4)
+            text, end = f"{value:z.{DIGITS[point.measure]}f}", ci95[1] if ci95 else value
+            axes.annotate(text, (end, at), (7, 0), textcoords="offset points", va="center")
+        for mark in points[0].marks:
+            axes.axvline(mark, **_DASHED)
+        axes.set_yticks(range(len(points)), _short(point.name for point in points))
+        axes.set(title=textwrap.fill(title, 90), ylim=(len(points) - 0.4, -0.6), xmargin=0.12)
+        if axes is column[-1, 0] or not is_shared:
+            runs = "; grey, each run" * any(point.runs for point in points)
+            axes.set_xlabel(f"{in_words(points[0].measure)}, with its 95% interval{runs}")
+        axes.tick_params(axis="y", length=0)
+        axes.grid(axis="x")
+
+
+def _draw_lines(figure: FigureBase, points: Sequence[Point], across: str) -> None:
+    panels, names = grouped(points, lambda p: p.panel), list(grouped(points, lambda p: p.name))
+    shape = math.ceil(len(panels) / _COLUMNS), min(len(panels), _COLUMNS)
+    places, lines = list(grouped(points, lambda point: point.x)), {}
+    is_named = isinstance(places[0], str)
+    for at, (title, own) in enumerate(zip(_short(panels), panels.values(), strict=True), 1):
+        axes = figure.add_subplot(*shape, at, title=title, xlabel=across)
+        for name, line in grouped(own, lambda point: point.name).items():
+            xs = [places.index(point.x) if is_named else point.x for point in line]
+            style = line_style(names.index(name))
+            (lines[name],) = axes.plot(xs, [point.estimate.value for point in line], **style)
+            if bands := [point.estimate.ci95 for point in line if point.estimate.ci95]:
+                low, high = np.transpose(bands)
+                axes.fill_between(xs, low, high, color=style["color"], alpha=0.15)
+            if line[0].marks:
+                axes.plot(xs, [point.marks for point in line], **_DASHED)
+        if is_named:
+            axes.set_xticks(range(len(places)), _short(places))
+        else:
+            axes.xaxis.set(major_formatter=EngFormatter(sep=""))
+            axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.set_ylabel(in_words(own[0].measure))
         axes.grid()
-    for axes in panels[::columns]:
-        axes.set_ylabel("win rate")
-    return figure, panels
+    if any(point.estimate.ci95 for point in points):
+        figure.suptitle("Each line with its 95% band", fontsize=10)
+    if any(lines):
+        legend(figure, lines)
 
 
-def _dots(
-    axes: Axes,
-    names: Sequence[str],
-    rows: Sequence[ResultRow],
-    key: str,
-    digits: int,
-    fair: str = "fair",
-) -> None:
-    """Draw a dot and its interval for each row, from the top down."""
-    for at, row in enumerate(rows):
-        colour = _ORANGE if row.get(fair) is False else _BLUE
-        axes.plot(row["ci95"], [at, at], "|-", color=colour, markersize=9, markeredgewidth=1.4)
-        axes.plot(row[key], at, "o", color=colour, markersize=4)
-        place: dict[str, Any] = {"xytext": (7, 0), "textcoords": "offset points", "va": "center"}
-        axes.annotate(f"{row[key]:.{digits}f}", (row["ci95"][1], at), **place)
-    axes.set_yticks(range(len(rows)), names)
-    axes.set_ylim(len(rows) - 0.5, -0.5)
-    axes.tick_params(axis="y", length=0)
-    axes.margins(x=0.12)
-    axes.grid(axis="x")
-
-
-def _colour_position(pair: ResultRow, seats: int) -> float:
-    """Map a pair's result onto 0 to 1, with an even one at 0.5. Games cut off are split."""
-    share = pair["win_rate"] + pair["unfinished"] / pair["games"] / seats
-    return float(np.interp(share, [0, 1 / seats, 1], [0, 0.5, 1]))
-
-
-def shade(pair: ResultRow, seats: int) -> str:
-    """Return the colour of a pair's cell in the win matrix."""
-    return to_hex(_SCALE(_colour_position(pair, seats)))
-
-
-@styled
-def ladder(summary: Summary) -> Plot:
-    """Draw the ratings with their intervals."""
-    rows = summary["ladder"]
-    figure = Plot((WIDE, 0.7 + 0.36 * len(rows)))
-    axes = figure.add_subplot(xlabel="rating (Elo scale), with its 95% interval")
-    _dots(axes, _names(rows), rows, "rating", 0)
+@styled()
+def draw(chart: Chart) -> Plot:
+    """Draw a chart."""
+    dots, lines, across = chart
+    if not dots and not lines:
+        raise InputError("no run has a learning curve to plot.")
+    panels = grouped(dots, lambda point: point.panel)
+    heights = [0.4 + 0.6 * len(panels) + 0.32 * len(dots)] if dots else []
+    if lines:
+        line_panels, names = {point.panel for point in lines}, {point.name for point in lines}
+        heights.append(0.5 + 2.7 * math.ceil(len(line_panels) / _COLUMNS) + 0.11 * len(names))
+    figure = Plot((WIDE, sum(heights)))
+    parts = figure.subfigures(len(heights), squeeze=False, height_ratios=heights)[:, 0]
+    if dots:
+        _draw_dots(parts[0], panels)
+    if lines:
+        _draw_lines(parts[-1], lines, across)
     return figure
 
 
-def _mean_title(tasks: Sequence[str]) -> str:
-    """Name the tasks, so that only means over the same ones share a panel."""
-    return textwrap.fill(f"mean over {', '.join(tasks)}", 90)
-
-
-@styled
-def scores(rows: Sequence[ResultRow]) -> Plot:
-    """Draw each task's scores with their intervals."""
-    by_task = defaultdict(list)
-    for row in sorted(rows, key=lambda row: "tasks" in row):
-        by_task[_mean_title(row["tasks"]) if "tasks" in row else row["task"]].append(row)
-    heights = [0.7 + 0.3 * len(own) for own in by_task.values()]
-    figure = Plot((WIDE, 0.3 + sum(heights)))
-    panels = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
-    for axes, (task, own) in zip(panels, by_task.items(), strict=True):
-        _dots(axes, _names(own), own, "score", 3)
-        axes.set_title(task)
-        for score in (0, 1):
-            axes.axvline(score, color=MUTED, linestyle="--", linewidth=1)
-    panels[-1].set_xlabel("score, with its 95% interval; dashed, random and the reference")
-    return figure
-
-
-@styled
-def matrix(summary: Summary) -> Plot:
-    """Draw each agent's win rate against each other."""
-    place = {row["agent"]: at for at, row in enumerate(summary["ladder"])}
-    names, rates = _names(summary["ladder"]), np.full((len(place), len(place)), np.nan)
-    room = 0.8 + 0.08 * max(map(len, names))
-    figure = Plot((room + 0.7 * len(place), room + 0.45 * len(place)))
-    axes = figure.add_subplot(title="win rate of the row against the column")
-    for pair in summary["pairs"]:
-        row, column = place[pair["agent"]], place[pair["opponent"]]
-        rates[row, column] = _colour_position(pair, summary["seats"])
-        axes.text(column + 0.5, row + 0.5, f"{pair['win_rate']:.3f}", ha="center", va="center")
-    axes.pcolormesh(rates, cmap=_SCALE, vmin=0, vmax=1, ec="white")
-    centres = np.arange(len(place)) + 0.5
-    axes.set_xticks(centres, names, rotation=40, ha="right", rotation_mode="anchor")
-    axes.set_yticks(centres, names)
-    axes.invert_yaxis()
-    axes.tick_params(length=0)
-    axes.spines[:].set_visible(False)
-    return figure
-
-
-@styled
-def seats(summary: Summary) -> Plot:
-    """Draw the win rate by the order of moving, and by seat."""
-    count = summary["seats"]
-    figure = Plot((WIDE, 1.0 + 0.36 * count))
-    by_order, by_seat = figure.subplots(1, 2, sharex=True)
-    orders = ["first", "second", "third", "fourth", "fifth", "sixth"][:count]
-    _dots(by_order, [f"moves {order}" for order in orders], summary["by_order"], "win_rate", 3)
-    _dots(by_seat, [f"seat {seat}" for seat in range(count)], summary["by_seat"], "win_rate", 3)
-    for axes in (by_order, by_seat):
-        axes.axvline(1 / count, color=MUTED, linestyle="--", linewidth=1)
-        axes.set_xlabel("share of the finished games; dashed, no advantage")
-        axes.margins(x=0.25)
-        axes.xaxis.set_major_locator(MaxNLocator(5))
-    return figure
-
-
-@styled
-def lengths(summary: Summary) -> Plot:
-    """Draw how long the games took."""
-    found = summary["lengths"]
+@styled()
+def lengths(found: ResultRow) -> Plot:
+    """Draw how long an arena's games took."""
     bins, width = np.array(found["bins"]), found["bin_turns"]
     figure = Plot((WIDE, 2.4))
     axes = figure.add_subplot(xlabel="turns, all seats counted", ylabel="games")
     starts = np.arange(len(bins)) * width
-    bars = axes.bar(starts, bins / bins.sum(), width * 0.9, align="edge", color=_BLUE)
+    bars = axes.bar(starts, bins / bins.sum(), width * 0.9, align="edge", color=_SERIES[0])
     if found["longest"] >= starts[-1] + width:
         bars[-1].set_color(MUTED)
         axes.bar_label(bars, [""] * (len(bins) - 1) + ["longer"], padding=2)
@@ -164,32 +175,13 @@ def lengths(summary: Summary) -> Plot:
     return figure
 
 
-@styled
-def curves(summary: Summary) -> Plot:
-    """Draw each run's win rates as it trained, a panel for each opponent."""
-    runs = summary["curves"]
-    opponents = {name: 0 for run in runs for point in run["points"] for name in point["win_rate"]}
-    figure, panels = _panels(max(len(opponents), 1), 2.6)
-    lines = {}
-    for axes, opponent in zip(panels, opponents, strict=False):
-        for number, run in enumerate(runs):
-            points = [point for point in run["points"] if opponent in point["win_rate"]]
-            steps, rates = [p["steps"] for p in points], [p["win_rate"][opponent] for p in points]
-            (lines[short(run["agent"])],) = axes.plot(steps, rates, **line_style(number))
-        axes.set(title=f"against {short(opponent)}", xlabel="training steps")
-        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-    figure.legend(lines.values(), lines, loc="outside upper left", ncols=3)
-    return figure
-
-
-@styled
-def regret(summary: Summary) -> Plot:
+@styled()
+def regret(rows: Sequence[ResultRow]) -> Plot:
     """Draw which decisions each agent's lost turns come from."""
-    rows = [row for row in summary["ladder"] if row.get("regret")]
     figure = Plot((WIDE, 1.1 + 0.36 * len(rows)))
-    axes = figure.add_subplot(xlabel="share of the turns lost; on the right, turns lost a game")
+    axes = figure.add_subplot(xlabel="share of the turns lost")
     totals = np.array([row["regret"]["lost"]["mean"] for row in rows])
-    left, bars = np.zeros(len(rows)), dict[str, Any]()
+    left, bars = np.zeros(len(rows)), {}
     for number, kind in enumerate(rows[0]["regret"]["by_decision"]):
         lost = np.array([row["regret"]["by_decision"][kind]["mean"] for row in rows])
         # What rounds to nothing is the solver's own error, not a share worth drawing.
@@ -197,70 +189,8 @@ def regret(summary: Summary) -> Plot:
         colour = line_style(number)["color"]
         bars[in_words(kind)] = axes.barh(range(len(rows)), part, 0.65, left, color=colour)
         left = left + part
-    for at, total in enumerate(totals):
-        axes.text(1.01, at, f"{total:z.1f}", va="center")
-    axes.set_yticks(range(len(rows)), _names(rows))
-    axes.set(xlim=(0, 1.08), ylim=(len(rows) - 0.5, -0.5))
+    axes.set_yticks(range(len(rows)), _short(map(name_of, rows)))
+    axes.set(xlim=(0, 1), ylim=(len(rows) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    figure.legend(bars.values(), bars, loc="outside upper right", ncols=len(bars))
-    return figure
-
-
-def _opponent(row: ResultRow) -> str:
-    return short(label(row["opponent"], row["opponent_fair"])) if row["opponent"] else "solitaire"
-
-
-def _with_iqm(row: ResultRow) -> ResultRow:
-    """Let the interquartile mean stand for several runs."""
-    return row | {"win_rate": row["iqm"], "ci95": row["iqm_ci95"]} if "iqm" in row else row
-
-
-@styled
-def win_rates(rows: Sequence[ResultRow]) -> Plot:
-    """Draw one agent's win rate against each opponent."""
-    figure = Plot((WIDE, 1.0 + 0.36 * len(rows)))
-    axes = figure.add_subplot(xlabel="win rate, with its 95% interval", xlim=(0, 1.08))
-    shown = list(map(_with_iqm, rows))
-    _dots(axes, list(map(_opponent, rows)), shown, "win_rate", 3, "opponent_fair")
-    axes.axvline(rows[0]["even"], color=MUTED, linestyle="--", linewidth=1)
-    axes.set_title(f"{_agent_title(rows[0])} against", loc="left")
-    return figure
-
-
-@styled
-def grid(rows: Sequence[ResultRow]) -> Plot:
-    """Draw win rates along a grid's first key, a panel for each choice of its other keys."""
-    key, *others = rows[0]["grid"]
-    values = list(dict.fromkeys(row["grid"][key] for row in rows))
-    # A file may be named like a number, as in board=007.
-    takes_numbers = isinstance(rows[0]["options"].get(key.removeprefix("options.")), int | float)
-    numeric = takes_numbers and all(plain_number(value) is not None for value in values)
-    place = {value: float(value) if numeric else at for at, value in enumerate(values)}
-    series: dict[str, dict[str, list[ResultRow]]] = defaultdict(lambda: defaultdict(list))
-    for row in sorted(map(_with_iqm, rows), key=lambda row: place[row["grid"][key]]):
-        title = " ".join(f"{other}={short(row['grid'][other])}" for other in others)
-        series[title][_opponent(row)].append(row)
-    opponents = list(dict.fromkeys(map(_opponent, rows)))
-    figure, panels = _panels(len(series), 3.6)
-    for axes in panels[1:]:
-        axes.sharey(panels[0])
-    lines = {}
-    for axes, (title, by_opponent) in zip(panels, series.items(), strict=True):
-        for opponent, own in by_opponent.items():
-            across, style = (
-                [place[row["grid"][key]] for row in own],
-                line_style(opponents.index(opponent)),
-            )
-            rates = [row["win_rate"] for row in own]
-            (lines[opponent],) = axes.plot(across, rates, **style)
-            low, high = np.transpose([row["ci95"] for row in own])
-            axes.vlines(across, low, high, color=style["color"], linewidth=1)
-            axes.plot(across, [row["even"] for row in own], "--", color=MUTED, linewidth=1)
-        axes.set(title=title, xlabel=in_words(key))
-        if numeric:
-            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-        else:
-            axes.set_xticks(range(len(values)), list(map(short, values)))
-    figure.suptitle(f"{_agent_title(rows[0])}: 95% intervals; dashed, an even share", fontsize=10)
-    figure.legend(lines.values(), lines, loc="outside right center", title="against")
+    legend(figure, bars, len(bars))
     return figure

@@ -1,4 +1,4 @@
-"""An arena that version 0.1.0 left half finished, part-way through its second pair."""
+"""Arenas that each release left unfinished: the first, part-way through its second pair."""
 
 import csv
 import json
@@ -27,3 +27,13 @@ def test_it_continues_to_the_results_that_its_own_version_reached(cli, tmp_path,
     ladder = json.loads((out / "results.json").read_text())["ladder"]
     # The stored games have no count of tokens, and a mean over the others alone would mislead.
     assert list(ladder[0]["behaviour"]) == ["turns", "bumps", "bumps_into_known_walls"]
+
+
+@pytest.mark.slow
+def test_one_of_the_second_release_continues_too(cli, tmp_path):
+    out = shutil.copytree(SAMPLES / "arena-second", tmp_path / "arena")
+    options = "--set", "tokens_to_win=1", "--set", "max_turns=20", "--games", 200, "--seed", 5
+    done = cli("arena", "greedy", "explorer", "cautious", *COMMAND[1:3], *options, "--out", out)
+    assert "400 were played before" in done.out
+    assert pairs(out / "pairs.csv") == pairs(SAMPLES / "arena-second-finished-pairs.csv")
+    assert "behaviour_tokens" in (out / "ladder.csv").read_text()

@@ -10,7 +10,7 @@ from arenas import untrained_run
 from browser import chromium, page  # noqa: F401
 
 from mazemage import replay
-from mazemage.eval.report.columns import to_csv
+from mazemage.eval.report.files import to_csv
 
 pytestmark = pytest.mark.slow
 
@@ -58,7 +58,7 @@ def test_the_page_stands_alone_and_names_stay_text(cli, page, tmp_path):  # noqa
     assert {line["agent"] for line in sheet("out/ladder.csv")} == safe
     assert {line["opponent"] for line in sheet("out/pairs.csv")} == safe
     plots = {file.stem: ElementTree.parse(file) for file in Path("out/plots").iterdir()}
-    assert set(plots) == {"ladder", "matrix", "seats", "lengths", "curves"}
+    assert set(plots) == {"ladder", "seats", "lengths", "curves"}
     assert not any(part.tag.endswith("script") for svg in plots.values() for part in svg.iter())
 
 

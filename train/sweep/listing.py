@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -12,13 +12,11 @@ from mazemage.common.errors import InputError
 from mazemage.common.io.disk import shown
 from mazemage.common.io.documents import assigned_text
 from mazemage.common.io.schema import FORMAT, Format, Schema
-from mazemage.eval.conditions import condition_name
+from mazemage.eval.grid import cell_name
+from mazemage.eval.table import ResultRow
 
 STATE_FILE = "sweep.json"
 _LONGEST_FOLDER = 40
-TrialStatus = Literal["unfinished", "finished", "pruned", "failed"]
-Axes = Sequence[tuple[str, Sequence[Any]]]
-"""Each key of a grid, with its values."""
 
 
 class Trial(Schema):
@@ -26,7 +24,7 @@ class Trial(Schema):
 
     values: dict[str, Any]
     """What it changes in the base config."""
-    state: TrialStatus = "unfinished"
+    state: Literal["unfinished", "finished", "pruned", "failed"] = "unfinished"
     steps: int = 0
     seconds: float = 0
     scores: list[float] = Field(default_factory=list)
@@ -46,16 +44,18 @@ class StoredSweep(Schema):
     plan: dict[str, Any]
     trials: list[Trial]
 
-
-class ListedRun(NamedTuple):
-    """A run as a reader of the sweep needs it."""
-
-    folder: Path
-    state: TrialStatus
-    condition: str
-    """Empty in a sweep over seeds alone. In a search, each trial is its own condition."""
-    values: dict[str, Any]
-    """The condition's."""
+    def row(self, number: int, folder: Path) -> ResultRow:
+        """Describe a run. In a search each is its own condition, and seeds alone have none."""
+        trial = self.trials[number]
+        if self.plan.get("search"):
+            name = condition = f"trial-{number}"
+        else:
+            grid, seed = self.plan.get("grid", []), int(trial.values["seed"])
+            parents = [_folder_of(key, choices, trial.values[key]) for key, choices in grid]
+            name = "/".join([*parents, f"seed-{seed}"])
+            condition = cell_name({key: trial.values[key] for key, _ in grid})
+        row: ResultRow = {"name": name, "folder": str(folder / name), "score": trial.score}
+        return row | ({"condition": condition} if condition else {}) | trial.model_dump(mode="json")
 
 
 def _safe(text: str) -> str:
@@ -68,14 +68,6 @@ def _folder_of(key: str, choices: Sequence[Any], value: Any) -> str:
     return f"{_safe(key)}={texts[at] if is_distinct else f'{at}-{texts[at]}'}"
 
 
-def run_name(number: int, values: Mapping[str, Any], grid: Axes, *, is_search: bool) -> str:
-    """Name a run, and so its folder within the sweep's."""
-    if is_search:
-        return f"trial-{number}"
-    parents = [_folder_of(key, choices, values[key]) for key, choices in grid]
-    return "/".join([*parents, f"seed-{int(values['seed'])}"])
-
-
 def is_sweep(folder: Path) -> bool:
     """Tell whether a folder is a sweep's."""
     return os.path.isfile(folder / STATE_FILE)  # noqa: PTH113 - this never raises
@@ -86,17 +78,11 @@ def read_sweep(folder: Path) -> StoredSweep:
     return StoredSweep.read_stored(folder / STATE_FILE)
 
 
-def listed_runs(folder: Path) -> list[ListedRun]:
+def listed_runs(folder: Path) -> list[ResultRow]:
     """List a sweep's runs in the order in which they started."""
-    stored, runs = read_sweep(folder), []
-    grid, is_search = stored.plan.get("grid", []), bool(stored.plan.get("search"))
-    for number, trial in enumerate(stored.trials):
-        try:
-            name = run_name(number, trial.values, grid, is_search=is_search)
-        except (KeyError, TypeError, ValueError, AttributeError):
-            cause = f"run {number} does not fit the plan, so the file is damaged."
-            raise InputError(f"{shown(folder / STATE_FILE)}: {cause}") from None
-        values = {key: value for key, value in trial.values.items() if key != "seed"}
-        condition = name if is_search else condition_name(values)
-        runs.append(ListedRun(folder / name, trial.state, condition, values))
-    return runs
+    stored = read_sweep(folder)
+    try:
+        return [stored.row(number, folder) for number in range(len(stored.trials))]
+    except (KeyError, TypeError, ValueError, AttributeError):
+        cause = "a run does not fit the plan, so the file is damaged."
+        raise InputError(f"{shown(folder / STATE_FILE)}: {cause}") from None

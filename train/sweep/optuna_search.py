@@ -92,22 +92,12 @@ class OptunaSearch:
     def _untried(self, tried: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
         """Draw uniformly from the points of a finite space that no trial has had."""
         axes = {key: _points(each) for key, each in self.space.items()}
-        numbers = set()
-        for params in tried:
-            number = 0
-            for key, axis in axes.items():
-                number = number * len(axis) + axis.index(params[key])
-            numbers.add(number)
-        if not (left := math.prod(map(len, axes.values())) - len(numbers)):
-            return None
-        number = random.Random(self._seed(len(tried))).randrange(left)
-        for taken in sorted(numbers):
-            number += taken <= number
-        drawn = {}
-        for key, axis in reversed(axes.items()):
-            number, position = divmod(number, len(axis))
-            drawn[key] = axis[position]
-        return {key: drawn[key] for key in axes}
+        taken = {tuple(params[key] for key in axes) for params in tried}
+        generator = random.Random(self._seed(len(tried)))
+        while len(taken) < math.prod(map(len, axes.values())):
+            if (drawn := tuple(map(generator.choice, axes.values()))) not in taken:
+                return dict(zip(axes, drawn, strict=True))
+        return None
 
     def suggest(self, trials: Sequence[Trial]) -> dict[str, Any]:
         """Give the values for the next trial. None are repeated while others are left."""

@@ -23,10 +23,8 @@ from mazemage.common.io.disk import PathLike, expanded
 from mazemage.common.io.documents import Source, parse_assignments, read_document
 from mazemage.common.io.schema import FORMAT, MAX_SEED, Format, Schema, Seed
 from mazemage.common.io.text import untyped
-from mazemage.eval.conditions import MAX_CONDITIONS, condition_name
-from mazemage.eval.grid import Grid, grid_axes, grid_cells
+from mazemage.eval.grid import MAX_CONDITIONS, Grid, cell_name, grid_cells
 from mazemage.train.config import Config, key_reader, read_config
-from mazemage.train.sweep.listing import Axes
 
 MAX_RUNS = 10_000
 _NOT_IN_A_GRID = {
@@ -122,7 +120,7 @@ class Plan:
     cells: Sequence[Cell] = ()
 
     @cached_property
-    def grid(self) -> Axes:
+    def grid(self) -> list[tuple[str, list[Any]]]:
         """Each key of the grid, with its values."""
         axes: dict[str, dict[str, Any]] = {}
         for cell in self.cells:
@@ -175,15 +173,11 @@ def _check_space(plan: Plan, source: Source) -> None:
             if top in _NOT_SEARCHED:
                 raise InputError(f"{quoted(key)} cannot be searched: {_NOT_SEARCHED[top]}")
             changed = plan.config({key: value}).stored()
-            if plan.search and plan.search.search[key].choices is None:
-                _check_numeric(changed, key)
+            is_range = plan.search and plan.search.search[key].choices is None
+            if is_range and type(_value_at(changed, key)) not in (int, float):
+                raise InputError(f"{quoted(key)} is not a number. List its choices, not a range.")
         except InputError as error:
             raise source.error(("search", key), str(error).removeprefix("config: ")) from None
-
-
-def _check_numeric(config: Any, key: str) -> None:
-    if type(_value_at(config, key)) not in (int, float):
-        raise InputError(f"{quoted(key)} is not a number, so it has no range. List its choices.")
 
 
 def _value_at(config: Any, key: str) -> Any:
@@ -215,8 +209,8 @@ def _cells(
 ) -> list[Cell]:
     """Read each cell's config from the user's own, since defaults may follow from its values."""
     cells: dict[str, tuple[str, Cell]] = {}
-    for texts in grid_cells(grid_axes(grid, MAX_CONDITIONS)):
-        name = condition_name(texts)
+    for texts in grid_cells(grid, MAX_CONDITIONS):
+        name = cell_name(texts)
         values = parse_assignments(f"{key}={text}" for key, text in texts.items())
         try:
             config = read({**overrides, **values})

@@ -6,7 +6,6 @@ import pytest
 from arenas import untrained_run
 
 import mazemage
-from mazemage.eval.over_runs import Runs, difference
 
 SHORT = {"tokens_to_win": 1, "max_turns": 30}
 SMALL = {"game": "labyrinth", "against": "random", "games": 20, "options": SHORT}
@@ -84,10 +83,10 @@ def test_conditions_are_compared_with_the_run_as_the_unit(compared):
         ("script", "random"),
     ]
     (found,) = script["differences"]
-    rates = [Runs([run["win_rate"] for run in row["runs"]]) for row in (script, first)]
-    gap, (low, high) = difference(*rates)
+    gap = script["iqm"] - first["iqm"]
     assert (found["other"], found["difference"]) == ("<random>", pytest.approx(gap))
-    assert 0 < found["difference_ci95"][0] <= low < high <= found["difference_ci95"][1]
+    (low, high), own = found["difference_ci95"], first["iqm_ci95"][1] - first["iqm"]
+    assert 0 < low < gap - own < gap + own < high
     assert found["probability_of_improvement"] == 1
 
 

@@ -84,7 +84,7 @@ def test_load_runs_gives_configs_and_curves(study, tmp_path):
 @pytest.mark.slow
 def test_arena_rates_a_sweeps_conditions(study, cli, tmp_path, monkeypatch):
     monkeypatch.setattr("mazemage.common.threads._chosen", 1)
-    monkeypatch.setattr("mazemage.eval.report.summary.rate", partial(rate, resamples=20))
+    monkeypatch.setattr("mazemage.eval.summary.rate", partial(rate, resamples=20))
     result = mazemage.arena([study, "greedy"], games=4, options={"max_turns": 1})
     flags = "--games", 4, "--set", "max_turns=1", "--out", tmp_path
     assert result.rows == cli("arena", Path(study), "greedy", *flags, "--json").json

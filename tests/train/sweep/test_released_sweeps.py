@@ -1,4 +1,4 @@
-"""Sweeps that version 0.1.0 left with one run finished and one half way."""
+"""Sweeps that were left with one run finished and one half way: `grid` by the second release."""
 
 import json
 import shutil
@@ -13,6 +13,11 @@ from sweeps import weights
     [
         ("seeds", ["tiny.yaml", "--seeds", 2], ["seed-0", "seed-1"]),
         ("search", ["search.yaml"], ["trial-0", "trial-1", "trial-2"]),
+        (
+            "grid",
+            ["tiny.yaml", "--grid", "ppo.gamma=0.9,0.99"],
+            ["ppo.gamma=0.9/seed-0", "ppo.gamma=0.99/seed-0"],
+        ),
     ],
 )
 def test_it_continues_and_keeps_what_was_done(name, arguments, runs, cli, tmp_path, monkeypatch):
