@@ -27,7 +27,7 @@ Values lie in [*low*, 1].
 
 
 def field_rows(observation, length, skipped, described):
-    """Give a table row for each field that is not skipped. `described` shortens repeated meanings."""
+    """Give a table row for each field not skipped. `described` shortens repeated meanings."""
     plane = observation.planes[0] * observation.planes[1] if observation.planes else 1
     for name, field in observation.fields.items():
         if name in skipped:

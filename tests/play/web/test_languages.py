@@ -30,7 +30,7 @@ ALL_TEXT = """() => [document.title, ...[...document.body.querySelectorAll("*")]
         ...[...each.childNodes].filter((node) => node.nodeType === 3).map((node) => node.data),
     ])].filter(Boolean).join("\\n")"""
 # Names of the program, of formats and of keys; and names that a file gives or needs.
-UNTRANSLATED_ON_PURPOSE = r"mazemage|YAML|JSON|\b(Tab|S|H)\b|«walls»|pocket"
+UNTRANSLATED_ON_PURPOSE = r"mazemage|YAML|UTF-8|JSON|\b(Tab|S|H)\b|«walls»|pocket"
 FOREIGN_LETTERS = {"en": "[а-яёіїєґ]", "uk": "[a-zыэъё]", "ru": "[a-zіїєґ]"}
 INTERNAL = r"undefined|NaN|null|\[object|[{}]|\b[a-z]+(?:\.\d+)?[._][a-z0-9]{2,}"
 
