@@ -16,7 +16,7 @@ LOWEST_PIP := $(LOWEST)/bin/uv pip install --quiet --python $(LOWEST)
 LOWEST_BOUNDS := $(LOWEST_PIP) --resolution lowest-direct --only-binary :all: \
 	--requirements pyproject.toml --extra optuna --extra ray --extra onnx --extra minari
 
-.PHONY: demo test quick lowest lint
+.PHONY: demo test quick lowest lint browser
 
 demo: $(VENV)/.linked
 	$(BIN)/mazemage train labyrinth-quick --out runs/labyrinth-quick --resume
@@ -28,11 +28,15 @@ demo: $(VENV)/.linked
 	@echo "  $(BIN)/mazemage play labyrinth --against runs/labyrinth-quick"
 	@echo "  $(BIN)/mazemage play magia --against runs/magia-quick"
 
-test: $(VENV)/.tools $(VENV)/.linked
+test: browser $(VENV)/.linked
 	$(PYTEST)
 
-quick: $(VENV)/.tools $(VENV)/.linked
+quick: browser $(VENV)/.linked
 	$(PYTEST) -m "not slow"
+
+# Does nothing if a Chromium starts. Else it tries Playwright's download, then the system's package.
+browser: $(VENV)/.tools
+	$(BIN)/python tests/support/install_browser.py
 
 # The test tools are installed under a freeze of the first step, so that they upgrade nothing.
 lowest:
@@ -42,6 +46,7 @@ lowest:
 		|| { echo "PyTorch's CPU build is out of reach, so its usual build is installed."; $(LOWEST_BOUNDS); }
 	$(LOWEST)/bin/uv pip freeze --python $(LOWEST) --exclude setuptools > $(LOWEST)/versions.txt
 	$(LOWEST_PIP) --constraints $(LOWEST)/versions.txt --reinstall-package mazemage ".[test]"
+	$(LOWEST)/bin/python tests/support/install_browser.py
 	$(LOWEST)/bin/python -m pytest $(PYTEST_FLAGS) -m "not slow"
 
 lint: $(VENV)/.tools $(VENV)/.linked

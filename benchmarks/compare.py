@@ -12,12 +12,10 @@ from functools import partial
 from pathlib import Path
 
 from mazemage.bench.measures import measure
-from mazemage.bench.report import figures, markdown
+from mazemage.bench.report import markdown
 from mazemage.bench.subjects import Subject
 from mazemage.bench.timing import Timing
 from mazemage.envs.ids import game_ids
-
-COMPARED_PEERS = ["Pgx `connect_four`"]
 
 
 def answer_of(worker):
@@ -57,9 +55,8 @@ def main():
             Subject(name, step, partial(play_peer, worker, name))
             for name, step in listed["steps"].items()
         ]
-        found = measure(list(game_ids()), arguments.seconds, notify, peers)
-    found.machine |= listed["versions"]
-    results = figures(found, COMPARED_PEERS)
+        results = measure(list(game_ids()), arguments.seconds, notify, peers)
+    results["machine"] |= listed["versions"]
     print(json.dumps(results, indent=2) if arguments.json else markdown(results))
 
 

@@ -45,7 +45,7 @@ def pgx_player(name):
         state = advance(state, *drawn)
         return state.legal_action_mask.block_until_ready()
 
-    return timing.Player(lambda: state.legal_action_mask, pick, step, BATCH)
+    return timing.Player(state.legal_action_mask, pick, step, BATCH)
 
 
 def open_spiel_player(name):
@@ -66,11 +66,11 @@ def open_spiel_player(name):
             moment = env.reset()
         return legal()
 
-    return timing.Player(legal, random.Random(0).choice, step)
+    return timing.Player(legal(), random.Random(0).choice, step)
 
 
 def make_peers():
-    """Give each peer's name, what a step is, and its player."""
+    """Give each peer's name, what a step is, and its player. Ratios are to the first."""
     import gymnasium
     from pettingzoo.classic import connect_four_v3
 

@@ -1,13 +1,10 @@
 """Measure the training path beside stock MaskablePPO, in one run.
 
 python benchmarks/training.py speed     steps a second
-python benchmarks/training.py goal      the time to beat the explorer
-python benchmarks/training.py memory    the memory in use over a run of ten times the usual length
 python benchmarks/training.py curves    docs/images/curves.png: the quick configs over three seeds
 """
 
 import argparse
-import math
 import statistics
 import tempfile
 import time
@@ -23,14 +20,11 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 import mazemage
 from mazemage.agents.neural.parallel import dividing_batches
 from mazemage.configs import config_path
-from mazemage.envs.engine.rng import Purpose
-from mazemage.eval.matches import duel
 from mazemage.train import train
 from mazemage.train.config import read_config
 from mazemage.train.trainer import Trainer
 
 SEEDS = (1, 2, 3)
-GOAL, GAMES, PATIENCE = 0.55, 4000, 12
 STOCK_DEFAULTS = "stock MaskablePPO, its defaults, 8 `DummyVecEnv` envs"
 STOCK_TUNED = "stock MaskablePPO, our hyperparameters, `sb3_vec_env`"
 OURS_FLOAT32, OURS = "ours, `precision: float32`", "ours"
@@ -78,21 +72,6 @@ def timed(model, rollouts):
         return time.perf_counter() - start
 
 
-def time_to_goal(model, limit):
-    """Train until the model wins GOAL against the explorer, or for `limit` seconds."""
-    game_config, explorer = quick().game_config, mazemage.load_agent("explorer", "labyrinth")
-    seconds = rate = 0.0
-    while rate < GOAL and seconds < limit:
-        seconds += timed(model, 1)
-        agent = mazemage.load_agent(model, "labyrinth")
-        # A short match first, since an untrained policy plays every game to its cut-off.
-        for games in (GAMES // 20, GAMES):
-            rate = duel(game_config, agent, explorer, games, 0, Purpose.SELECTION).win_rate
-            if rate < GOAL - 0.1:
-                break
-    return seconds, rate
-
-
 def speed():
     """Print each trainer's steps a second."""
     models = {
@@ -112,30 +91,6 @@ def speed():
     for name, each in rate.items():
         ratios = each / rate[STOCK_DEFAULTS], each / rate[STOCK_TUNED]
         print(f"| {name} | {each:,.0f} | {ratios[0]:.1f}x | {ratios[1]:.2f}x |", flush=True)
-
-
-def goal():
-    """Print the time to beat the explorer. Stock is stopped at PATIENCE times our median."""
-    print("| trainer | seconds, by seed | win rate then |\n|---|---|---|")
-    limit = math.inf
-    for name, make in ((OURS, ours), (STOCK_DEFAULTS, stock_defaults)):
-        seconds, rates = zip(*(time_to_goal(make(seed), limit) for seed in SEEDS), strict=True)
-        columns = (", ".join(f"{value:.2f}" for value in each) for each in (seconds, rates))
-        print(f"| {name} | {' | '.join(columns)} |", flush=True)
-        limit = PATIENCE * statistics.median(seconds)
-
-
-def memory():
-    """Print the resident memory at each evaluation of a long run. Linux only."""
-
-    def show(steps, win_rate, point):
-        if point:
-            status = Path("/proc/self/status").read_text()
-            kibibytes = int(status.partition("VmRSS:")[2].split()[0])
-            print(f"{steps:>12,} steps: {kibibytes / 1024:.0f} MiB", flush=True)
-
-    with tempfile.TemporaryDirectory() as folder:
-        train(quick(steps=10 * quick().steps), folder, listener=show)
 
 
 def curves():
@@ -160,7 +115,7 @@ def curves():
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (speed, goal, memory, curves)}
+    jobs = {job.__name__: job for job in (speed, curves)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -68,7 +68,8 @@ class ActorCritic(nn.Module):
 @torch.no_grad()
 def rollouts(envs, network, seed):
     """Yield flat rollouts for ever, each with its advantages by GAE."""
-    observations, info = envs.reset(seed=seed)
+    # Env i gets seed + i, so seeds closer than NUM_ENVS would train on the same mazes.
+    observations, info = envs.reset(seed=seed * NUM_ENVS)
     while True:
         stored = defaultdict(list)
         for _ in range(NUM_STEPS):

@@ -5,41 +5,28 @@ import re
 import subprocess
 import sys
 import tracemalloc
-import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+from timeit import repeat
+from typing import Any
 
 from mazemage.bench import subjects
-from mazemage.bench.subjects import LARGE_BATCH, Subject
-from mazemage.bench.timing import Timing, batch_picker
+from mazemage.bench.subjects import BATCH, CARTPOLE, LARGE_BATCH, Subject
+from mazemage.bench.timing import Timing
 from mazemage.common.plugins import loaded_plugins
-from mazemage.common.threads import available_cores, get_threads, set_threads
+from mazemage.common.threads import available_cores, using_threads
 from mazemage.envs.ids import game_ids
 
+Figures = dict[str, Any]
+Rounds = list[dict[str, Timing]]
 _MAX_ROUNDS = 9
 _MIN_INTERVAL_SECONDS = 0.15
-_STEPS_COMPARED = 4
 _FIRST_STEP = "import gymnasium, mazemage; env = gymnasium.make({!r}); env.reset(); env.step(0)"
-
-
-@dataclass
-class Measurements:
-    """All that one run found."""
-
-    machine: dict[str, str]
-    games: list[str]
-    steps: dict[str, str]
-    """What a step is, for each subject."""
-    rounds: list[dict[str, Timing]]
-    bytes_a_game: dict[str, float] = field(default_factory=dict)
-    same_on_two_cores: dict[str, bool] = field(default_factory=dict)
-    first_step_seconds: dict[str, float] = field(default_factory=dict)
-    help_seconds: float = 0.0
+_LOAD_PLUGINS = "from mazemage.common.plugins import load_plugins; load_plugins({!r})\n"
 
 
 def _machine() -> dict[str, str]:
@@ -65,47 +52,62 @@ def _bytes_a_game(game: str) -> float:
     return held / LARGE_BATCH
 
 
-def _checksum(game: str, threads: int) -> int:
-    """Checksum all that a large batch returns in its first steps."""
-    set_threads(threads)
-    env, pick, checksum = subjects.batch_of(game, LARGE_BATCH), batch_picker(), 0
-    _, info = env.reset(seed=0)
-    for _ in range(_STEPS_COMPARED):
-        *arrays, info = env.step(pick(info["action_mask"]))
-        for array in (*arrays, info["action_mask"]):
-            checksum = zlib.crc32(array, checksum)
-    return checksum
-
-
 def _process_seconds(repeats: int, *arguments: str) -> float:
     """Time a whole Python process. The median leaves out a first run that had to compile."""
-    times = []
-    for _ in range(repeats):
-        start = perf_counter()
-        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
-        times.append(perf_counter() - start)
-    return median(times)
+    run = partial(subprocess.run, [sys.executable, *arguments], check=True, capture_output=True)
+    return median(repeat(run, repeat=min(repeats, 5), number=1))
 
 
-def _with_plugins(script: str) -> str:
-    if plugins := loaded_plugins():
-        return (
-            f"from mazemage.common.plugins import load_plugins; load_plugins({plugins!r})\n{script}"
-        )
-    return script
-
-
-def _time_rounds(
-    timed: Sequence[Subject], seconds: float, notify: Callable[[str], None]
-) -> list[dict[str, Timing]]:
+def _time_rounds(timed: Sequence[Subject], seconds: float, notify: Callable[[str], None]) -> Rounds:
     """Time every subject once in each round, so that changes in load affect them all alike."""
     count = max(1, min(_MAX_ROUNDS, int(seconds / len(timed) / _MIN_INTERVAL_SECONDS)))
-    interval = seconds / len(timed) / count
-    rounds = []
-    for number in range(count + 1):
+    rounds: Rounds = [{} for _ in range(count + 1)]
+    for number, timings in enumerate(rounds):
         notify(f"round {number} of {count}" if number else "warming up")
-        rounds.append({subject.name: subject.play(interval) for subject in timed})
+        for subject in timed:
+            with using_threads(subject.threads):
+                timings[subject.name] = subject.play(seconds / len(timed) / count)
     return rounds[1:]
+
+
+def speed(rounds: Rounds, subject: Subject) -> Figures:
+    """Give one subject's steps a second, over the rounds."""
+    timings = [each[subject.name] for each in rounds]
+    rates = [timing.rate for timing in timings]
+    return {
+        "name": subject.name,
+        "step": subject.step,
+        "steps_per_second": median(rates),
+        "range": [min(rates), max(rates)],
+        "with_picking": median(timing.steps / timing.elapsed for timing in timings),
+    }
+
+
+def _target(
+    measure: str, value: float, unit: str, least: float | None = None, most: float | None = None
+) -> Figures:
+    """Give one measure. Its bounds are not printed, but are public keys of `--json`."""
+    bounds = {"least": least, "most": most, "met": (least or 0) <= value <= (most or value)}
+    return {"measure": measure, "value": value, "unit": unit} | bounds
+
+
+def ratios(rounds: Rounds, game: str, peers: Sequence[str]) -> Iterator[Figures]:
+    """Compare a game's speeds with CartPole's, the peers' and each other, within each round."""
+
+    def against(way: str, other: str) -> float:
+        return median(each[f"{game}: {way}"].rate / each[other].rate for each in rounds)
+
+    vector, large = f"vector env of {BATCH:,}", f"{game}: {subjects.LARGE}"
+    yield _target("single env against CartPole", against(subjects.SINGLE, CARTPOLE), "x", least=1)
+    yield _target("PettingZoo env against CartPole", against(subjects.AEC, CARTPOLE), "x", least=1)
+    yield _target(f"{vector} against CartPole", against(subjects.VECTOR, CARTPOLE), "x", least=15)
+    for peer in peers:
+        yield _target(f"{vector} against {peer}", against(subjects.VECTOR, peer), "x", least=1)
+    if f"{game}: {subjects.TWO_CORES}" in rounds[0]:
+        gain = against(subjects.TWO_CORES, large)
+        yield _target(f"two cores against one, {LARGE_BATCH:,} envs", gain, "x", least=1.7)
+    growth = against(subjects.REUSED, large)
+    yield _target(f"cost of a step at {LARGE_BATCH:,} envs against {BATCH:,}", growth, "x", most=2)
 
 
 def measure(
@@ -113,25 +115,26 @@ def measure(
     seconds: float,
     notify: Callable[[str], None],
     peers: Sequence[Subject] = (),
-) -> Measurements:
-    """Measure these games beside CartPole and any peers, with so many seconds of timed play."""
-    threads, two_cores = get_threads(), available_cores() >= 2
-    try:
-        notify("making the envs")
-        timed = [subjects.cartpole(), *peers]
-        for game in games:
-            timed += subjects.game_subjects(game, min(seconds / 20, 2), two_cores=two_cores)
-        steps = {subject.name: subject.step for subject in timed}
-        found = Measurements(_machine(), list(games), steps, _time_rounds(timed, seconds, notify))
-        notify("memory and start-up")
-        repeats = min(len(found.rounds), 5)
-        for game in games:
-            found.bytes_a_game[game] = _bytes_a_game(game)
-            if two_cores:
-                found.same_on_two_cores[game] = _checksum(game, 1) == _checksum(game, 2)
-            script = _with_plugins(_FIRST_STEP.format(game_ids()[game]))
-            found.first_step_seconds[game] = _process_seconds(repeats, "-c", script)
-        found.help_seconds = _process_seconds(repeats, "-m", "mazemage", "--help")
-    finally:
-        set_threads(threads)
-    return found
+) -> Figures:
+    """Measure these games beside CartPole and any peers, with so many seconds of timed play.
+
+    The vector env is compared with the first peer. The results are JSON-ready.
+    """
+    notify("making the envs")
+    timed, two_cores = [subjects.cartpole(), *peers], available_cores() >= 2
+    for game in games:
+        timed += subjects.game_subjects(game, min(seconds / 20, 2), two_cores=two_cores)
+    rounds, targets = _time_rounds(timed, seconds, notify), {}
+    notify("memory and start-up")
+    help_seconds = _process_seconds(len(rounds), "-m", "mazemage", "--help")
+    setup = _LOAD_PLUGINS.format(loaded_plugins()) if loaded_plugins() else ""
+    for game in games:
+        start_up = _process_seconds(len(rounds), "-c", setup + _FIRST_STEP.format(game_ids()[game]))
+        targets[game] = [
+            *ratios(rounds, game, [peer.name for peer in peers[:1]]),
+            _target("memory a game, observations apart", _bytes_a_game(game), " B", most=2000),
+            _target("a new process, to its first step", start_up, " s", most=2),
+            _target("`mazemage --help`", help_seconds, " s", most=0.5),
+        ]
+    speeds = [speed(rounds, subject) for subject in timed]
+    return {"machine": _machine(), "rounds": len(rounds), "speeds": speeds, "targets": targets}

@@ -5,6 +5,7 @@ This file needs only NumPy: the peers' benchmark runs it too, so that all are ti
 
 import random
 from collections.abc import Callable
+from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -20,18 +21,24 @@ class Timing(NamedTuple):
     elapsed: float
     """Seconds in all, with the picking of actions."""
 
+    @property
+    def rate(self) -> float:
+        """Steps a second inside the environment."""
+        return self.steps / self.stepping
 
-class Player(NamedTuple):
+
+@dataclass
+class Player:
     """An environment in play. `step(actions)` gives what `pick` needs to choose the next ones."""
 
-    legal: Callable[[], Any]
+    legal: Any
     pick: Callable[[Any], Any]
     step: Callable[[Any], Any]
     envs: int = 1
 
     def play(self, seconds: float) -> Timing:
         """Play for so long, or one step if that takes longer."""
-        pick, step, legal = self.pick, self.step, self.legal()
+        pick, step, legal = self.pick, self.step, self.legal
         calls, stepping = 0, 0.0
         start = now = perf_counter()
         while now < start + seconds or not calls:
@@ -41,6 +48,7 @@ class Player(NamedTuple):
             now = perf_counter()
             stepping += now - before
             calls += 1
+        self.legal = legal
         return Timing(calls * self.envs, stepping, now - start)
 
 
@@ -59,28 +67,23 @@ def batch_picker() -> Callable[[Any], Any]:
 def gymnasium_player(env: Any) -> Player:
     """Play a Gymnasium env. Where `info` has no mask, every action is legal."""
     every = np.ones(env.action_space.n, np.int8)
-    mask = env.reset(seed=0)[1].get("action_mask", every)
 
     def step(action: int) -> Any:
-        nonlocal mask
         _, _, terminated, truncated, info = env.step(action)
         if terminated or truncated:
             _, info = env.reset()
-        mask = info.get("action_mask", every)
-        return mask
+        return info.get("action_mask", every)
 
-    return Player(lambda: mask, one_picker(), step)
+    return Player(env.reset(seed=0)[1].get("action_mask", every), one_picker(), step)
 
 
 def vector_player(env: Any, info: dict[str, Any]) -> Player:
     """Play a vector env that resets by itself, from the state that `info` belongs to."""
 
     def step(actions: Any) -> Any:
-        nonlocal info
-        info = env.step(actions)[4]
-        return info["action_mask"]
+        return env.step(actions)[4]["action_mask"]
 
-    return Player(lambda: info["action_mask"], batch_picker(), step, env.num_envs)
+    return Player(info["action_mask"], batch_picker(), step, env.num_envs)
 
 
 def pettingzoo_player(env: Any) -> Player:
@@ -98,4 +101,4 @@ def pettingzoo_player(env: Any) -> Player:
         env.step(action)
         return legal()
 
-    return Player(legal, one_picker(), step)
+    return Player(legal(), one_picker(), step)

@@ -22,9 +22,9 @@ def command(
     if not 0 < seconds <= _MOST_SECONDS:
         raise InputError(f"--seconds must be above 0 and at most {_MOST_SECONDS}, not {seconds}.")
     from mazemage.bench.measures import measure
-    from mazemage.bench.report import figures, markdown
+    from mazemage.bench.report import markdown
 
-    results = figures(measure(games, seconds, lambda stage: print(stage, file=sys.stderr)))
+    results = measure(games, seconds, lambda stage: print(stage, file=sys.stderr))
     if as_json:
         print_json(results)
     else:

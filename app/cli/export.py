@@ -58,7 +58,10 @@ def command(
     for flag in [*playing, *filter(others.get, others)]:
         if flag not in _FLAGS[kind]:
             raise InputError(f"--{flag} means nothing to `export {kind}`. Leave it out.")
-    _check_free(path, kind, source, force=force)
+    if os.path.lexists(path) and not force:
+        fix = "Choose another --out" + (", or add --force." if "force" in _FLAGS[kind] else ".")
+        raise InputError(f"{shown(path)} already exists. {fix}")
+    _check_is_not(path, expanded(source))
     with common.only_json_on_stdout(as_json):
         if kind == "minari":
             facts, words = _minari(source, path, game, assignments, **playing)  # type: ignore[arg-type]
@@ -69,13 +72,6 @@ def command(
         print(f"Wrote {shown(out)}: {words}")
     if as_json:
         common.print_json({"kind": kind, "out": str(out)} | facts)
-
-
-def _check_free(path: Path, kind: str, source: str, *, force: bool) -> None:
-    if os.path.lexists(path) and not force:
-        fix = "Choose another --out" + (", or add --force." if "force" in _FLAGS[kind] else ".")
-        raise InputError(f"{shown(path)} already exists. {fix}")
-    _check_is_not(path, expanded(source))
 
 
 def _check_is_not(path: Path, source: Path) -> None:

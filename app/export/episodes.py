@@ -11,7 +11,6 @@ from mazemage.envs.adapters.common import refuse_illegal
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.single_agent import SingleAgentBatch
-from mazemage.envs.core.views import AgentInput
 from mazemage.envs.engine.rng import Purpose, derived_seeds
 
 _GAMES_AT_ONCE = 128
@@ -76,7 +75,11 @@ class Demonstration:
         outputs = {"observations": observations.reshape(-1, *batch.shape), "masks": masks}
         log.add(running, **outputs)
         while len(running):
-            actions = self._decide(batch)
+            # A game that ended before its first decision takes action 0.
+            actions = np.zeros(batch.size, np.int64)
+            if len(deciding := np.flatnonzero(~batch.views.over)):
+                actions[deciding] = batch.choices_of(self.agent, deciding)
+                refuse_illegal(batch, actions)
             batch.step(actions, observations, masks)
             log.add(running, actions=actions, results=batch.results, **outputs)
             running = np.flatnonzero(~batch.episodes["ended"])
@@ -84,21 +87,3 @@ class Demonstration:
             batch.episodes["ended"] = False
         columns = map(log.by_game, (*outputs, "actions", "results"))
         yield from map(Episode, seeds.tolist(), batch.episodes["seat"].tolist(), *columns)
-
-    def _decide(self, batch: SingleAgentBatch) -> Array:
-        """Give the agent's actions. A game that ended before its first decision takes action 0."""
-        actions, slots = np.zeros(batch.size, np.int64), np.flatnonzero(~batch.views.over)
-        if len(slots):
-            seats = batch.episodes["seat"][slots]
-            inputs = AgentInput(
-                self.game_config.public,
-                batch.public.take(slots),
-                batch.agent_states[slots, seats],
-                slots,
-                batch.objects,
-                hidden=None if self.agent.fair else batch.hidden.take(slots),
-            )
-            actions[slots] = self.agent.decide(inputs)
-            batch.agent_states[slots, seats] = inputs.agent_states
-            refuse_illegal(batch, actions)
-        return actions

@@ -1,12 +1,10 @@
 """An agent's games as a Minari dataset, with the masks in its infos."""
 
-import os
 import re
-import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import gymnasium
 import h5py  # type: ignore[import-untyped]  # noqa: F401 - else Minari would miss it later
@@ -50,20 +48,6 @@ def _env_spec(demonstration: Demonstration, opponent: str | None) -> EnvSpec:
     return replace(spec, kwargs=spec.kwargs | own | demonstration.game_config.options.in_brief())
 
 
-@contextmanager
-def _atomic_folder(folder: Path) -> Iterator[Path]:
-    """Give a hidden folder that becomes `folder` once it is whole."""
-    # Minari fails to add up its files' sizes under a relative path.
-    draft = folder.absolute().with_name(f".{folder.name[:40]}.{os.urandom(4).hex()}.part")
-    with writing(folder):
-        draft.mkdir(parents=True)
-        try:
-            yield draft
-            draft.rename(folder)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
-
-
 def write_minari(
     demonstration: Demonstration,
     folder: Path,
@@ -86,7 +70,13 @@ def write_minari(
     game_config, agent = demonstration.game_config, demonstration.agent
     player = label(agent.name, agent.fair)
     opposition = f"against {opponent}" if opponent else "alone"
-    with _atomic_folder(folder) as draft:
+    # Minari fails to add up its files' sizes under a relative path.
+    parent = folder.absolute().parent
+    with writing(folder):
+        parent.mkdir(parents=True, exist_ok=True)
+    with writing(folder), TemporaryDirectory(".part", ".", parent) as hidden:
+        draft = Path(hidden, folder.name)
+        draft.mkdir()
         storage = MinariStorage.new(
             draft / "data",
             observation_space(game_config, demonstration.observation),
@@ -105,4 +95,6 @@ def write_minari(
             }
         )
         storage.update_episodes(buffers())
-        return {"dataset_id": folder.name, "games": games, "steps": storage.total_steps}
+        steps = storage.total_steps
+        draft.rename(folder)
+    return {"dataset_id": folder.name, "games": games, "steps": steps}

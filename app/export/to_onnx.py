@@ -7,10 +7,8 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import onnx
 import onnxruntime
 import onnxscript  # noqa: F401 - torch's exporter needs it, and would only say so later
 import torch
@@ -65,41 +63,6 @@ def _quietly() -> Iterator[None]:
         logging.disable(disabled)
 
 
-def _by_export(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str]) -> onnx.ModelProto:
-    games = torch.export.Dim("games")
-    program = torch.onnx.export(
-        module,
-        tuple(inputs.values()),
-        input_names=list(inputs),
-        output_names=outputs,
-        dynamic_shapes={name: {0: games} for name in inputs},
-        opset_version=_OPSET,
-        dynamo=True,
-        verbose=False,
-    )
-    assert program is not None
-    model: onnx.ModelProto = program.model_proto
-    return model
-
-
-def _by_tracing(
-    module: nn.Module, inputs: dict[str, Tensor], outputs: list[str]
-) -> onnx.ModelProto:
-    """Use torch's older exporter, as the newer one fixes the batch size in torch 2.6."""
-    content: Any = io.BytesIO()
-    torch.onnx.export(
-        module,
-        tuple(inputs.values()),
-        content,
-        input_names=list(inputs),
-        output_names=outputs,
-        dynamic_axes={name: {0: "games"} for name in [*inputs, *outputs]},
-        opset_version=_OPSET,
-        dynamo=False,
-    )
-    return onnx.load_from_string(content.getvalue())
-
-
 def _played_inputs(bot: Bot) -> dict[str, Tensor]:
     """Give the graph's inputs at decisions from random play, with the memory that led to them."""
     options = bot.manifest.options
@@ -134,8 +97,21 @@ def _check(content: bytes, module: nn.Module, inputs: dict[str, Tensor]) -> None
                 raise ValueError(f"the graph differs from the bot on a batch of {size}")
 
 
-def _finished(model: onnx.ModelProto, bot: Bot) -> bytes:
-    # The exporters note stack traces, and so this machine's paths, on every node.
+def _exported(bot: Bot, module: nn.Module, inputs: dict[str, Tensor], outputs: list[str]) -> bytes:
+    games = torch.export.Dim("games")
+    program = torch.onnx.export(
+        module,
+        tuple(each[:_SAMPLE_GAMES].clone() for each in inputs.values()),
+        input_names=list(inputs),
+        output_names=outputs,
+        dynamic_shapes={name: {0: games} for name in inputs},
+        opset_version=_OPSET,
+        dynamo=True,
+        verbose=False,
+    )
+    assert program is not None
+    model = program.model_proto
+    # The exporter notes stack traces, and so this machine's paths, on every node.
     for part in (model.graph, *model.graph.node):
         part.ClearField("metadata_props")
         part.ClearField("doc_string")
@@ -153,21 +129,16 @@ def write_onnx(bot: Bot, path: Path) -> dict[str, list[str]]:
     Nothing is written unless the graph has been run and agrees with the bot.
     """
     module, inputs = _MaskedNetwork(bot.network).eval(), _played_inputs(bot)
-    sample = {name: each[:_SAMPLE_GAMES].clone() for name, each in inputs.items()}
     outputs = ["action", "probabilities", "value", *(["next_memory"] if "memory" in inputs else [])]
-    failures = []
-    for exporter in (_by_export, _by_tracing):
-        try:
-            with _quietly():
-                content = _finished(exporter(module, sample, outputs), bot)
-            _check(content, module, inputs)
-        except Exception as error:
-            failures.append(error)
-        else:
-            write_file(path, content)
-            return {"inputs": list(inputs), "outputs": outputs}
-    cause = printable(" ".join(str(failures[-1]).split()), 400)
-    raise InputError(
-        f"{bot.network.encoder.label} could not be exported with torch {torch.__version__}, so "
-        f"nothing was written: {cause}. {_ADVICE if bot.manifest.network.plugin else _UPGRADE}"
-    ) from failures[-1]
+    try:
+        with _quietly():
+            content = _exported(bot, module, inputs, outputs)
+        _check(content, module, inputs)
+    except Exception as error:
+        cause = printable(" ".join(str(error.__cause__ or error).split()), 400)
+        raise InputError(
+            f"{bot.network.encoder.label} could not be exported with torch {torch.__version__}, so "
+            f"nothing was written: {cause}. {_ADVICE if bot.manifest.network.plugin else _UPGRADE}"
+        ) from error
+    write_file(path, content)
+    return {"inputs": list(inputs), "outputs": outputs}

@@ -6,8 +6,8 @@ from adapters import single, vector
 
 import mazemage
 from mazemage.bench import subjects, timing
-from mazemage.bench.measures import Measurements
-from mazemage.bench.report import figures, markdown
+from mazemage.bench.measures import ratios, speed
+from mazemage.bench.report import markdown
 from mazemage.common import threads
 
 
@@ -18,8 +18,8 @@ def test_bench_prints_every_figure_as_json(cli, monkeypatch):
     assert all(row["steps_per_second"] >= row["with_picking"] > 0 for row in results["speeds"])
     checks = {check["measure"]: check for check in results["targets"]["labyrinth"]}
     assert 100 < checks["memory a game, observations apart"]["value"] <= 2000
-    if threads.available_cores() > 1:
-        assert checks["identical results on one core and two"]["met"]
+    assert checks["memory a game, observations apart"]["met"]
+    assert ("two cores against one, 65,536 envs" in checks) == (threads.available_cores() > 1)
     assert "| measure" in markdown(results)
 
 
@@ -30,19 +30,20 @@ def test_bench_refuses_bad_input(cli, arguments):
 
 
 def test_ratios_are_taken_within_each_round():
-    ways = ("SINGLE", "AEC", "VECTOR", "REUSED", "LARGE", "WRITING", "WRITING_LARGE")
-    steps = {subjects.CARTPOLE: 100, "peer": 4000}
-    steps |= {subjects.name_of("magia", getattr(subjects, way)): 2000 for way in ways}
+    ways = (subjects.SINGLE, subjects.AEC, subjects.VECTOR, subjects.REUSED, subjects.LARGE)
+    steps = {subjects.CARTPOLE: 100, "peer": 4000} | {f"magia: {way}": 2000 for way in ways}
     rounds = [
         {name: timing.Timing(count, slowness, 2 * slowness) for name, count in steps.items()}
         for slowness in (1, 2, 10)
     ]
-    found = Measurements({"hardware": "a box"}, ["magia"], dict.fromkeys(steps, "a step"), rounds)
-    found.bytes_a_game["magia"], found.first_step_seconds["magia"] = 500, 1
-    lines = [" ".join(line.split()) for line in markdown(figures(found, ["peer"])).splitlines()]
-    assert "| peer | 2k | 0.4k to 4k | 1k | a step |" in lines
-    assert "| vector env of 1,024 against CartPole | 20.00x |" in lines
-    assert "| vector env of 1,024 against peer | 0.50x |" in lines
+    targets = list(ratios(rounds, "magia", ["peer"]))
+    assert [each["met"] for each in targets] == [True, True, True, False, True]
+    speeds = [speed(rounds, subjects.Subject("peer", "a step", None))]
+    results = {"machine": {}, "rounds": 3, "speeds": speeds, "targets": {"magia": targets}}
+    lines = [" ".join(line.split()) for line in markdown(results).splitlines()]
+    assert "| peer | 2,000 | 400 to 4,000 | 1,000 | a step |" in lines
+    assert "| vector env of 1,024 against CartPole | 20x |" in lines
+    assert "| vector env of 1,024 against peer | 0.5x |" in lines
 
 
 def test_the_players_pick_only_legal_actions_and_play_on_past_each_ending():

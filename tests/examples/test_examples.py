@@ -1,4 +1,4 @@
-"""Each example runs, from any folder."""
+"""Each example, run from any folder, gives the result that it is there to show."""
 
 import re
 import runpy
@@ -7,22 +7,66 @@ from pathlib import Path
 
 import pytest
 
+import mazemage
+
+pytestmark = pytest.mark.slow
 EXAMPLES = Path(__file__).parents[2] / "examples"
-RUNS = {
-    "maskable_ppo.py": ([1, 8], r"won [01]\.\d+ of 8 games"),
-    "own_board.py": ([], r"outcome against the strategist: [+-]1"),
-    "own_heuristic.py": ([], r"won (1[3-9]|20) of 20 games"),
-    "own_network.py": ([1], r"won [01]\.\d+ of 100 games"),
-    "pettingzoo_loop.py": ([], r"player_\d: \+1\.0"),
-    "single_file_ppo.py": ([0, 20], r"LabyrinthDuelMap +single-file PPO.* \d\.\d+"),
-}
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", sorted(file.name for file in EXAMPLES.glob("*.py")))
-def test_the_example_runs(name, tmp_path, monkeypatch, capsys):
-    arguments, printed = RUNS[name]
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
-    runpy.run_path(str(EXAMPLES / name), run_name="__main__")
-    assert re.search(printed, capsys.readouterr().out)
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Run an example as a script, and give its variables and what it printed."""
+
+    def script(name, *arguments):
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
+        return runpy.run_path(str(EXAMPLES / name), run_name="__main__"), capsys.readouterr().out
+
+    return script
+
+
+def test_every_example_is_named_by_a_test():
+    tests = "".join(file.read_text("utf-8") for file in EXAMPLES.with_name("tests").rglob("*.py"))
+    assert [file.name for file in EXAMPLES.glob("*.py") if file.name not in tests] == []
+
+
+def test_stock_maskable_ppo_learns_to_beat_greedy(run):
+    found, printed = run("maskable_ppo.py", 160_000, 400)
+    rate, low, high = re.search(r"won (\S+) of 400 games .* (\S+) to (\S+)\)", printed).groups()
+    assert float(rate) == pytest.approx(found["outcomes"].count(1) / 400, abs=1e-3)
+    assert 0.5 < float(low) < float(rate) < float(high)
+
+
+def test_a_game_on_the_own_board_is_played_to_its_end(run):
+    found, printed = run("own_board.py")
+    env = found["env"].unwrapped
+    view = env.view()
+    assert view.options["board"]["name"] in (EXAMPLES / "own_board.yaml").read_text("utf-8")
+    assert len(view.winners) == 1
+    assert printed.endswith(f"strategist: {'+1' if view.winners == [env.seat] else '-1'}\n")
+
+
+def test_the_own_heuristic_beats_greedy(run):
+    _, printed = run("own_heuristic.py")
+    assert int(re.fullmatch(r"won (\d+) of 20 games against greedy\n", printed)[1]) >= 15
+
+
+def test_the_own_network_learns_and_is_saved(run):
+    _, printed = run("own_network.py", 40_000)
+    assert float(re.search(r"won (\S+) of 100 games", printed)[1]) > 0.7
+    network = mazemage.load_agent("runs/own-network").manifest.network
+    assert (network.kind, network.args) == ("small_cnn", {"channels": 16})
+
+
+def test_the_pettingzoo_loop_pays_one_winner_and_two_losers(run):
+    found, printed = run("pettingzoo_loop.py")
+    rewards = dict(line.split(": ") for line in printed.splitlines())
+    (winner,) = found["env"].unwrapped.view().winners
+    assert rewards == {f"player_{at}": "+1.0" if at == winner else "-0.5" for at in range(3)}
+
+
+def test_the_single_file_ppo_scores_three_untrained_networks_like_random_play(run):
+    found, printed = run("single_file_ppo.py", 0, 20)
+    assert len({network.stem.weight.sum().item() for network in found["networks"]}) == 3
+    score = re.search(r"LabyrinthDuelMap +single-file PPO.*? (-?\d\.\d+)", printed)[1]
+    assert abs(float(score)) < 0.3, printed

@@ -1,11 +1,10 @@
 """Real Chromium for tests. Import the `page` and `chromium` fixtures from here."""
 
 import json
-import os
-import shutil
 from contextlib import contextmanager
 
 import pytest
+from install_browser import launch
 from playwright.sync_api import expect, sync_playwright
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -14,36 +13,13 @@ LAPTOP = {"viewport": {"width": 1366, "height": 625}}
 _TIMEOUT_MS = 200_000
 expect.set_options(timeout=_TIMEOUT_MS)
 _WAITING = ".panel:is([data-phase=choose], [data-phase=roll], [data-phase=over])"
-# The headless shell has no window to set up, so it opens a page in about half the time.
-_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
-_QUIET = (
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-)
-
-
-def find_chromium():
-    chosen = os.environ.get("MAZEMAGE_CHROMIUM")
-    for name in [chosen] if chosen else _NAMES:
-        if found := shutil.which(name):
-            return found
-    pytest.fail(
-        "The browser tests need Chromium. Install it (Debian and Ubuntu: "
-        "`sudo apt-get install chromium`), or set MAZEMAGE_CHROMIUM to its or Chrome's path.",
-        pytrace=False,
-    )
 
 
 # Not for the whole session: Playwright keeps an event loop running in the thread that started it.
 @pytest.fixture(scope="module")
 def chromium():
-    path = find_chromium()
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=list(_QUIET))
+        browser = launch(playwright)
         yield browser
         browser.close()
 

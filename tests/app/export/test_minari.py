@@ -1,11 +1,10 @@
+import minari
 import numpy as np
 import pytest
 import torch
 from exports import saved_bot
 
 import mazemage
-
-minari = pytest.importorskip("minari")
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@ import json
 from collections import defaultdict
 
 import numpy as np
+import onnxruntime
 import pytest
 import torch
 from exports import assert_plays_alike, saved_bot
@@ -10,7 +11,6 @@ from torch import nn
 
 from mazemage import load_agent, register_network
 
-onnxruntime = pytest.importorskip("onnxruntime")
 SHORT = {"max_turns": 40}
 CONV = {"kind": "conv", "channels": 8, "layers": 2}
 BOTS = {
@@ -110,13 +110,3 @@ def test_a_graph_that_differs_from_the_bot_is_not_written(cls, cli, tmp_path):
     assert refused.code and not out.exists()
     assert f"(class {cls.__name__}) could not be exported" in " ".join(refused.err.split())
     assert "Traceback" not in refused.err and not refused.out
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["gru", "conv with memory"])
-def test_an_exporter_that_fixes_the_batch_size_is_worked_round(name, cli, tmp_path, monkeypatch):
-    export = torch.onnx.export
-    monkeypatch.setattr(
-        torch.onnx, "export", lambda *given, dynamic_shapes=None, **named: export(*given, **named)
-    )
-    test_onnxruntime_chooses_as_the_bot_does(name, cli, tmp_path)
