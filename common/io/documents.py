@@ -21,7 +21,7 @@ MAX_VALUES = 100_000
 """Values in a typed file, counting each alias as all that it stands for."""
 _TOO_MANY = f"over the limit of {MAX_VALUES:,} values, aliases and long text included."
 _NOT_TEXT = "not plain text in UTF-8. Open it in an editor and save it as UTF-8."
-_YAML_HINT = 'Check the colons and brackets. Indent with plain spaces, and start comments with "#".'
+_YAML_HINT = 'Check the colons and brackets, and for tabs, no-break spaces, "//" and "```".'
 _CHARACTERS_A_VALUE = 20
 """Long text counts as several values, or aliases of it could stand for gigabytes."""
 _LONG_JSON = 2**16

@@ -143,7 +143,7 @@ def test_aliases_and_merges_work(read):
         ("[a]: 1", "a key must be a name"),
         ("  steps: 3", "not valid YAML"),
         ("--- {steps: 3}", "expected a single document"),
-        ("\tsteps: 3", "Indent with plain spaces"),
+        ("\tsteps: 3", "and for tabs"),
         ("\u00a0\u00a0steps: 3", "no-break"),
         ("title: a\u00a0# mine", "no-break"),
         ("\u200bsteps: 3", "zero-width"),
