@@ -1,6 +1,7 @@
 """What mazemage writes it can read, far past the limit of values that holds for typed files."""
 
 import json
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -12,8 +13,11 @@ from mazemage.agents.neural.tensor_files import read_tensors, write_tensors
 from mazemage.common.io.documents import MAX_VALUES
 from mazemage.common.io.schema import Schema
 from mazemage.envs.core.records import MAX_RECORD_BYTES, read_record, write_record
+from mazemage.eval.arena import MAX_PAIRINGS
 from mazemage.eval.curves import read_curve
-from mazemage.play.web.game_folder import GameFolder, new_id
+from mazemage.eval.progress import Progress
+from mazemage.eval.results import Results, Wins
+from mazemage.play.web.game_folder import GameFolder
 from mazemage.train.sweep.listing import read_sweep
 
 MOST_TURNS = 1_000_000
@@ -41,6 +45,15 @@ def test_a_sweep_of_the_most_runs_opens(tmp_path):
     assert (len(trials), trials[-1].scores) == (10_000, [0.5] * 10)
 
 
+def test_the_progress_of_an_arena_of_the_most_pairings_opens(tmp_path):
+    arguments = tmp_path / "progress.json", {"revisions": {}}, MAX_PAIRINGS
+    progress = Progress(*arguments)
+    for pairing in range(MAX_PAIRINGS):
+        progress.add(pairing, 0, Results(Wins({(1, 1): 1}), lengths=Counter(range(30))))
+    progress.save()
+    assert Progress(*arguments).results[-1].lengths == Counter(range(30))
+
+
 def test_no_count_or_size_limits_a_stored_file(tmp_path):
     class Stored(Schema):
         rows: list[list[int]]
@@ -62,5 +75,6 @@ def test_a_record_and_a_stored_game_of_the_most_turns_open(name, tmp_path, monke
     assert file.stat().st_size < MAX_RECORD_BYTES / 2, "other players take more actions a turn"
 
     monkeypatch.setenv("MAZEMAGE_DATA", str(tmp_path))
-    GameFolder().write(id := new_id(), record := record | {"notes": {"summary": {}}})
-    assert GameFolder().read(id)[0] == record
+    folder, record["notes"] = GameFolder(), {"summary": {}}
+    write_record(folder.path / f"{'0' * 16}.json", record)
+    assert folder.read("0" * 16)[0] == record

@@ -8,6 +8,7 @@ import pytest
 import yaml
 from staging import SAMPLES, refusal
 
+from mazemage import register_network
 from mazemage.common.io.documents import parse_assignments
 from mazemage.common.io.schema import Schema
 from mazemage.envs.labyrinth.options import LabyrinthOptions, Maze
@@ -124,6 +125,16 @@ def test_a_comma_that_could_be_part_of_a_number_is_refused_with_its_line(read, l
 )
 def test_any_other_comma_separates_values(read, line, value):
     assert list(read(line).model_dump(exclude_defaults=True).values()) == [value]
+
+
+@pytest.mark.slow
+def test_the_arguments_of_a_network_are_untyped(tmp_path):
+    from stable_baselines3.common.torch_layers import FlattenExtractor
+
+    register_network("flat", FlattenExtractor)
+    (file := tmp_path / "my.yaml").write_text("game: magia\nnetwork: {kind: flat, args: {a: no}}")
+    args = read_config(file, parse_assignments(["network.args.b=On"])).network.args
+    assert json.dumps(args) == '{"a": false, "b": true}'
 
 
 def test_the_command_line_refuses_such_commas_too(cli):
