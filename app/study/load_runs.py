@@ -13,6 +13,7 @@ from mazemage.common.io.documents import read_document
 from mazemage.envs.core.spec import game_spec
 from mazemage.eval.curves import CONFIG, CURVE, by_opponent, read_curve
 from mazemage.eval.report.result import as_cell
+from mazemage.eval.table import picked
 from mazemage.train.sweep.listing import is_sweep, listed_runs
 
 if TYPE_CHECKING:
@@ -24,22 +25,23 @@ _FIRST_COLUMNS = ("run", "condition", "seed", "steps", "seconds", "opponent", "w
 def load_runs(folder: PathLike) -> "DataFrame":
     """Give the configs and learning curves of all runs in or under a folder, as a DataFrame.
 
-    It has a row for each run, evaluation and opponent: `run`, `condition` (in a sweep), `steps`,
-    `seconds`, `opponent`, `win_rate` or in solitaire `turns`, and the rest of `curve.json`. The
-    config's keys are dotted columns, such as `network.memory`. Its `steps` is `total_steps`.
+    It has a row for each run, evaluation and opponent: `run`, in a sweep `condition` and `state`,
+    `steps`, `seconds`, `opponent`, `win_rate` or in solitaire `turns`, and the rest of
+    `curve.json`. The config's keys are dotted columns, such as `network.memory`. Its `steps`
+    is `total_steps`.
     """
     from pandas import DataFrame
 
     if not (top := expanded(folder)).exists():
         raise missing(top)
     rows: list[dict[str, Any]] = []
-    conditions: dict[str, str | None] = {}
+    swept: dict[str, dict[str, Any]] = {}
     for place in _folders(top):
         if is_sweep(place):
-            conditions |= {run["folder"]: run.get("condition") for run in listed_runs(place)}
+            swept |= {r["folder"]: picked(r, ("condition", "state")) for r in listed_runs(place)}
         if (place / CONFIG).is_file() and (place / CURVE).is_file():
             own = {"run": str(place)} | _config_columns(place / CONFIG)
-            own |= {"condition": name} if (name := conditions.get(str(place))) else {}
+            own |= swept.get(str(place), {})
             points = (row for point in read_curve(place) for row in by_opponent(point))
             rows += [own | _dotted(point) for point in points]
     if not rows:

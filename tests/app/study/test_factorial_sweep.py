@@ -144,7 +144,8 @@ def test_a_bad_grid_is_refused_before_the_folder_is_made(keywords, message, tmp_
 
 def test_a_released_sweep_is_read_without_its_unfinished_run(tmp_path, capsys):
     folder = shutil.copytree(SAMPLES / "sweeps" / "seeds", tmp_path / "seeds")
-    assert mazemage.load_runs(folder).groupby("seed").size().tolist() == [2, 1]
+    points = mazemage.load_runs(folder).groupby(["seed", "state"]).size().to_dict()
+    assert points == {(0, "finished"): 2, (1, "unfinished"): 1}
     (row,) = mazemage.evaluate(folder, against="random", games=2).rows
     assert row["agent"] == str(folder / "seed-0")
     assert "seed-1 is left out" in capsys.readouterr().err
