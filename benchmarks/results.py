@@ -2,7 +2,7 @@
 
     python benchmarks/results.py
 
-Every figure comes from `mazemage eval`, and the page lists the commands.
+Every figure comes from `mazemage eval`.
 """
 
 import argparse
@@ -40,43 +40,27 @@ def is_slow(name, game):
 
 
 def table(heads, rows):
-    """Lay out a Markdown table whose first two columns are text."""
-    rule = ["---", "---", *["--:"] * (len(heads) - 2)]
+    """Lay out a Markdown table whose first column is text."""
+    rule = ["---", *["--:"] * (len(heads) - 1)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in (heads, rule, *rows))
 
 
 def win_table(rows):
     """Tabulate win rates."""
-    heads = [
-        "opponent",
-        "observes",
-        "games",
-        "unfinished",
-        "win rate",
-        "95% interval",
-        "turns",
-        "verdict",
+    cells = [
+        [label(f"`{row['opponent']}`", row["opponent_fair"])]
+        + [f"{row[key]:,}" for key in ("games", "unfinished")]
+        + [f"{row['win_rate']:.3f}", span(row["ci95"])]
+        for row in rows
     ]
-    return table(
-        heads,
-        [
-            [
-                label(f"`{row['opponent']}`", row["opponent_fair"]),
-                observes(row, "opponent_"),
-                *(f"{row[key]:,}" for key in ("games", "unfinished")),
-                *(f"{row['win_rate']:.3f}", span(row["ci95"]), f"{row['mean_turns']:.1f}"),
-                row["verdict"],
-            ]
-            for row in rows
-        ],
-    )
+    return table(["opponent", "games", "unfinished", "win rate", "95% interval"], cells)
 
 
 def regret_table(rows):
     """Tabulate regret, under a line that gives the optimum."""
     first = rows[0]["regret"]
     cells = [
-        [f"`{row['agent']}`", observes(row)]
+        [f"`{row['agent']}`"]
         + [plus_minus(row["regret"][key]) for key in ("turns", "lost")]
         + [f"{lost['mean']:z.1f}" for lost in row["regret"]["by_decision"].values()]
         + [f"{row['regret']['unfinished']:,}"]
@@ -84,22 +68,21 @@ def regret_table(rows):
     ]
     games, optimum = first["games"], first["optimum"]
     intro = f"Over {games:,} solitaire games each, where optimal play takes {optimum:.1f} turns:"
-    heads = ["agent", "observes", "turns", "turns lost", *first["by_decision"], "unfinished"]
+    heads = ["agent", "turns", "turns lost", *first["by_decision"], "unfinished"]
     return f"{intro}\n\n{table(heads, cells)}"
 
 
 class Figures:
-    """Runs `mazemage eval`, and keeps the commands."""
+    """Runs `mazemage eval`."""
 
     def __init__(self, agent, share):
-        self.agent, self.share, self.commands = agent, share, []
+        self.agent, self.share = agent, share
 
     def run(self, agent, game, games, *more):
         """Give the rows of one command."""
         count = max(round(games * self.share), 2)
         words = ["eval", agent, "--game", game, "--games", str(count), "--seed", str(SEED), *more]
-        self.commands.append(shlex.join(["mazemage", *words]))
-        print(self.commands[-1], flush=True)
+        print(shlex.join(["mazemage", *words]), flush=True)
         done = subprocess.run(
             [sys.executable, "-m", "mazemage", *words, "--json"], capture_output=True
         )
@@ -146,7 +129,6 @@ def main():
     figures, blocks = Figures(given.agent, given.share), {}
     for game in GRIDS:
         blocks |= figures.blocks(game, given.page.parent)
-    blocks["commands"] = "\n".join(["```text", *figures.commands, "```"])
     marked = re.compile(r"(<!-- made: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
     page = given.page.read_text(encoding="utf-8")
     write_file(given.page, marked.sub(lambda at: f"{at[1]}\n{blocks[at[2]]}\n\n{at[3]}", page))
