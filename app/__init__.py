@@ -6,6 +6,7 @@ Importing this registers the Gymnasium ids. The engine itself loads on first use
 import importlib.util
 from typing import TYPE_CHECKING, Any
 
+from mazemage.common import migrations as _migrations  # noqa: F401 - lets SB3 open older zips
 from mazemage.common.errors import InputError
 from mazemage.envs import ids as _ids  # noqa: F401 - registers the games' ids
 from mazemage.eval import tasks as _tasks  # noqa: F401 - registers the tasks' ids
@@ -31,9 +32,12 @@ if TYPE_CHECKING:
     from mazemage.study.load_runs import load_runs
     from mazemage.study.score import score
     from mazemage.study.sweep import sweep
+    from mazemage.train.algorithms.base import Algorithm
+    from mazemage.train.registration import register_algorithm
 
 __version__ = "0.1.0"
 __all__ = [
+    "Algorithm",
     "Game",
     "InputError",
     "Transitions",
@@ -45,6 +49,7 @@ __all__ = [
     "load_runs",
     "new_game",
     "policy_agent",
+    "register_algorithm",
     "register_network",
     "register_reward",
     "replay",
@@ -57,7 +62,7 @@ __all__ = [
 # Making an env should not load the statistics or the trainer.
 _OWN_MODULES = {
     name: f"study.{name}" for name in ("arena", "evaluate", "load_runs", "score", "sweep")
-}
+} | {"Algorithm": "train.algorithms.base", "register_algorithm": "train.registration"}
 
 
 def __getattr__(name: str) -> Any:

@@ -13,5 +13,11 @@ ppo:
   gamma: 0.95
   gae_lambda: 0.8
   vf_coef: 12.5
+pqn:
+  batch_size: 512
+  learning_rate: 1e-2
+  gamma: 0.95
+  q_lambda: 0.3
+  exploration_final_eps: 0.1
 precision: float32
 evaluation: {against: planner, every: 500_000}

@@ -11,4 +11,7 @@ ppo:
   ent_coef: 0.03
   gamma: 0.98
   gae_lambda: 0.4
+pqn:
+  learning_rate: 5e-3
+  q_lambda: 0.4
 evaluation: {every: 1_000_000}

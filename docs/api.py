@@ -9,6 +9,7 @@ import mazemage
 import mazemage.train
 from mazemage.envs.core.agent import Agent
 from mazemage.eval.report.result import Result
+from mazemage.train.rollout import Minibatch, Rollout
 from mazemage.train.run import RunSummary
 
 PAGE = Path(__file__).with_suffix(".md")
@@ -28,8 +29,11 @@ RETURNED = {
     Agent: "What `load_agent` and `policy_agent` return.",
     Result: "What `evaluate`, `arena`, `sweep` and `score` return. It prints as tables.",
     RunSummary: "What `train` returns.",
+    Rollout: "What `update` gets: tensors of shape `(n_steps, envs, ...)`, which you may keep.",
+    Minibatch: "Steps of a rollout, run through the current network with gradients.",
 }
 ONLY_PUBLIC_MEMBERS = {Agent: {"choose"}, Result: {"rows", "plot", "to_pandas"}}
+INTERNAL = {"for_run", "collecting"}
 
 
 def signature(function):
@@ -48,7 +52,7 @@ def members(cls):
             yield node.target.id, "", text
         elif isinstance(node, ast.FunctionDef) and (text := ast.get_docstring(node)):
             member = getattr(cls, node.name)
-            yield node.name, signature(member) if callable(member) else "", text
+            yield node.name, signature(member) if inspect.isfunction(member) else "", text
 
 
 def member_table(cls):
@@ -56,7 +60,7 @@ def member_table(cls):
     rows = [
         f"| `{name}{parameters}` | " + " ".join(text.split()).replace("|", r"\|") + " |"
         for name, parameters, text in members(cls)
-        if not name.startswith("_") and name in ONLY_PUBLIC_MEMBERS.get(cls, {name})
+        if name in ONLY_PUBLIC_MEMBERS.get(cls, {name} - INTERNAL) and not name.startswith("_")
     ]
     if rows:
         yield "\n".join(["| member | description |", "|---|---|", *rows])
@@ -82,7 +86,7 @@ def parts():
         for name in module.__all__:
             yield f"### `{name}`"
             yield from describe(module, name)
-    yield "## Returned objects"
+    yield "## Other objects"
     for cls, origin in RETURNED.items():
         yield from (f"### `{cls.__name__}`", origin, *member_table(cls))
 

@@ -5,14 +5,15 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from mazemage import Algorithm
 from mazemage.agents.neural.networks import Architecture
+from mazemage.train.algorithms import algorithm_class
 from mazemage.train.config import (
     Config,
     CurriculumStage,
     Evaluation,
     Imitation,
     League,
-    Ppo,
     Variant,
 )
 
@@ -20,7 +21,7 @@ PAGE = Path(__file__).with_suffix(".md")
 OPENING = """\
 # Configs
 
-<!-- Written by `python docs/configs.py`. Edit the keys in train/config.py, not this page. -->
+<!-- Written by `python docs/configs.py`. Edit the keys in train/, not this page. -->
 
 A config is a YAML file in which only `game` is required. `mazemage list` names the shipped
 configs, and each run's `config.yaml` contains the values of all keys.
@@ -52,11 +53,11 @@ These forms are read too, in a file and in `--set`. Giving one setting in two fo
 | written | read as |
 |---|---|
 | a dotted key, such as `ppo.gamma: 0.9` | `ppo: {gamma: 0.9}` |
-| a key of `ppo`, `network` or the game's options at the top level | that key in its section |
+| a top-level key of the algorithm, `network` or the game's options | that key in its section |
 | `n_timesteps`, `total_timesteps`, `timesteps` | `steps` |
 | `n_envs`, `num_envs` | `envs` |
 | `opponent` | `opponents` |
-| `lr` | `ppo.learning_rate` |
+| `lr` | the algorithm's `learning_rate` |
 | `policy: MlpPolicy`, `policy: CnnPolicy` | `network.kind`: `mlp`, `conv` |
 | `net_arch` as a list, also under `policy_kwargs` | `network.hidden` |
 | `n_eval_episodes`, `eval_episodes`; `against` | `evaluation.games`; `evaluation.against` |
@@ -67,7 +68,9 @@ Other SB3 keys are refused with the key to use instead. So is a schedule such as
 """
 SECTIONS = {
     "Top level": Config,
-    "`ppo`": Ppo,
+    "Every algorithm's section": Algorithm.Settings,
+    "`ppo`": algorithm_class("ppo").Settings,
+    "`pqn`": algorithm_class("pqn").Settings,
     "`network`": Architecture,
     "`evaluation`": Evaluation,
     "`league`": League,
@@ -96,6 +99,11 @@ def page():
     for title, model in SECTIONS.items():
         lines += [f"## {title}", "", "| key | default | meaning |", "|---|---|---|"]
         for name, field in model.model_fields.items():
+            if (
+                name in getattr(model.__base__, "model_fields", {})
+                and model is not Algorithm.Settings
+            ):
+                continue
             meaning = " ".join(field.description.split())
             lines.append(f"| `{name}` | {default_of(field)} | {meaning} |")
         lines.append("")

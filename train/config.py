@@ -1,17 +1,21 @@
-"""A training config, and how one is read. Importing this loads no torch."""
+"""A training config, and how one is read."""
 
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from copy import deepcopy
-from typing import Annotated, Any, Literal, Self
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationInfo, model_validator
+from pydantic import Field, PrivateAttr, ValidationInfo, create_model, model_validator
 
 from mazemage.agents.loading import split_names
-from mazemage.agents.neural.architecture import Architecture
-from mazemage.common.errors import FaultError, InputError, known_name, plain_name, printable, quoted
+from mazemage.agents.neural.architecture import Architecture, Heads
+from mazemage.common import migrations
+from mazemage.common.errors import FaultError, InputError, known_name, plain_name, quoted
 from mazemage.common.io.disk import PathLike
 from mazemage.common.io.documents import Source, read_document
 from mazemage.common.io.schema import FORMAT, Format, Schema, Seed, Unchecked
@@ -20,7 +24,13 @@ from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.rewards import reward_name
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION, game_spec
 from mazemage.envs.engine.batch import MAX_BATCH_SIZE
+from mazemage.eval.curves import CONFIG
+from mazemage.train.algorithms import DEFAULT_ALGORITHM, algorithm_class, algorithm_names
 from mazemage.train.config_keys import KeyReader
+
+if TYPE_CHECKING:
+    from mazemage.train.algorithms.base import Algorithm
+    from mazemage.train.collector import RolloutSettings
 
 FREE_ON_RESUME = ("steps", "checkpoint_every", "device", "precision", "threads")
 Steps = Annotated[int, Field(ge=1, le=10**13)]
@@ -32,64 +42,13 @@ _LEAGUE_SWITCH |= {word: {} for word in ("true", "yes", "on")}
 
 
 def _as_mix(opponents: Any) -> Any:
-    """Read one opponent, or a list of them, as a mix with equal weights."""
+    """Read one opponent, or a list of them, as a mix in which each mention weighs the same."""
     names = split_names(opponents) if isinstance(opponents, str) else opponents
-    return dict.fromkeys(map(str, names), 1.0) if isinstance(names, list) else names
+    return dict(Counter(map(str, names))) if isinstance(names, list) else names
 
 
 def _as_name(agent: Any) -> Any:
     return os.fspath(agent) if isinstance(agent, os.PathLike) else agent
-
-
-class Ppo(Schema):
-    """PPO's hyperparameters. All but `anneal_to` are MaskablePPO's, with other defaults."""
-
-    n_steps: int = Field(16, ge=1, le=65_536)
-    """Steps of each env between updates."""
-    batch_size: int = Field(2048, ge=2, le=2**24)
-    """Steps in a minibatch. A recurrent network takes whole sequences of `n_steps`."""
-    n_epochs: int = Field(1, ge=1, le=100)
-    """Passes over each rollout."""
-    learning_rate: float = Field(2e-3, gt=0, le=1)
-    """Adam's step size at the start."""
-    ent_coef: float = Field(0.01, ge=0, le=10)
-    """The weight of the entropy bonus at the start."""
-    anneal_to: Share = 0.05
-    """Those two fall linearly to this fraction of their start. 1 keeps them constant."""
-    gamma: Share = 0.98
-    """The discount factor."""
-    gae_lambda: Share = 0.6
-    """GAE's lambda: 0 gives one-step TD errors as advantages, and 1 Monte Carlo ones."""
-    clip_range: float = Field(0.2, gt=0, le=10)
-    """The probability ratio is clipped to 1 ± this."""
-    vf_coef: float = Field(0.5, ge=0, le=100)
-    """The weight of the value loss."""
-    max_grad_norm: float = Field(0.5, gt=0, le=1e6)
-    """Gradients are scaled down to this norm."""
-    clip_range_vf: float | None = Field(None, gt=0, le=1e6)
-    """If given, the change in each value is clipped to ± this."""
-    normalize_advantage: bool = True
-    """Whether each minibatch's advantages are scaled to mean 0 and standard deviation 1."""
-    target_kl: float | None = Field(None, gt=0, le=1e6)
-    """If given, an update ends once the approximate KL divergence is over 1.5 times this."""
-    stats_window_size: int = Field(100, ge=1, le=100_000)
-    """How many of the latest episodes `ep_rew_mean`, `ep_len_mean` and the counters average."""
-
-    @classmethod
-    def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
-        """Refuse SB3's and RL Zoo's schedules, and say what takes their place."""
-        for key, value in data.items():
-            linear = re.fullmatch(r"lin_(.+)", value, re.I) if isinstance(value, str) else None
-            if linear or callable(value):
-                start = printable(linear[1]) if linear else "its first value"
-                fix = "It stays constant, unless a callback changes it."
-                if key in ("learning_rate", "ent_coef"):
-                    fix = (
-                        '"learning_rate" and "ent_coef" both fall linearly to "ppo.anneal_to" '
-                        "times their start, so set that to 0 for RL Zoo's lin_ schedule."
-                    )
-                raise FaultError(f"a schedule is not read. Write {start}. {fix}", key)
-        return data
 
 
 class Imitation(Schema):
@@ -98,7 +57,7 @@ class Imitation(Schema):
     agent: str
     """The teacher: any agent. Only a learner that observes `revealed` may have an unfair one."""
     steps: Steps
-    """How many of the run's `steps` imitate, rounded up to whole rollouts. PPO has the rest."""
+    """How many of the run's `steps` imitate, rounded up to whole rollouts."""
 
     @classmethod
     def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
@@ -188,8 +147,9 @@ class Config(Schema):
     """Turns self-play on. `{}`, `true` or nothing after the key takes its defaults."""
     network: Architecture = Field(default_factory=Architecture)
     """The network's shape."""
-    ppo: Ppo = Field(default_factory=Ppo)
-    """PPO's hyperparameters."""
+    algorithm: str = DEFAULT_ALGORITHM
+    """The learning method: a built-in one, or [your own](algorithms.md#your-own-algorithm). Its
+    settings are the section under its name. A config may hold sections for several."""
     init: str | None = None
     """A run, a bot or a shipped bot to take the first weights from. `observation` and `network`
     must be the bot's, and are by default."""
@@ -210,11 +170,35 @@ class Config(Schema):
     always play, in float32."""
     threads: int | None = Field(None, ge=1, le=MAX_THREADS)
     """For the engine and the network. By default all cores."""
+    _sections: dict[str, dict[str, Any]] = PrivateAttr(default_factory=dict)
+    """Each algorithm's settings, as plain data, which a worker can read before it has the class."""
+
+    @classmethod
+    def check(cls, data: Any, source: Source | None = None, *, files: bool = True) -> Self:
+        """Check the config, and each algorithm's section against that algorithm's settings."""
+        source, names = source or Source(), algorithm_names()
+        if not isinstance(data, Mapping):
+            return super().check(data, source)
+        data = migrations.upgrade_config(dict(data))
+        sections = {key: data.pop(key) for key in list(data) if plain_name(key) in names}
+        chosen = _algorithm_of(data, source)
+        config = super().check(data, source, files=files)
+        given = dict.fromkeys(map(plain_name, sections))
+        if given and chosen not in given and _value_of(data, "algorithm") is None:
+            other = next(iter(given))
+            cause = f"{quoted(other)} would have no effect, as {quoted(chosen)} is the default."
+            raise source.error((other,), f'{cause} Add "algorithm: {other}".')
+        kinds = tuple((name, algorithm_class(name).Settings) for name in {chosen: None} | given)
+        config._sections = _schema_of(kinds).check(sections, source).model_dump(mode="json")
+        if config.envs * config.settings.n_steps < 2:
+            raise source.error(("envs",), '"envs": a rollout needs two steps or more. Raise it.')
+        return config
 
     @classmethod
     def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
         """Check the names that depend on the game, and fill in its usual opponent."""
         data["opponents"] = _as_mix(data.get("opponents", {}))
+        data["algorithm"] = plain_name(data.get("algorithm", DEFAULT_ALGORITHM))
         data["init"] = _as_name(data.get("init"))
         if isinstance(league := data.get("league"), bool | str):
             data["league"] = _LEAGUE_SWITCH.get(plain_name(league), league)
@@ -241,8 +225,9 @@ class Config(Schema):
     def _fit_together(self) -> Self:
         if self.envs < len(self.variants):
             raise FaultError(f"{len(self.variants)} variants need as many envs or more.", "envs")
-        if self.envs * self.ppo.n_steps < 2:
-            raise FaultError("a rollout needs two steps or more. Raise it.", "envs")
+        if self.imitate and not self.algorithm_class.imitates:
+            cause = f"{quoted(self.algorithm)} does not learn from a teacher."
+            raise FaultError(f"{cause} Leave this out, or choose another algorithm.", "imitate")
         if self.imitate and self.imitate.steps > self.steps:
             cause = f'these are a part of the run\'s {self.steps:,} "steps", so cannot be more.'
             raise FaultError(f'{cause} Lower them, or raise "steps".', "imitate", "steps")
@@ -252,6 +237,27 @@ class Config(Schema):
     def game_config(self) -> GameConfig:
         """The game as the bot is evaluated on it."""
         return GameConfig(self.game, self.options)
+
+    @property
+    def training_games(self) -> list[tuple[GameConfig, float]]:
+        """The games that it is trained on, with their weights."""
+        options, variants = self.game_config.options, self.variants or [Variant()]
+        return [(GameConfig(self.game, options.changed(v.options)), v.weight) for v in variants]
+
+    @property
+    def algorithm_class(self) -> type["Algorithm"]:
+        """The class that `algorithm` names."""
+        return algorithm_class(self.algorithm)
+
+    @property
+    def settings(self) -> "RolloutSettings":
+        """The section of the algorithm that trains."""
+        return self.algorithm_class.Settings.check(self._sections[self.algorithm])
+
+    @property
+    def heads(self) -> Heads:
+        """What that algorithm asks of the network."""
+        return Heads(**{name: getattr(self.algorithm_class, name) for name in Heads.model_fields})
 
     @property
     def fair(self) -> bool:
@@ -266,16 +272,16 @@ class Config(Schema):
         names += [self.imitate.agent] if self.imitate else []
         return list(dict.fromkeys(names))
 
-    def stored(self) -> dict[str, Any]:
-        """Give the whole config, JSON-ready."""
-        return self.model_dump(mode="json")
+    def stored(self, *, all_sections: bool = False) -> dict[str, Any]:
+        """Give all that decides the run, JSON-ready, and perhaps the other algorithms' sections."""
+        sections = self._sections if all_sections else [self.algorithm]
+        own = {name: deepcopy(self._sections[name]) for name in sections}
+        return self.model_dump(mode="json") | own
 
     def check_continues(self, earlier: Any, where: PathLike) -> None:
         """Refuse to resume a run that was started with another config."""
-        then, now = Config.check(earlier, Source(str(where))).stored(), self.stored()
-        # Before `init` existed, `exploit` copied its one opponent's weights without recording it.
-        if "init" not in earlier and [self.init] == list(self.opponents):
-            then["init"] = self.init
+        now = self.stored()
+        then = Config.check(migrations.config_to_resume(earlier, now), Source(str(where))).stored()
         for key in now:
             if key not in FREE_ON_RESUME and then[key] != now[key]:
                 raise InputError(
@@ -283,6 +289,22 @@ class Config(Schema):
                     "Resume with its own config.yaml, or start another. "
                     f"Only these may change: {', '.join(FREE_ON_RESUME)}."
                 )
+
+
+@cache
+def _schema_of(sections: tuple[tuple[str, type[Schema]], ...]) -> type[Schema]:
+    # A default is validated too, so that a setting with no default of its own is asked for.
+    fields: Any = {name: (kind, Field({}, validate_default=True)) for name, kind in sections}
+    return create_model("Sections", __base__=Schema, **fields)
+
+
+def _algorithm_of(data: Mapping[Any, Any], source: Source) -> str:
+    name = _value_of(data, "algorithm") or DEFAULT_ALGORITHM
+    try:
+        algorithm_class(name)
+    except InputError as error:
+        raise source.error(("algorithm",), str(error)) from None
+    return plain_name(name)
 
 
 def _with_options_checked(config: Config, source: Source) -> Config:
@@ -302,13 +324,24 @@ def _value_of(data: Mapping[Any, Any], name: str) -> Any:
     return next((value for key, value in data.items() if plain_name(key) == name), None)
 
 
-def key_reader(game: object, source: Source) -> KeyReader:
-    """Give what finds the place of each key in a config of this game."""
+def key_reader(config: Mapping[Any, Any], source: Source | None = None) -> KeyReader:
+    """Give what finds the place of each key, which depends on a config's game and algorithm."""
+    source = source or Source()
     options: Collection[str] = ()
     with suppress(InputError):  # `Config` reports it, with its line
-        options = game_spec(str(game)).options.model_fields
-    sections = {"options": options, "ppo": Ppo.model_fields, "network": Architecture.model_fields}
-    return KeyReader(Config.model_fields, sections, source)
+        options = game_spec(str(_value_of(config, "game"))).options.model_fields
+    sections = {"options": options, "network": Architecture.model_fields}
+    settings = {name: algorithm_class(name).Settings.model_fields for name in algorithm_names()}
+    return KeyReader(Config.model_fields, sections, settings, _algorithm_of(config, source), source)
+
+
+def refuse_unused_sections(keys: Iterable[str], algorithms: Collection[str]) -> None:
+    """Refuse a key on a command line that sets up an algorithm which is not going to train."""
+    for key in keys:
+        section = plain_name(key.partition(".")[0])
+        if section in algorithm_names() and section not in algorithms:
+            cause = f"{quoted(key)} would have no effect, as {quoted(section)} does not train here."
+            raise InputError(f"{cause} Add --set algorithm={section}, or leave it out.")
 
 
 def _fill_blanks(data: dict[Any, Any], reader: KeyReader) -> None:
@@ -321,21 +354,28 @@ def _fill_blanks(data: dict[Any, Any], reader: KeyReader) -> None:
             raise reader.source.error((key,), f'"{key}" is empty. Name an agent, or remove it.')
 
 
-def _inherit_from_init(data: dict[Any, Any], reader: KeyReader, agents: Mapping[str, Any]) -> None:
+def _inherit_from_init(
+    data: dict[Any, Any], reader: KeyReader, agents: Mapping[str, Any], resumed: Path | None
+) -> None:
     """Take the observation and the network from the bot to start from, unless they are given."""
     init, game = _value_of(data, "init"), _value_of(data, "game")
     missing = [key for key in ("observation", "network") if _value_of(data, key) is None]
     if not (missing and isinstance(init, str | os.PathLike) and isinstance(game, str)):
         return
-    from mazemage.train.agent_names import bot_named  # loads torch
+    from mazemage.train.agent_names import bot_named
 
-    of_game = {key: value for key, value in data.items() if plain_name(key) in ("game", "options")}
     source = reader.source
-    game_config = _with_options_checked(Config.check(of_game, source), source).game_config
-    try:
-        manifest = bot_named(os.fspath(init), game_config, agents).manifest.model_dump(mode="json")
-    except InputError as error:
-        raise source.error(("init",), f'"init": {error}') from None
+    if resumed and (resumed / CONFIG).exists():
+        # That bot may be gone by now, or have been replaced.
+        manifest = Config.read(resumed / CONFIG).stored()
+    else:
+        of_game = {key: _value_of(data, key) for key in ("game", "options")}
+        game_config = _with_options_checked(Config.check(of_game, source), source).game_config
+        try:
+            bot = bot_named(os.fspath(init), game_config, agents)
+        except InputError as error:
+            raise source.error(("init",), f'"init": {error}') from None
+        manifest = bot.manifest.model_dump(mode="json")
     for key in missing:
         reader.override(data, key, manifest[key])
 
@@ -345,18 +385,25 @@ def read_config(
     overrides: Mapping[str, Any] | None = None,
     *,
     agents: Mapping[str, Any] | None = None,
+    resumed: Path | None = None,
 ) -> Config:
-    """Check a config, given as data or by path. `overrides` has keys as `--set` takes them."""
+    """Check a config, given as data or by path. `overrides` has keys as `--set` takes them.
+
+    `resumed` is the folder of the run that it is to continue.
+    """
     if isinstance(config, Mapping):
         data, source = deepcopy(dict(config)), Source("config")
     else:
         data, source = read_document(config)
     if isinstance(data, dict):
-        overrides = overrides or {}
-        reader = key_reader(_value_of(overrides, "game") or _value_of(data, "game"), source)
+        data, overrides = migrations.upgrade_config(data), overrides or {}
+        deciding = {
+            key: _value_of(overrides, key) or _value_of(data, key) for key in ("game", "algorithm")
+        }
+        reader = key_reader(deciding, source)
         reader.rearrange(data)
         _fill_blanks(data, reader)
         for key, value in overrides.items():
             reader.override(data, key, value)
-        _inherit_from_init(data, reader, agents or {})
+        _inherit_from_init(data, reader, agents or {}, resumed)
     return _with_options_checked(Config.check(data, source), source)

@@ -23,7 +23,6 @@ _ALIASES = {
     "n_envs": "envs",
     "num_envs": "envs",
     "opponent": "opponents",
-    "lr": "ppo.learning_rate",
     "policy": "network.kind",
     "net_arch": "network.hidden",
     "n_eval_episodes": "evaluation.games",
@@ -57,7 +56,7 @@ _HINTS = {
     "rollout_buffer_kwargs": "The trainer has its own rollout buffer. Remove it.",
 }
 _ALWAYS_OFF = ("normalize", "use_sde")
-_SB3_SECTIONS = ("ppo", "policy_kwargs")
+_POLICY_KWARGS = "policy_kwargs"
 _ENV_ID = re.compile(r".+-v\d+")
 
 
@@ -87,29 +86,48 @@ class KeyReader:
     top_level: Collection[str]
     sections: Mapping[str, Collection[str]]
     """The keys that may also stand outside their section, by section."""
+    settings: Mapping[str, Collection[str]]
+    """The keys of each algorithm's section."""
+    algorithm: str
+    """The one that trains. Its keys, too, may stand outside their section."""
     source: Source
+
+    def _is_open(self, section: str) -> bool:
+        """Tell whether a section may hold keys that belong elsewhere, as SB3's arguments do."""
+        return section == _POLICY_KWARGS or section in self.settings
+
+    def _is_known(self, path: KeyPath) -> bool:
+        if path[0] in self.settings:
+            return len(path) == 1 or path[1] in self.settings[path[0]]
+        return path[0] in self.top_level
 
     def place_of(self, key: str) -> KeyPath:
         """Give where a key belongs. An unknown key stays where it is."""
         path = _path(key)
-        if len(path) > 1 and path[0] in _SB3_SECTIONS:
-            inner = self.place_of(".".join(path[1:]))
-            return inner if inner[0] in self.top_level else path
-        if path[0] in self.top_level:
+        if self._is_known(path):
             return path
-        for section, keys in self.sections.items():
+        if len(path) > 1 and self._is_open(path[0]):
+            if path[1] == "lr" and path[0] in self.settings:
+                return path[0], "learning_rate"
+            inner = self.place_of(".".join(path[1:]))
+            moves = path[0] in (_POLICY_KWARGS, self.algorithm) and self._is_known(inner)
+            return inner if moves else path
+        sections = {**self.sections, self.algorithm: self.settings[self.algorithm]}
+        for section, keys in sections.items():
             if path[0] in keys:
                 return section, *path
+        if path == ("lr",):
+            return self.algorithm, "learning_rate"
         return (*_path(_ALIASES[path[0]]), *path[1:]) if path[0] in _ALIASES else path
 
     def _read(self, key: str, value: Any) -> tuple[KeyPath, Any] | None:
         """Give a key's place and value, or None if it only says what always holds."""
         path, place = _path(key), self.place_of(key)
-        name = path[-1] if len(path) == 2 and path[0] in _SB3_SECTIONS else path[0]
+        name = path[-1] if len(path) == 2 and self._is_open(path[0]) else path[0]
         if name == "policy" and place == ("network", "kind"):
             if kind := _KIND_OF_POLICY.get(plain_name(value)):
                 return place, kind
-        elif place != path or name in self.top_level:
+        elif place != path or self._is_known(path):
             return place, value
         if name in _ALWAYS_OFF and untyped(value) is False:
             return None
@@ -125,7 +143,8 @@ class KeyReader:
 
     def _nearest(self, name: str) -> str | None:
         """Give the key that a mistyped top-level one is most like, in any section."""
-        known = [*self.top_level, *chain(*self.sections.values()), *_ALIASES]
+        inner = chain(self.settings[self.algorithm], *self.sections.values())
+        known = [*self.top_level, *self.settings, *inner, *_ALIASES]
         near = get_close_matches(name, known, n=1, cutoff=0.6)
         return ".".join(self.place_of(near[0])) if near else None
 
@@ -133,7 +152,7 @@ class KeyReader:
         """Move each key of a config to its place. Errors still give the line that it stood on."""
         entries: list[tuple[dict[Any, Any], Any, tuple[Any, ...]]] = []
         for key, value in data.items():
-            if plain_name(key) in _SB3_SECTIONS and isinstance(value, dict):
+            if self._is_open(plain_name(key)) and isinstance(value, dict):
                 entries += [(value, inner, (key, inner)) for inner in value]
             else:
                 entries.append((data, key, (key,)))
@@ -145,7 +164,7 @@ class KeyReader:
             del holder[key]
             if read:
                 self._insert(data, *read, written)
-        if data.get(key := _spelling(data, "policy_kwargs")) == {}:
+        if data.get(key := _spelling(data, _POLICY_KWARGS)) == {}:
             del data[key]
 
     def _insert(self, data: dict[Any, Any], place: KeyPath, value: Any, written: KeyPath) -> None:

@@ -35,6 +35,6 @@ def uses_bfloat16(config: Config, network: Network) -> bool:
     """Decide the precision. Where bfloat16 is only emulated, it is far slower than float32."""
     if config.precision != "auto":
         return config.precision == "bfloat16"
-    smaller_batch = min(config.envs, config.ppo.batch_size)
+    smaller_batch = min(config.envs, config.settings.batch_size)
     is_large = smaller_batch * network.head_weights >= _WORTH_CONVERTING
     return is_large and device_of(config) == "cpu" and cpu_has_bfloat16()

@@ -2,20 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any, NoReturn
 
 import numpy as np
 
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError, quoted
-from mazemage.envs.adapters import common
-from mazemage.envs.adapters.sb3 import NativeVecEnv
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.single_agent import SingleAgentBatch
 from mazemage.envs.engine.episodes import StepResult
 from mazemage.envs.engine.rng import Purpose, derived_seeds
-from mazemage.train.config import Config, Variant
 
 _GAMES_WORTH_A_THREAD = 512
 
@@ -26,37 +22,35 @@ def _spans(envs: int, weights: Array) -> list[slice]:
     return [slice(*span) for span in pairwise([0, *(ends + 1 + np.arange(len(weights))).tolist()])]
 
 
-def _refuse(method: str) -> NoReturn:
-    raise TypeError(
-        f'only the trainer controls its envs, so "{method}" cannot be called on them. '
-        "Make others with mazemage.sb3_vec_env."
-    )
+class TrainingEnv:
+    """Writes observations straight into the rollout's arrays, and makes no `info` dicts."""
 
-
-class TrainingEnv(NativeVecEnv):
-    """Writes observations straight into the trainer's buffer, and makes no `info` dicts."""
-
-    def __init__(self, config: Config, agents: Sequence[Agent]) -> None:
-        own, variants = config.game_config, config.variants or [Variant()]
-        self.run_seed = config.seed
-        self.spans = _spans(config.envs, np.array([variant.weight for variant in variants]))
+    def __init__(
+        self,
+        variants: Sequence[tuple[GameConfig, float]],
+        envs: int,
+        agents: Sequence[Agent],
+        *,
+        observation: str,
+        reward: str,
+        seed: int,
+    ) -> None:
+        self.game_config, self.observation = variants[0][0], observation
+        self.run_seed, self.num_envs = seed, envs
+        self.spans = _spans(envs, np.array([weight for _, weight in variants]))
         self.batches = [
             SingleAgentBatch(
-                GameConfig(config.game, own.options.changed(variant.options)),
+                game_config,
                 span.stop - span.start,
                 agents,
-                observation=config.observation,
-                reward=config.reward,
+                observation=observation,
+                reward=reward,
                 same_step=True,
             )
-            for variant, span in zip(variants, self.spans, strict=True)
+            for (game_config, _), span in zip(variants, self.spans, strict=True)
         ]
         for batch in self.batches:
             batch.least_per_thread = min(batch.least_per_thread, _GAMES_WORTH_A_THREAD)
-        if any(batch.shape != own.observation_shape(config.observation) for batch in self.batches):
-            raise InputError("the variants' observations differ in size. Use `features` for them.")
-        spaces = common.observation_space(own, config.observation), common.action_space(own)
-        super().__init__(config.envs, *spaces)
 
     def _parts(self) -> Iterator[tuple[SingleAgentBatch, slice]]:
         return zip(self.batches, self.spans, strict=True)
@@ -107,31 +101,3 @@ class TrainingEnv(NativeVecEnv):
                 for batch, span in self._parts()
             ]
         )
-
-    def reset(self) -> Array:
-        """Give the observations of the episodes in progress, which a run never abandons."""
-        outputs = [batch.new_outputs() for batch in self.batches]
-        observations, masks = map(np.concatenate, zip(*outputs, strict=True))
-        self.observe_into(observations, masks)
-        shaped: Array = observations.reshape(self.num_envs, *self.batches[0].shape)
-        return shaped
-
-    def action_masks(self) -> Array:
-        """Give each env's legal actions as booleans."""
-        return np.concatenate([batch.views.masks() for batch in self.batches])
-
-    def step_wait(self) -> NoReturn:
-        """Refuse: the trainer steps through `step_into`."""
-        _refuse("step")
-
-    def seed(self, seed: int | None = None) -> NoReturn:
-        """Refuse: the config's seed decides the episodes."""
-        _refuse("seed")
-
-    def set_options(self, options: Any = None) -> NoReturn:
-        """Refuse: the config's options hold for the whole run."""
-        _refuse("set_options")
-
-    def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> NoReturn:
-        """Refuse: no attribute of the envs would be read again."""
-        _refuse("set_attr")

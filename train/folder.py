@@ -21,7 +21,6 @@ from mazemage.eval.curves import CURVE as CURVE
 from mazemage.train.config import Config
 
 ABOUT, CHECKPOINT = "run.json", "checkpoint.safetensors"
-TENSORBOARD = "tensorboard"
 _LIBRARIES = (
     "mazemage",
     "torch",

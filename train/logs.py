@@ -2,17 +2,33 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsFloat
 
-from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
+import torch
+from stable_baselines3.common.logger import Logger as Logger
+from stable_baselines3.common.logger import TensorBoardOutputFormat
 from tensorboard.compat.proto.event_pb2 import Event, SessionLog  # type: ignore[import-untyped]
 
-from mazemage.common.errors import InputError
+from mazemage.common.errors import InputError, quoted
 from mazemage.common.io.disk import writing
-from mazemage.train.folder import TENSORBOARD
+
+TENSORBOARD = "tensorboard"
+
+
+def record_metrics(
+    logger: Logger, metrics: Mapping[str, SupportsFloat] | None, section: str = "train"
+) -> None:
+    """Log numbers by name, under `section` unless the name has a section of its own."""
+    try:
+        for name, value in (metrics or {}).items():
+            number = float(value.detach() if isinstance(value, torch.Tensor) else value)
+            logger.record(name if "/" in name else f"{section}/{name}", number)
+    except (AttributeError, TypeError, ValueError, RuntimeError):
+        cause = f"update returned {quoted(metrics)}."
+        raise InputError(f"{cause} Return a dict of single numbers by name, or None.") from None
 
 
 class _ResumableOutput(TensorBoardOutputFormat):

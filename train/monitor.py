@@ -1,7 +1,8 @@
 """The return and length of each episode, as SB3's `VecMonitor` keeps them."""
 
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections import deque
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,13 +14,15 @@ EpisodeSummary = dict[str, float]
 
 
 class EpisodeMonitor:
-    """Sums each env's rewards and steps."""
+    """Sums each env's rewards and steps, and keeps the latest `window` episodes."""
 
-    def __init__(self, envs: int, counters: Sequence[str]) -> None:
-        self.counters = counters
+    def __init__(self, envs: int, counters: Sequence[str], window: int) -> None:
+        self.counters, self.window = counters, window
         self.returns = np.zeros(envs)
-        """NaN for an episode that was under way in a checkpoint which did not store its return."""
+        """NaN where an episode's return is not known, which leaves that episode out."""
         self.lengths = np.zeros(envs, np.int64)
+        self.episodes: deque[EpisodeSummary] = deque(maxlen=window)
+        self.successes: deque[bool] = deque(maxlen=window)
         self._start_time = time.perf_counter()
 
     def add_step(self, rewards: Array) -> None:
@@ -37,29 +40,42 @@ class EpisodeMonitor:
             for env, total, length, counts in zip(*(each.tolist() for each in columns), strict=True)
         }
 
-    def reset(self, envs: Array) -> None:
-        """Start counting new episodes in these envs."""
+    def end_episodes(self, results: Array, envs: Array) -> None:
+        """Keep the episodes that have just ended in these envs, and start counting new ones."""
+        latest = envs[-self.window :]
+        self.episodes.extend(self.summaries(results, latest).values())
+        self.successes.extend((results["outcome"][latest] == 1).tolist())
         self.returns[envs] = self.lengths[envs] = 0
 
-    def to_array(self, episodes: Collection[Mapping[str, float]]) -> Array:
-        """Give summaries as a checkpoint stores them: without times, in which runs differ."""
-        keys = ("r", "l", *self.counters)
-        return np.array([[episode[key] for key in keys] for episode in episodes], np.float64)
-
-    def from_array(self, rows: Array) -> list[EpisodeSummary]:
-        """Read what `to_array` gave."""
-        return [
-            dict(zip(self.counters, map(int, counts), strict=True), r=total, l=int(length), t=0.0)
-            for total, length, *counts in rows.tolist()
-        ]
-
-    def means(self, episodes: Collection[Mapping[str, float]]) -> dict[str, Any]:
+    def means(self) -> dict[str, Any]:
         """Give `ep_rew_mean`, `ep_len_mean` and the mean `counters`; nothing for no episodes."""
 
         def mean(key: str) -> float:
-            return float(np.mean([episode[key] for episode in episodes]))
+            return float(np.mean([episode[key] for episode in self.episodes]))
 
-        if not episodes:
+        if not self.episodes:
             return {}
         counters = {name: mean(name) for name in self.counters}
         return {"ep_rew_mean": mean("r"), "ep_len_mean": mean("l"), "counters": counters}
+
+    def state(self) -> dict[str, Array]:
+        """Give all that it holds but the times, in which runs differ."""
+        keys = ("r", "l", *self.counters)
+        rows = [[episode[key] for key in keys] for episode in self.episodes]
+        return {
+            "monitor.returns": self.returns,
+            "monitor.lengths": self.lengths,
+            "monitor.episodes": np.array(rows, np.float64),
+            "monitor.successes": np.array(self.successes, np.bool_),
+        }
+
+    def restore(self, state: Mapping[str, Array]) -> None:
+        """Load what `state` gave."""
+        self.returns[:], self.lengths[:] = state["monitor.returns"], state["monitor.lengths"]
+        self.episodes.clear()
+        self.episodes.extend(
+            dict(zip(self.counters, map(int, counts), strict=True), r=total, l=int(length), t=0.0)
+            for total, length, *counts in state["monitor.episodes"].tolist()
+        )
+        self.successes.clear()
+        self.successes.extend(state["monitor.successes"].tolist())

@@ -1,6 +1,7 @@
 """The learner's opponents: a mix, a curriculum, and a league of snapshots of itself."""
 
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,6 @@ _WIN_RATE_WINDOW = 2000
 """Win rates are means over about so many of the latest games against each opponent."""
 _GAMES_PER_STAGE_TEST = 1000
 _MIN_PRIORITY = 0.02
-_ADDED_KEY = "selves_added"
-"""What checkpoints call `snapshots_added`."""
 
 
 class Opponents:
@@ -76,22 +75,25 @@ class Opponents:
         first, place = len(self.names), self.snapshots_added
         if place >= len(self.snapshots):
             place = int(self.win_rates()[first:].argmax())
-        self.snapshots[place].network.load_state_dict(network.state_dict())
+        self.snapshots[place].network.load_state_dict(deepcopy(network.state_dict()))
         self.wins[first + place] = self.games[first + place] = 0
         self.snapshots_added += 1
 
+    def metrics(self) -> dict[str, float]:
+        """Give the curriculum's stage and the league's share, if the run has them."""
+        metrics: dict[str, float] = {"stage": self.stage} if self.config.curriculum else {}
+        if self.snapshots:
+            metrics["self_play_share"] = self.probabilities()[len(self.names) :].sum()
+        return metrics
+
     def state(self) -> dict[str, Any]:
         """Give all but the snapshots' weights, JSON-ready."""
-        names = ("stage", "stage_wins", "stage_games")
+        names = ("stage", "stage_wins", "stage_games", "snapshots_added")
         counts = {"wins": self.wins.tolist(), "games": self.games.tolist()}
-        return (
-            {name: getattr(self, name) for name in names}
-            | counts
-            | {_ADDED_KEY: self.snapshots_added}
-        )
+        return {name: getattr(self, name) for name in names} | counts
 
     def restore(self, state: dict[str, Any]) -> None:
         """Load what `state` gave."""
-        self.stage, self.snapshots_added = int(state["stage"]), int(state[_ADDED_KEY])
+        self.stage, self.snapshots_added = int(state["stage"]), int(state["snapshots_added"])
         self.stage_wins, self.stage_games = float(state["stage_wins"]), float(state["stage_games"])
         self.wins[:], self.games[:] = state["wins"], state["games"]

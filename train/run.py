@@ -1,28 +1,25 @@
-"""One training run, from its config to its folder."""
+"""`train`: a run in its folder."""
 
 import signal
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import time
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from stable_baselines3.common.callbacks import BaseCallback, ConvertCallback
-
-from mazemage.agents.neural.parallel import dividing_batches
-from mazemage.common.errors import InputError, quoted
 from mazemage.common.io.disk import PathLike
 from mazemage.common.threads import using_threads
-from mazemage.train.callback import Listener, TrainingCallback
-from mazemage.train.checkpoint import load_checkpoint
+from mazemage.train.checkpoint import algorithm_arrays, load_checkpoint, save_run
 from mazemage.train.config import Config, read_config
 from mazemage.train.folder import CHECKPOINT, check_usable, claimed, write_description
-from mazemage.train.logs import tensorboard_logger
-from mazemage.train.trainer import Trainer
+from mazemage.train.runner import Listener, Runner
 from mazemage.train.warm_start import initial_bot
 
-Callback = BaseCallback | Callable[[dict[str, Any], dict[str, Any]], bool]
+_SAME_SIGNAL_SECONDS = 1
+"""`timeout` and some schedulers send SIGTERM twice: to the process, and to its group."""
 
 
 @dataclass(frozen=True)
@@ -41,13 +38,16 @@ class RunSummary:
 
 
 @contextmanager
-def _stopping_on_signals(training_callback: TrainingCallback) -> Iterator[None]:
-    """Let Ctrl-C or SIGTERM finish the update and save. A second Ctrl-C stops at once."""
+def _stopping_on_signals(runner: Runner) -> Iterator[None]:
+    """Let Ctrl-C or SIGTERM finish the update and save. A second one stops at once."""
+    asked_at = 0.0
 
     def ask_to_stop(number: int, frame: Any) -> None:
-        if training_callback.stop_asked and number == signal.SIGINT:
+        nonlocal asked_at
+        if not runner.stop_asked:
+            runner.stop_asked, asked_at = True, time.monotonic()
+        elif number == signal.SIGINT or time.monotonic() > asked_at + _SAME_SIGNAL_SECONDS:
             raise KeyboardInterrupt
-        training_callback.stop_asked = True
 
     in_main = threading.current_thread() is threading.main_thread()
     numbers = (signal.SIGINT, signal.SIGTERM) if in_main else ()
@@ -59,57 +59,38 @@ def _stopping_on_signals(training_callback: TrainingCallback) -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _as_sb3_callbacks(callbacks: Callback | Iterable[Callback] | None) -> list[BaseCallback]:
-    if callbacks is None:
-        return []
-    converted = []
-    for each in callbacks if isinstance(callbacks, Iterable) else [callbacks]:
-        if isinstance(each, type) or not (isinstance(each, BaseCallback) or callable(each)):
-            raise InputError(
-                f"{quoted(each)} is not a callback. Give an instance of SB3's BaseCallback, "
-                "or a function of (locals, globals)."
-            )
-        converted.append(each if isinstance(each, BaseCallback) else ConvertCallback(each))
-    return converted
-
-
 def train(
     config: Config | Mapping[str, Any] | PathLike,
     out: PathLike,
     *,
     resume: bool = False,
     agents: Mapping[str, Any] | None = None,
-    callbacks: Callback | Iterable[Callback] | None = (),
+    callbacks: Any = (),
     listener: Listener | None = None,
 ) -> RunSummary:
     """Train a bot into the folder `out`. With `resume`, continue the run that is there.
 
     `agents` maps names that the config may use to anything that `load_agent` takes.
-    `callbacks` is a Stable-Baselines3 callback or a list of them. `listener(steps, win_rate,
-    point)` is called after each update. If either returns False, the run is saved and stops.
+    `callbacks` is a Stable-Baselines3 callback or a list of them, for the default algorithm.
+    `listener(steps, win_rate, point)` is called after each update. If either returns False, the
+    run is saved and stops.
     """
-    config = config if isinstance(config, Config) else read_config(config, agents=agents)
-    folder, user_callbacks = Path(out).expanduser(), _as_sb3_callbacks(callbacks)
+    folder = Path(out).expanduser()
+    if not isinstance(config, Config):
+        config = read_config(config, agents=agents, resumed=folder if resume else None)
+    if not isinstance(callbacks, Iterable):
+        callbacks = [] if callbacks is None else [callbacks]
     check_usable(folder, config, resume=resume)
     with using_threads(config.threads):
-        trainer = Trainer(config, agents)
-        trainer.model.fills_locals = bool(user_callbacks)
-        if not (folder / CHECKPOINT).exists() and (bot := initial_bot(config, agents or {})):
-            trainer.start_from(bot)
-        own = TrainingCallback(trainer, folder, listener, may_be_cut_short=bool(user_callbacks))
-        with claimed(folder), _stopping_on_signals(own):
+        start = None if (folder / CHECKPOINT).exists() else initial_bot(config, agents or {})
+        runner = Runner(config, agents, start, list(callbacks))
+        algorithm_arrays(runner)  # refuses now what the first checkpoint would
+        with claimed(folder), _stopping_on_signals(runner):
             check_usable(folder, config, resume=resume)
             if (folder / CHECKPOINT).exists():
-                load_checkpoint(trainer, folder / CHECKPOINT)
-            if trainer.steps < config.steps:
-                write_description(folder, config, bfloat16=trainer.model.bfloat16)
-                _learn(trainer, folder, [own, *user_callbacks])
-    finished = trainer.steps >= config.steps
-    return RunSummary(folder, trainer.steps, trainer.seconds, finished, trainer.curve)
-
-
-def _learn(trainer: Trainer, folder: Path, callbacks: list[BaseCallback]) -> None:
-    with tensorboard_logger(folder, trainer.steps) as logger, dividing_batches(trainer.network):
-        trainer.model.set_logger(logger)
-        remaining = trainer.config.steps - trainer.steps
-        trainer.model.learn(remaining, callbacks, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
+                load_checkpoint(runner, folder / CHECKPOINT)
+            if runner.steps < config.steps:
+                write_description(folder, config, bfloat16=runner.collector.compute.bfloat16)
+                runner.run(folder, partial(save_run, runner, folder), listener)
+    finished = runner.steps >= config.steps
+    return RunSummary(folder, runner.steps, runner.seconds, finished, runner.curve)

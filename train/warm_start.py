@@ -7,6 +7,7 @@ from mazemage.agents.neural.bot import Bot
 from mazemage.common.errors import InputError, printable, quoted
 from mazemage.envs.core.agent import Agent
 from mazemage.train.agent_names import agent_named, bot_named
+from mazemage.train.algorithms import DEFAULT_ALGORITHM
 from mazemage.train.config import Config
 
 
@@ -29,6 +30,12 @@ def _check_same_network(bot: Bot, config: Config) -> None:
         network = {f"network.{key}": value for key, value in shape.items()}
         return {"observation": source.observation} | network
 
+    if bot.manifest.heads != config.heads:
+        trained_by = quoted(bot.manifest.config.get("algorithm", DEFAULT_ALGORITHM))
+        raise InputError(
+            f"{quoted(config.init)} was trained by {trained_by}, whose network has other heads "
+            f'than that of {quoted(config.algorithm)}. Set "algorithm" to {trained_by}.'
+        )
     theirs, ours = keys(bot.manifest), keys(config)
     differences = [
         f"{key} is {printable(theirs[key])} in the bot and {printable(ours[key])} in the config"

@@ -11,7 +11,7 @@ from mazemage.common.io.schema import Schema
 
 Width = Annotated[int, Field(ge=1, le=4096)]
 _SHARED_KEYS = ("kind", "hidden", "activation")
-# True of every kind, so a stored config that says so can be given another kind.
+# True of every kind, so a sweep may vary `kind` in a config that says so.
 _SHARED_VALUES = (("memory", 0), ("optimizer", "adam"))
 
 
@@ -87,3 +87,12 @@ class Architecture(Schema):
         kind = find_network_kind(self.kind)
         keys = (*_SHARED_KEYS, *(kind.keys if kind else ()))
         return {key: value for key, value in dump(self).items() if key in keys}
+
+
+class Heads(Schema):
+    """What a run's algorithm decides about its network."""
+
+    action_values: bool = False
+    """Whether the outputs are action values, or logits."""
+    layer_norm: bool = False
+    """Whether LayerNorm follows each of the heads' hidden layers."""

@@ -5,18 +5,21 @@ from typing import Any
 
 import numpy as np
 import torch
-from pydantic import Field
+from pydantic import Field, ValidationInfo
 
-from mazemage.agents.neural.architecture import Architecture
-from mazemage.agents.neural.distributions import masked_log_probs, sample
-from mazemage.agents.neural.networks import Network, meta_network
+from mazemage.agents.neural.architecture import Architecture, Heads
+from mazemage.agents.neural.distributions import sample
+from mazemage.agents.neural.nested_state import as_array, as_tensor, from_arrays, to_arrays
+from mazemage.agents.neural.networks import Network, blank_network
 from mazemage.agents.neural.parallel import in_parallel, parts_of
 from mazemage.agents.neural.tensor_files import read_tensors, write_tensors
+from mazemage.common import migrations
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError, printable
+from mazemage.common.io.disk import PathLike
 from mazemage.common.io.documents import Source
 from mazemage.common.io.schema import FORMAT, Format, Schema
-from mazemage.common.threads import apply_threads
+from mazemage.common.threads import apply_threads, spans
 from mazemage.envs.core.agent import Agent, state_with_memory
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.spec import game_spec
@@ -25,6 +28,11 @@ from mazemage.envs.core.views import AgentInput
 BEST, LAST = "best.safetensors", "last.safetensors"
 WEIGHTS = "network."
 _SHIPPED = Path(__file__).with_name("shipped")
+_PART_BYTES = 2**27
+"""A larger batch goes through the network in turns."""
+_NEVER_DIVIDED = 16
+_EXTRA_STATE = "._extra_state"
+"""How torch ends the key of what a module's `get_extra_state` gives."""
 
 
 class Manifest(Schema):
@@ -35,6 +43,7 @@ class Manifest(Schema):
     options: dict[str, Any] = Field(default_factory=dict)
     observation: str
     network: Architecture
+    heads: Heads = Field(default_factory=Heads)
     deterministic: bool = True
     """Whether it plays its likeliest action, or samples."""
     steps: int = Field(0, ge=0)
@@ -44,6 +53,11 @@ class Manifest(Schema):
     """The whole config that trained it, seed included."""
     training: dict[str, Any] | None = None
     """In a checkpoint, where the run stood."""
+
+    @classmethod
+    def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+        """Read an earlier release's too."""
+        return migrations.upgrade_manifest(data)
 
 
 class Bot(Agent):
@@ -82,41 +96,43 @@ class Bot(Agent):
             sizes = f"of shape {self.observation_shape}, and these options give {shape}"
             raise InputError(f"{trained}, {sizes}. Use the board that it was trained on.")
 
-    def _inputs(self, inputs: AgentInput) -> tuple[torch.Tensor, torch.Tensor]:
-        """Give the observations, and the memory once it has taken them in."""
-        observations = torch.from_numpy(inputs.observe(self.observation)).flatten(1)
-        if not self.network.memory_size:
-            return observations, observations[:, :0]
-        memory = torch.from_numpy(inputs.states_as(self.state_dtype)["memory"].copy())
-        return observations, self.network.encoder.remember(observations, memory)
-
     @torch.inference_mode()
     def decide(self, inputs: AgentInput) -> Array:
         """Give one legal action for each game."""
         network, masks = self.network, inputs.masks()
-        observations, memory = self._inputs(inputs)
+        observations = torch.from_numpy(inputs.observe(self.observation)).flatten(1)
+        memory = self._memory(inputs)
+        outputs = torch.empty(masks.shape)
+
+        def run(part: slice) -> None:
+            with torch.inference_mode():
+                memory[part] = after = network.encoder.remember(observations[part], memory[part])
+                outputs[part] = network.actor(network.encoder(observations[part], after))
+
+        count = len(inputs)
+        size = count * network.activation_bytes if count > _NEVER_DIVIDED else 0
+        for turn in spans(count, min(size // _PART_BYTES + 1, count)):
+            parts = parts_of(turn.stop - turn.start, network)
+            in_parallel(run, [slice(turn.start + at.start, turn.start + at.stop) for at in parts])
         if network.memory_size:
             inputs.states_as(self.state_dtype)["memory"] = memory.numpy()
-
-        def logits_of(part: slice) -> torch.Tensor:
-            with torch.inference_mode():
-                logits: torch.Tensor = network.actor(
-                    network.encoder(observations[part], memory[part])
-                )
-            return logits
-
-        logits = torch.cat(in_parallel(logits_of, parts_of(len(inputs), network))).nan_to_num_()
+        outputs.nan_to_num_()
         if self.manifest.deterministic:
-            best: Array = np.where(masks, logits.numpy(), -np.inf).argmax(axis=1)
+            best: Array = np.where(masks, outputs.numpy(), -np.inf).argmax(axis=1)
             return best
-        log_probs = masked_log_probs(logits, torch.from_numpy(masks))
-        return sample(log_probs.numpy(), inputs.uniform())
+        return sample(network.log_probs(outputs, torch.from_numpy(masks)).numpy(), inputs.uniform())
+
+    def _memory(self, inputs: AgentInput) -> torch.Tensor:
+        if not self.network.memory_size:
+            return torch.empty(len(inputs), 0)
+        return torch.from_numpy(inputs.states_as(self.state_dtype)["memory"].copy())
 
     @torch.inference_mode()
     def policy_and_value(self, inputs: AgentInput) -> tuple[Array, Array]:
         """Give action probabilities, and the value in the reward that it was trained on."""
-        logits, values = self.network.heads(*self._inputs(inputs))
-        log_probs = masked_log_probs(logits.nan_to_num(), torch.from_numpy(inputs.masks()))
+        observations = torch.from_numpy(inputs.observe(self.observation)).flatten(1)
+        outputs, values, _ = self.network(observations, self._memory(inputs))
+        log_probs = self.network.log_probs(outputs.nan_to_num(), torch.from_numpy(inputs.masks()))
         return log_probs.exp().T.numpy(), values.numpy()
 
     def save(self, path: Path) -> None:
@@ -126,32 +142,59 @@ class Bot(Agent):
 
 
 def weights_of(network: Network, prefix: str = WEIGHTS) -> dict[str, Array]:
-    """Give a network's weights as a file holds them."""
-    return {prefix + name: each.cpu().numpy() for name, each in network.state_dict().items()}
+    """Give a network's `state_dict` as a file holds it."""
+    arrays: dict[str, Array] = {}
+    for name, value in network.state_dict().items():
+        is_extra = name.endswith(_EXTRA_STATE)
+        arrays |= to_arrays(value, prefix + name) if is_extra else {prefix + name: as_array(value)}
+    return arrays
 
 
-def weights_for(
-    network: Network, tensors: dict[str, Array], path: Path, prefix: str = WEIGHTS
-) -> dict[str, torch.Tensor]:
-    """Pick a network's weights out of a file's tensors, and check that they fit."""
+def load_weights(
+    network: Network, tensors: dict[str, Array], path: PathLike, prefix: str = WEIGHTS
+) -> None:
+    """Load a network's weights out of a file's tensors, if they fit."""
     weights, parameters = {}, dict(network.named_parameters())
+    device, advice = next(network.actor.parameters()).device, network.encoder.misfit_advice
     for name, wanted in network.state_dict().items():
         found = tensors.get(prefix + name)
+        if found is not None and name.endswith(_EXTRA_STATE):
+            weights[name] = from_arrays(tensors, prefix + name, wanted, device)
+            continue
         # A buffer may hold infinities, as an attention mask does.
         is_bad = (lambda array: ~np.isfinite(array)) if name in parameters else np.isnan
-        if found is None or found.shape != wanted.shape or is_bad(found).any():
+        if found is None or is_bad(found).any() or found.shape != _stored_shape(wanted):
             raise InputError(
                 f'{path}: the weights "{name}" are missing, not finite, or do not fit the network '
-                f"that the manifest describes. {network.encoder.misfit_advice}"
+                f"that the manifest describes. {advice}"
             )
-        weights[name] = torch.tensor(found, dtype=wanted.dtype)
+        weights[name] = as_tensor(found, wanted.dtype)
     stored = {name.removeprefix(prefix) for name in tensors if name.startswith(prefix)}
-    if spare := sorted(stored - weights.keys()):
+    if spare := sorted(name for name in stored - weights.keys() if f"{_EXTRA_STATE}." not in name):
         raise InputError(
             f'{path}: the weights "{printable(spare[0])}" have no place in the network that the '
-            f"manifest describes. {network.encoder.misfit_advice}"
+            f"manifest describes. {advice}"
         )
-    return weights
+    # A user's class may also hold its tensors elsewhere, so they are filled and never replaced.
+    network.load_state_dict(weights, assign=device.type == "meta")
+
+
+def _stored_shape(tensor: torch.Tensor) -> tuple[int, ...]:
+    return (*tensor.shape, 2) if tensor.is_complex() else tuple(tensor.shape)
+
+
+def bot_from(data: Any, tensors: dict[str, Array], file: PathLike, name: str) -> Bot:
+    """Make a bot of what a file holds."""
+    source = Source(str(file))
+    manifest = Manifest.check(data, source)
+    try:
+        options = game_spec(manifest.game).options.check(manifest.options, files=False)
+        game_config = GameConfig(manifest.game, options)
+        network = blank_network(manifest.network, game_config, manifest.observation, manifest.heads)
+    except InputError as error:
+        raise source.error((), str(error)) from None
+    load_weights(network, tensors, file)
+    return Bot(name, manifest, network, game_config)
 
 
 def load_bot(path: Path, name: str | None = None) -> Bot:
@@ -161,18 +204,9 @@ def load_bot(path: Path, name: str | None = None) -> Bot:
         file = path / BEST if (path / BEST).exists() else path / LAST
         if not file.exists():
             raise InputError(f"{path}: no bot is in this folder. Give a run's folder or a bot.")
-    data, tensors = read_tensors(file)
-    source = Source(str(file))
-    manifest = Manifest.check(data, source)
-    try:
-        options = game_spec(manifest.game).options.check(manifest.options, files=False)
-        game_config = GameConfig(manifest.game, options)
-        network = meta_network(manifest.network, game_config, manifest.observation)
-    except InputError as error:
-        raise source.error((), str(error)) from None
-    network.load_state_dict(weights_for(network, tensors, file), assign=True)
+    bot = bot_from(*read_tensors(file), file, name or str(path))
     apply_threads()
-    return Bot(name or str(path), manifest, network.requires_grad_(False), game_config)
+    return bot
 
 
 def shipped(name: str, game: str) -> Bot:

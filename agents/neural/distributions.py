@@ -1,6 +1,7 @@
 """From logits to a legal action. Training and play both come through here.
 
-Actions run along the first axis, which makes sums over so few of them several times quicker.
+Log probabilities have the actions along their first axis, which makes sums over so few of them
+several times quicker.
 """
 
 import numpy as np
@@ -11,13 +12,22 @@ from mazemage.common.arrays import Array
 _NEVER = torch.finfo(torch.float32).min
 
 
-def masked_log_probs(logits: torch.Tensor, masks: torch.Tensor) -> torch.Tensor:
-    """Turn `(games, actions)` logits and boolean masks into `(actions, games)` log probabilities.
+def masked(outputs: torch.Tensor, masks: torch.Tensor) -> torch.Tensor:
+    """Put illegal actions so far below all legal ones that their probability is 0 exactly.
 
-    Illegal actions get probability 0 exactly, and every value is finite, for any logits but NaN.
+    Every value is finite, for any outputs but NaN.
     """
-    legal = logits.float().clamp(_NEVER / 4, -_NEVER / 4).masked_fill(~masks, _NEVER / 2)
-    return legal.T.contiguous().log_softmax(0)
+    return outputs.float().clamp(_NEVER / 4, -_NEVER / 4).masked_fill(~masks, _NEVER / 2)
+
+
+def log_probs_of(logits: torch.Tensor) -> torch.Tensor:
+    """Turn masked `(games, actions)` logits into `(actions, games)` log probabilities."""
+    return logits.T.contiguous().log_softmax(0)
+
+
+def masked_log_probs(logits: torch.Tensor, masks: torch.Tensor) -> torch.Tensor:
+    """Do the same for logits that are not masked yet."""
+    return log_probs_of(masked(logits, masks))
 
 
 def entropy_of(log_probs: torch.Tensor) -> torch.Tensor:

@@ -36,6 +36,11 @@ def _blaming(label: str, doing: str) -> Iterator[None]:
         raise InputError(f"{label} failed in {doing}{''.join(own[-1:])} with {cause}") from error
 
 
+def _addresses(module: nn.Module) -> set[int]:
+    tensors = [*module.parameters(), *module.buffers()]
+    return {each.untyped_storage().data_ptr() for each in tensors if each.numel()}
+
+
 class _CheckedGradient(torch.autograd.Function):
     """Keeps a call's graph apart, so that a fault in its gradient is known to be its own."""
 
@@ -52,7 +57,9 @@ class _CheckedGradient(torch.autograd.Function):
         if not context.output.requires_grad:
             return (None,) * (2 + len(context.inputs))
         with _blaming(context.label, "the backward pass"):
-            found = torch.autograd.grad(context.output, context.inputs, d_output, allow_unused=True)
+            found = torch.autograd.grad(
+                context.output, context.inputs, d_output, retain_graph=True, allow_unused=True
+            )
         finite = all(each is None or each.isfinite().all() for each in found)
         if not finite and d_output[0].isfinite().all():
             raise InputError(
@@ -71,7 +78,7 @@ class ExtractorEncoder(Encoder):
         super().__init__(0)
         self.label = f"the network {quoted(shape.kind)} (class {cls.__qualname__})"
         self.misfit_advice = f"Has {self.label} changed since the file was written?"
-        self.memory_size = shape.memory
+        self.cls, self.memory_size = cls, shape.memory
         space = observation_space(game_config, observation)
         self.observation_shape = space.shape
         memory = {"memory": shape.memory} if shape.memory else {}
@@ -82,34 +89,50 @@ class ExtractorEncoder(Encoder):
                 self.width = int(made.features_dim)  # type: ignore[arg-type]
             return made
 
-        self.extractor = make()
-        self._try_out(make)
-
-    @torch.no_grad()
-    def _try_out(self, make: Callable[[], nn.Module]) -> None:
-        """Run it, which also makes lazy layers, and check that a copy made from a file is alike."""
+        self.extractor, other = make(), make()
         observations = torch.rand(2, *self.observation_shape).flatten(1)
 
-        def features() -> Tensor:
-            self.eval()
-            with torch.random.fork_rng(devices=[]):
+        def features_with(extractor: nn.Module) -> Tensor:
+            """Run it, which also makes its lazy layers."""
+            self.extractor = extractor.eval()
+            with torch.no_grad(), torch.random.fork_rng(devices=[]):
                 torch.default_generator.manual_seed(0)
                 memory = self.remember(observations, torch.zeros(2, self.memory_size))
                 return self.forward(observations, memory)
 
-        original, expected = self.extractor, features()
-        self.extractor = make()
-        features()
+        first = self.extractor
+        expected = features_with(first)
+        features_with(other)
+        if _addresses(first) & _addresses(other):
+            first, other = self._unshared(first, observations), self._unshared(other, observations)
         with _blaming(self.label, "saving and loading its state_dict"):
-            state = original.state_dict()
-            stored = {name: torch.tensor(each.numpy()) for name, each in state.items()}
-            self.extractor.load_state_dict(stored)
-        if not torch.allclose(features(), expected, atol=1e-5):
+            other.load_state_dict(first.state_dict())
+        if not torch.allclose(features_with(other), expected, atol=1e-5):
             raise InputError(
                 f"{self.label} gives other features when it is made again with the same weights, "
                 "so a saved bot would differ. Keep each random tensor as a parameter or a buffer."
             )
-        self.extractor = original
+        self.extractor = first
+
+    def _unshared(self, extractor: nn.Module, observations: Tensor) -> nn.Module:
+        """Copy an extractor that holds a module made outside it, which all bots would share."""
+        with _blaming(self.label, "being copied"):
+            copy: Any = deepcopy(extractor)
+        inputs = [observations.reshape(-1, *self.observation_shape).clone()]
+        with torch.enable_grad():
+            if self.memory_size:
+                inputs.append(copy.remember(inputs[0].clone(), torch.zeros(2, self.memory_size)))
+            total = copy(*inputs).sum()
+        shared = [each for each in extractor.parameters() if each.requires_grad]
+        if shared and total.requires_grad:
+            gradients = torch.autograd.grad(total, shared, allow_unused=True)
+            if any(each is not None for each in gradients):
+                raise InputError(
+                    f"{self.label} uses a module that was made outside it, and not through self, "
+                    "so all its bots would share those weights. Make the module in __init__."
+                )
+        unshared: nn.Module = copy
+        return unshared
 
     def _call(self, method: str, width: int, observations: Tensor, memory: Tensor) -> Tensor:
         def call(memory: Tensor) -> Tensor:
@@ -138,7 +161,7 @@ class ExtractorEncoder(Encoder):
         if not output.isfinite().all():
             raise InputError(
                 f"{self.label} returned a NaN or an infinity from {method}. If its arithmetic is "
-                'sound, try a lower "ppo.learning_rate".'
+                "sound, try a lower learning rate."
             )
         return output
 

@@ -1,22 +1,27 @@
 """The networks that bots play from: an encoder, perhaps with a memory, and two heads."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cached_property
+from math import prod
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from mazemage.agents.neural.architecture import Architecture
+from mazemage.agents.neural.architecture import Architecture, Heads
+from mazemage.agents.neural.distributions import masked, masked_log_probs
 from mazemage.agents.neural.encoders import Encoder
-from mazemage.agents.neural.optimizers import Adam, Muon
 from mazemage.agents.neural.registry import NetworkKind, find_network_kind
 from mazemage.common.errors import InputError
 from mazemage.envs.core.game_config import GameConfig
 
-__all__ = ["Architecture", "Network", "meta_network"]
+__all__ = ["Architecture", "Network", "blank_network"]
 
 MAX_PARAMETERS = 50_000_000
+_EPSILON_IN_PLAY = 0.05
+"""How often a bot with action values plays a random action when it samples, as DQN's does."""
+_PLAIN_HEADS = Heads()
 
 
 def _kind_of(shape: Architecture) -> NetworkKind:
@@ -26,14 +31,36 @@ def _kind_of(shape: Architecture) -> NetworkKind:
 
 
 class Network(nn.Module):
-    """Action logits and a value, from flat observations."""
+    """An output for each action and a value, from flat observations."""
 
-    def __init__(self, shape: Architecture, game_config: GameConfig, observation: str) -> None:
+    action_values = False
+
+    def __init__(
+        self,
+        shape: Architecture,
+        game_config: GameConfig,
+        observation: str,
+        heads: Heads = _PLAIN_HEADS,
+        make_encoder: Callable[..., Encoder] | None = None,
+    ) -> None:
         super().__init__()
-        self.encoder: Encoder = _kind_of(shape).make(shape, game_config, observation)
+        make_encoder = make_encoder or _kind_of(shape).make
+        self.encoder: Encoder = make_encoder(shape, game_config, observation)
+        self.observation_size = prod(game_config.observation_shape(observation))
         self.memory_size = self.encoder.memory_size
+        self.actor: nn.Module
+        self.critic: nn.Module
         self.actor, self.critic = self.encoder.make_heads(shape, len(game_config.spec.actions))
-        self.optimizer_name = shape.optimizer
+        self.architecture = shape.model_dump()
+        self.optimizer_name, self.action_values = shape.optimizer, heads.action_values
+        for mlp in self.head_mlps() if heads.layer_norm else ():
+            for at in range(len(mlp) - 2, 0, -2):
+                mlp.insert(at, nn.LayerNorm(shape.hidden[at // 2]))
+
+    def head_mlps(self) -> list[nn.Sequential]:
+        """Give the MLPs that the two heads consist of."""
+        modules = [*self.actor.modules(), *self.critic.modules()]
+        return [each for each in modules if isinstance(each, nn.Sequential)]
 
     @cached_property
     def head_weights(self) -> int:
@@ -46,38 +73,81 @@ class Network(nn.Module):
         in_encoder = self.encoder.multiply_adds()
         return None if in_encoder is None else in_encoder + self.head_weights
 
-    def make_optimizer(self, rate: float) -> torch.optim.Optimizer:
-        """Make the optimiser of all its parameters."""
-        if self.optimizer_name == "adam":
-            return Adam(self.parameters(), rate)
-        heads = [list(each) for each in self.modules() if isinstance(each, nn.Sequential)]
-        layers = [each for head in heads for each in head[:-1]]
-        hidden = [each.weight for each in layers if isinstance(each, nn.Linear)]
-        return Muon(self.parameters(), [*self.encoder.hidden_matrices(), *hidden], rate)
+    @cached_property
+    def activation_bytes(self) -> int:
+        """About the memory that one observation takes on its way through the network and back."""
+
+        def kept_for_gradient(rows: int) -> int:
+            sizes: dict[int, int] = {}
+
+            def keep(tensor: Tensor) -> Tensor:
+                sizes[tensor.untyped_storage().data_ptr()] = tensor.untyped_storage().nbytes()
+                return tensor.detach()
+
+            memory = torch.zeros(rows, self.memory_size, requires_grad=True)
+            with torch.autograd.graph.saved_tensors_hooks(keep, lambda tensor: tensor):
+                self(torch.zeros(rows, self.observation_size), memory)
+            return sum(sizes.values())
+
+        with torch.inference_mode(False), torch.enable_grad(), torch.random.fork_rng(devices=[]):
+            # The difference leaves the weights out. Each tensor has a gradient of its own size.
+            kept = (kept_for_gradient(4) - kept_for_gradient(2)) // 2
+        return 2 * kept + 4 * (self.observation_size + self.memory_size)
 
     def heads(self, observations: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
-        """Give logits and values, from a memory that already includes these observations."""
+        """Give unmasked outputs and values, from a memory that includes these observations."""
         features = self.encoder(observations, memory)
         if torch.is_autocast_enabled(features.device.type):
             features = features.bfloat16()
         return self.actor(features), self.critic(features).float()[:, 0]
 
     def forward(self, observations: Tensor, memory: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Give logits, values and the next memory. Without a memory, that has no columns."""
+        """Give unmasked outputs, values and the next memory, which may have no columns."""
         memory = self.encoder.remember(observations, memory)
         return (*self.heads(observations, memory), memory)
 
+    def with_masks(self, outputs: Tensor, values: Tensor, masks: Tensor) -> Tensor:
+        """Turn unmasked outputs into masked logits, or masked action values.
 
-def meta_network(shape: Architecture, game_config: GameConfig, observation: str) -> Network:
-    """Make a network to assign weights to, with no random numbers spent, and check its size."""
+        Action values are dueling ones, Q = V + A - max A over the legal actions. So V is the
+        greedy value, which lets a target bootstrap where there is no mask, as at a cut-off.
+        """
+        if self.action_values:
+            outputs = outputs + (values - masked(outputs, masks).amax(1))[:, None]
+        return masked(outputs, masks)
+
+    def evaluate(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
+        """Give masked outputs and values for single steps, such as those of a replay buffer."""
+        if self.memory_size:
+            raise InputError(
+                "a network with a memory cannot be evaluated on single steps. Learn from "
+                'rollout.minibatches(), or leave "network.memory" out.'
+            )
+        outputs, values = self.heads(observations, observations[:, :0])
+        return self.with_masks(outputs, values, masks), values
+
+    def log_probs(self, outputs: Tensor, masks: Tensor) -> Tensor:
+        """Give the `(actions, games)` log probabilities with which a bot samples."""
+        if self.action_values:
+            actions = torch.arange(masks.shape[1], device=masks.device)
+            greedy = masked(outputs, masks).argmax(1, keepdim=True) == actions
+            at_random = _EPSILON_IN_PLAY / masks.sum(1, keepdim=True)
+            outputs = (at_random + (1 - _EPSILON_IN_PLAY) * greedy).log()
+        return masked_log_probs(outputs, masks)
+
+
+def blank_network(
+    shape: Architecture, game_config: GameConfig, observation: str, heads: Heads = _PLAIN_HEADS
+) -> Network:
+    """Make a network to load weights into, with no random numbers spent, and check its size."""
     place: AbstractContextManager[Any] = torch.device("meta")
     if _kind_of(shape).extractor:
         # A user's class may run itself as it is made, or hold tensors that no file does.
         place = torch.random.fork_rng(devices=[])
     with place:
-        network = Network(shape, game_config, observation)
+        network = Network(shape, game_config, observation, heads)
     size = sum(parameter.numel() for parameter in network.parameters())
     if size > MAX_PARAMETERS:
         cause = f"the network has {size:,} parameters, over the limit of {MAX_PARAMETERS:,}."
         raise InputError(f'{cause} Make "hidden", or its other sizes, smaller.')
-    return network
+    return network.eval()

@@ -6,12 +6,14 @@ little on a small network, and halves its speed when another process wants a cor
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial, reduce
+from functools import reduce
+from typing import Any
 
 import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 from torch import Tensor
+from torch.autograd.function import once_differentiable
 
 from mazemage.agents.neural.networks import Network
 from mazemage.common.threads import Item, Result, each_in_parallel, get_threads, spans
@@ -74,23 +76,43 @@ def joined(outputs: Sequence[Sequence[Tensor]]) -> list[Tensor]:
     return [torch.cat(each) if len(each) > 1 else each[0] for each in zip(*outputs, strict=True)]
 
 
-def backward_in_parallel(
-    loss: Tensor, outputs: Sequence[Sequence[Tensor]], parameters: Sequence[Tensor]
-) -> None:
-    """Set the parameters' gradients, for a loss computed from the parts' `outputs`."""
-    if len(outputs) == 1:
-        for parameter in parameters:
-            parameter.grad = None
-        loss.backward()
-        return
-    learning = [[each for each in part if each.requires_grad] for part in outputs]
-    d_outputs = iter(torch.autograd.grad(loss, [each for part in learning for each in part]))
-    # Passing `grad_outputs` instead would make torch import SymPy, which takes half a second.
-    sums = [
-        reduce(torch.add, [(each * next(d_outputs)).sum() for each in part]) for part in learning
-    ]
-    gradients = in_parallel(
-        partial(torch.autograd.grad, inputs=parameters, allow_unused=True), sums
-    )
-    for parameter, *shares in zip(parameters, *gradients, strict=True):
-        parameter.grad = None if shares[0] is None else reduce(torch.add, shares).contiguous()
+class _InParts(torch.autograd.Function):
+    """Keeps each part's graph apart, so that the backward pass is divided as the forward one is."""
+
+    @staticmethod
+    def forward(context: Any, work: Any, parts: Any, *parameters: Tensor) -> tuple[Tensor, ...]:
+        context.parameters = parameters
+        context.outputs = in_parallel(torch.enable_grad()(work), parts)
+        context.set_materialize_grads(False)
+        return tuple(joined(context.outputs))
+
+    @staticmethod
+    @once_differentiable
+    def backward(context: Any, *d_joined: Tensor | None) -> tuple[Tensor | None, ...]:
+        sizes = [len(part[0]) for part in context.outputs]
+        d_outputs = {
+            at: each.split(sizes)
+            for at, each in enumerate(d_joined)
+            if each is not None and context.outputs[0][at].requires_grad
+        }
+
+        def differentiate(part: int) -> Any:
+            outputs = [context.outputs[part][at] for at in d_outputs]
+            given = [each[part] for each in d_outputs.values()]
+            return torch.autograd.grad(
+                outputs, context.parameters, given, retain_graph=True, allow_unused=True
+            )
+
+        shares: Any = zip(*in_parallel(differentiate, range(len(sizes))), strict=True)
+        return None, None, *(None if by[0] is None else reduce(torch.add, by) for by in shares)
+
+
+def with_gradient_in_parallel(
+    work: Callable[[Item], Sequence[Tensor]], parts: Sequence[Item], network: Network
+) -> Sequence[Tensor]:
+    """Join `work(part)` over the parts. Their gradients are added in a fixed order."""
+    if len(parts) == 1:
+        return work(parts[0])
+    parameters = [each for each in network.parameters() if each.requires_grad]
+    outputs: Sequence[Tensor] = _InParts.apply(work, parts, *parameters)  # type: ignore[no-untyped-call]
+    return outputs

@@ -29,8 +29,7 @@ class NetworkKind:
 
 _flat_encoder = deferred("mazemage.agents.neural.encoders", "flat_encoder")
 _kinds = {
-    # `mlp` reads no `rounds`, but every stored config and bot of that kind has the key.
-    "mlp": NetworkKind(_flat_encoder, ("memory", "rounds", "optimizer")),
+    "mlp": NetworkKind(_flat_encoder, ("memory", "optimizer")),
     "gru": NetworkKind(_flat_encoder, ("memory", "optimizer"), needs_memory=True),
     "conv": NetworkKind(
         deferred("mazemage.agents.neural.conv.encoder", "ConvEncoder"),

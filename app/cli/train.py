@@ -13,7 +13,7 @@ from mazemage.cli.common import AsJson, Assignments, only_json_on_stdout, print_
 from mazemage.common.shell import command_line
 
 if TYPE_CHECKING:
-    from mazemage.train.callback import Listener
+    from mazemage.train.runner import Listener
 
 INTERRUPTED = 130
 
@@ -53,16 +53,17 @@ def command(
     assignments: Assignments = None,
     as_json: AsJson = False,
 ) -> None:
-    """Train a PPO bot. Ctrl-C saves and stops."""
+    """Train a bot. Ctrl-C saves and stops."""
     from mazemage.common.io.documents import parse_assignments
     from mazemage.configs import config_path
-    from mazemage.train.config import read_config
-
-    checked = read_config(config_path(config), parse_assignments(assignments or []))
-    if not checked.fair:
-        print(f'This bot is unfair: "{checked.observation}" shows hidden state.', file=sys.stderr)
+    from mazemage.train.config import read_config, refuse_unused_sections
     from mazemage.train.run import train
 
+    overrides, resumed = parse_assignments(assignments or []), out.expanduser() if resume else None
+    checked = read_config(config_path(config), overrides, resumed=resumed)
+    refuse_unused_sections(overrides, [checked.algorithm])
+    if not checked.fair:
+        print(f'This bot is unfair: "{checked.observation}" shows hidden state.', file=sys.stderr)
     gc.freeze()  # Otherwise the exit walks all of torch's objects, several times.
     with only_json_on_stdout(as_json), progress_bar(checked.steps) as listener:
         run = train(checked, out, resume=resume, listener=listener)

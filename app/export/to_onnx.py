@@ -15,7 +15,6 @@ import torch
 from torch import Tensor, nn
 
 from mazemage.agents.neural.bot import Bot
-from mazemage.agents.neural.distributions import masked_log_probs
 from mazemage.agents.neural.networks import Network
 from mazemage.api import self_play_env
 from mazemage.common.errors import InputError, printable
@@ -47,7 +46,7 @@ class _MaskedNetwork(nn.Module):
         flat = observation.flatten(1)
         logits, value, after = self.network(flat, flat[:, :0] if memory is None else memory)
         action = logits.masked_fill(~mask, -torch.inf).argmax(1)
-        probabilities = masked_log_probs(logits, mask).exp().T
+        probabilities = self.network.log_probs(logits, mask).exp().T
         return action, probabilities, value, *([] if memory is None else [after])
 
 

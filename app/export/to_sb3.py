@@ -15,11 +15,14 @@ from mazemage.common.io.disk import write_file
 from mazemage.envs.adapters.common import action_space, observation_space
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.export.sb3_extractor import extractor_class
-from mazemage.train.config import Ppo
+from mazemage.train.algorithms import DEFAULT_ALGORITHM
 
 
 def _refuse_what_does_not_fit(bot: Bot) -> None:
     shape = bot.manifest.network
+    if bot.manifest.heads.action_values:
+        cause = f"{quoted(bot.name)} gives action values, and MaskablePPO holds a policy."
+        raise InputError(f"{cause} Export it as onnx.")
     if shape.memory or shape.kind not in _MODELS:
         part = "a memory" if shape.memory else f'a "{shape.kind}" network'
         cause = f"{quoted(bot.name)} has {part}, which stock MaskablePPO cannot hold."
@@ -32,10 +35,11 @@ def _stock_model(bot: Bot, **policy_kwargs: Any) -> MaskablePPO:
     spaces_only: gymnasium.Env[Any, Any] = gymnasium.Env()
     spaces_only.observation_space = observation_space(game_config, bot.observation)
     spaces_only.action_space = action_space(game_config)
-    gamma = Ppo.check(manifest.config.get("ppo", {})).gamma
+    settings = manifest.config.get(manifest.config.get("algorithm", DEFAULT_ALGORITHM), {})
+    discount = {"gamma": settings["gamma"]} if "gamma" in settings else {}
     with torch.random.fork_rng(devices=[]):
         model = MaskablePPO(
-            "MlpPolicy", spaces_only, gamma=gamma, policy_kwargs=policy_kwargs, device="cpu"
+            "MlpPolicy", spaces_only, policy_kwargs=policy_kwargs, device="cpu", **discount
         )
     model.num_timesteps = manifest.steps
     return model
@@ -43,7 +47,7 @@ def _stock_model(bot: Bot, **policy_kwargs: Any) -> MaskablePPO:
 
 def _as_mlp(bot: Bot) -> MaskablePPO:
     network = bot.network
-    hidden, activation = bot.manifest.network.hidden, type(network.actor[1])
+    hidden, activation = bot.manifest.network.hidden, type(network.head_mlps()[0][1])
     model = _stock_model(bot, net_arch=hidden, activation_fn=activation)
     policy = model.policy
     for own, body, head in (
@@ -72,5 +76,6 @@ def write_sb3(bot: Bot, path: Path) -> None:
     """Write the policy, the value network and its discount. All else is at SB3's defaults."""
     _refuse_what_does_not_fit(bot)
     content = io.BytesIO()
-    _MODELS[bot.manifest.network.kind](bot).save(content)
+    convert = _as_extractor if bot.manifest.heads.layer_norm else _MODELS[bot.manifest.network.kind]
+    convert(bot).save(content)
     write_file(path, content.getvalue())

@@ -5,6 +5,8 @@ from stable_baselines3.common.callbacks import BaseCallback
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from mazemage.agents.neural.tensor_files import read_tensors
+from mazemage.train.config import read_config
+from mazemage.train.runner import Runner
 
 ROLLOUT = 128
 
@@ -22,6 +24,10 @@ def tiny(**changes):
         "precision": "float32",
     }
     return config | changes
+
+
+def runner_of(config, agents=None):
+    return Runner(read_config(config), agents)
 
 
 def same_tensors(first, second):

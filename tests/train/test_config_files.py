@@ -21,7 +21,7 @@ def folder(tmp_path):
 
 def test_a_config_of_format_1_still_opens_with_the_board_beside_it():
     config = read_config(CONFIG)
-    assert (config.steps, config.ppo.learning_rate, config.deterministic) == (
+    assert (config.steps, config.settings.learning_rate, config.deterministic) == (
         2 * 10**6,
         1e-4,
         False,
@@ -84,6 +84,14 @@ def test_a_damaged_config_is_accepted_or_cleanly_refused(folder):
     [
         ("network: {hidden: [4096, 4096, 4096, 4096]}", "parameters, over the limit"),
         ("envs: 1_000_000\nppo: {n_steps: 65536}", '"envs"'),
+        (
+            "observation: local\nnetwork: {kind: conv, memory: 64}\nenvs: 4096\nbatch_size: 65536",
+            "GiB",
+        ),
+        (
+            "memory: 8\nenvs: 2\nn_steps: 65536\nbatch_size: 2\nhidden: [4096, 4096, 512]",
+            "GiB",
+        ),
         ("opponents: cautios", 'Did you mean "cautious"?'),
         ("evaluation: {against: [gredy]}", 'Did you mean "greedy"?'),
     ],

@@ -3,7 +3,7 @@ import torch
 from tiny_runs import ROLLOUT, same_tensors, stop_at, tiny
 from torch.overrides import TorchFunctionMode
 
-from mazemage.agents.neural.networks import meta_network
+from mazemage.agents.neural.networks import blank_network
 from mazemage.train import train
 from mazemage.train.config import read_config
 from mazemage.train.devices import cpu_has_bfloat16, device_of, uses_bfloat16
@@ -11,7 +11,7 @@ from mazemage.train.devices import cpu_has_bfloat16, device_of, uses_bfloat16
 
 def picks_bfloat16(config):
     return uses_bfloat16(
-        config, meta_network(config.network, config.game_config, config.observation)
+        config, blank_network(config.network, config.game_config, config.observation)
     )
 
 
@@ -46,6 +46,10 @@ def test_a_run_on_a_mock_of_mps_trains_and_resumes(tmp_path, monkeypatch):
     with pytest.raises(RuntimeError, match="foreach"):
         torch.nn.utils.clip_grad_norm_([weight], 1, foreach=True)
 
+    seeds, restored = [], []
+    monkeypatch.setattr(torch.mps, "manual_seed", seeds.append)
+    monkeypatch.setattr(torch.mps, "get_rng_state", lambda device: "earlier")
+    monkeypatch.setattr(torch.mps, "set_rng_state", lambda state, device: restored.append(state))
     imitate = {"agent": "explorer", "steps": ROLLOUT}
     config = tiny(network={"hidden": [8], "memory": 4}, league={}, imitate=imitate)
     on_mps = config | {"device": "MPS", "precision": "auto"}
@@ -53,6 +57,9 @@ def test_a_run_on_a_mock_of_mps_trains_and_resumes(tmp_path, monkeypatch):
         train(on_mps, tmp_path / "mps", listener=stop_at(ROLLOUT), callbacks=lambda *_: True)
         assert train(on_mps, tmp_path / "mps", resume=True).finished
     assert mps.moves > 100
+    # Dropout draws from the device's own generator, so each rollout seeds it and puts it back.
+    assert len(set(seeds)) > 4
+    assert restored == ["earlier"] * len(seeds)
     train(config, tmp_path / "cpu")
     assert same_tensors(*(tmp_path / each / "checkpoint.safetensors" for each in ("mps", "cpu")))
 

@@ -1,15 +1,13 @@
 import numpy as np
 import pytest
 import torch
-from tiny_runs import ROLLOUT, tiny
+from tiny_runs import ROLLOUT, runner_of, tiny
 
 from mazemage.train import train
-from mazemage.train.config import read_config
-from mazemage.train.trainer import Trainer
 
 
 def trainer_of(**changes):
-    return Trainer(read_config(tiny(**changes)))
+    return runner_of(tiny(**changes))
 
 
 def record(opponents, agent, wins, games):
@@ -18,7 +16,7 @@ def record(opponents, agent, wins, games):
 
 def test_a_mix_is_drawn_by_its_weights_into_every_other_seat():
     trainer = trainer_of(opponents={"random": 3, "greedy": 1}, envs=2000, options={"players": 4})
-    seat_agents = trainer.env.batches[0].episodes["seat_agents"][:, :4]
+    seat_agents = trainer.collector.env.batches[0].episodes["seat_agents"][:, :4]
     assert ((seat_agents == -1).sum(axis=1) == 1).all()
     assert (seat_agents == 0).sum() / (seat_agents >= 0).sum() == pytest.approx(0.75, abs=0.03)
 
@@ -55,13 +53,13 @@ def test_snapshots_play_in_training():
     trainer = trainer_of(league={"size": 1, "share": 1})
     trainer.opponents.add_snapshot(trainer.network)
     trainer.assign_opponents()
-    trainer.model.learn(8 * ROLLOUT)
-    assert set(np.concatenate(trainer.model.final_results)["opponent"]) == {1}
+    trainer.algorithm.learn(8 * ROLLOUT)
+    assert set(np.concatenate(trainer.collector.final_results)["opponent"]) == {1}
 
 
 def test_variants_share_the_envs_by_weight():
     variants = [{"options": {"players": 4}, "weight": 3}, {"options": {"walls": 0}}]
-    batches = trainer_of(variants=variants, envs=102).env.batches
+    batches = trainer_of(variants=variants, envs=102).collector.env.batches
     found = [(b.size, b.game_config.players, b.game_config.options.walls) for b in batches]
     assert found == [(76, 4, 19), (26, 2, 0)]
 

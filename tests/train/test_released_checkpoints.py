@@ -1,8 +1,9 @@
-"""Runs that the first release stopped half way: one for each kind of network, with a league."""
+"""Runs that the releases stopped half way: one for each kind of network, with a league."""
 
 import shutil
 
 import pytest
+import torch
 from frozen import digest
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
@@ -44,6 +45,16 @@ def test_a_released_checkpoint_resumes_in_the_games_that_it_left(kind, tmp_path)
 
 
 @pytest.mark.slow
+def test_a_run_of_the_second_release_ends_as_it_did_in_that_release(tmp_path):
+    run = shutil.copytree(SAMPLES / "checkpoints" / "conv", tmp_path / "run")
+    train(run / "config.yaml", run, resume=True)
+    unbroken = read_tensors(SAMPLES / "checkpoints" / "conv-unbroken.safetensors")[1]
+    torch.testing.assert_close(
+        read_tensors(run / "last.safetensors")[1], unbroken, atol=1e-4, rtol=0
+    )
+
+
+@pytest.mark.slow
 def test_a_run_against_the_released_memory_bot_resumes_against_todays(tmp_path):
     """This sample is from a later commit, which still shipped that bot."""
     run = shutil.copytree(SAMPLES / "checkpoints" / "against-memory", tmp_path / "run")
@@ -54,13 +65,20 @@ def test_a_run_against_the_released_memory_bot_resumes_against_todays(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("kind", "observation"), [("mlp", "features"), ("gru", "features"), ("maze", "local")]
+    ("kind", "observation"),
+    [
+        ("mlp", "features"),
+        ("gru", "features"),
+        ("maze", "local"),
+        ("muon", "features"),
+        ("conv", "local"),
+    ],
 )
 def test_a_zip_that_a_callback_saved_with_the_release_loads(kind, observation):
     env = mazemage.sb3_vec_env("labyrinth", 4, observation=observation, seed=0)
     model = MaskablePPO.load(SAMPLES / "sb3-zips" / f"{kind}.zip", env)
     actions, state = model.predict(env.reset(), action_masks=env.action_masks())
     assert env.action_masks()[range(4), actions].all()
-    assert (state is None) == (kind == "mlp")
+    assert (state is None) == (kind in ("mlp", "muon"))
     if state is None:
-        assert model.learn(16).num_timesteps == 16
+        assert model.learn(32).num_timesteps == 32

@@ -128,6 +128,22 @@ def test_ctrl_c_saves(tmp_path):
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
+def test_a_second_sigterm_ends_a_run_that_hangs(tmp_path):
+    def hang(model):
+        for _ in range(100):
+            os.kill(os.getpid(), signal.SIGTERM)
+            time.sleep(0.1)
+
+    with pytest.raises(KeyboardInterrupt):
+        train(tiny(), tmp_path, callbacks=[At(3 * ROLLOUT, hang)])
+    assert mazemage.load_agent(tmp_path / CHECKPOINT).manifest.steps == 2 * ROLLOUT
+
+
+def test_sigterm_to_the_process_and_to_its_group_still_saves(tmp_path):
+    twice = At(16, lambda model: [os.kill(os.getpid(), signal.SIGTERM) for _ in range(2)])
+    assert train(tiny(), tmp_path, callbacks=[twice]).steps == ROLLOUT
+
+
 def test_a_loss_that_turns_nan_stops_the_run_and_keeps_the_last_good_checkpoint(tmp_path):
     def poison(model):
         with torch.no_grad():
@@ -216,6 +232,7 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(tmp_path):
         ("walls=26", "25"),
         ("steps=-1", "steps"),
         ("ppo.gamma=nan", "gamma"),
+        ("pqn.gamma=0.9", "would have no effect"),
         ("envs=1e6", "limit"),
         ("network.hidden=[4096,4096,4096,4096]", "limit"),
         ("network.kind=maze", '"map" or "local"'),

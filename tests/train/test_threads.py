@@ -4,7 +4,6 @@ from tiny_runs import ROLLOUT, same_tensors, stop_at, tiny
 
 from mazemage.agents.neural import parallel
 from mazemage.agents.neural.networks import Network
-from mazemage.agents.neural.optimizers import Adam
 from mazemage.agents.neural.tensor_files import read_tensors
 from mazemage.common.threads import using_threads
 from mazemage.configs import config_path
@@ -54,15 +53,4 @@ def test_a_batch_must_be_larger_to_be_divided_in_bfloat16(bfloat16, parts):
     config = read_config(config_path("labyrinth-quick"))
     network = Network(config.network, config.game_config, config.observation)
     with using_threads(2), parallel.dividing_batches(network):
-        assert len(parallel.parts_of(config.ppo.batch_size, network, bfloat16=bfloat16)) == parts
-
-
-def test_adam_steps_as_torchs_does():
-    ours, theirs = (torch.nn.Parameter(torch.linspace(-1, 1, 5)) for _ in range(2))
-    optimizers = Adam([ours], 0.1), torch.optim.Adam([theirs], 0.1, eps=1e-5)
-    for parameter, optimizer in zip((ours, theirs), optimizers, strict=True):
-        for _ in range(3):
-            parameter.grad = parameter.detach().square() - 0.3
-            optimizer.step()
-    torch.testing.assert_close(ours, theirs)
-    torch.testing.assert_close(*(each.state_dict()["state"] for each in optimizers))
+        assert len(parallel.parts_of(2048, network, bfloat16=bfloat16)) == parts

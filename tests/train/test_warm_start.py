@@ -6,12 +6,10 @@ import shutil
 import numpy as np
 import pytest
 import torch
-from tiny_runs import ROLLOUT, logged, same_tensors, stop_at, tiny
+from tiny_runs import ROLLOUT, logged, runner_of, same_tensors, stop_at, tiny
 
 from mazemage import InputError, load_agent
 from mazemage.train import train
-from mazemage.train.config import read_config
-from mazemage.train.trainer import Trainer
 
 CHECKPOINT = "checkpoint.safetensors"
 NO_LEARNING = {"n_steps": 8, "batch_size": 64, "learning_rate": 1e-12}
@@ -58,6 +56,18 @@ def test_a_resumed_run_keeps_its_own_weights_and_needs_the_init_no_more(first, t
     assert load_agent(tmp_path / "parts" / "last.safetensors").manifest.imitated == ["explorer"]
 
 
+def test_a_run_resumes_from_the_users_own_config_once_its_init_is_gone(first, cli, tmp_path):
+    start, config = shutil.copytree(first, tmp_path / "start"), tiny(init=str(tmp_path / "start"))
+    del config["network"]
+    (file := tmp_path / "my.yaml").write_text(json.dumps(config))
+    train(file, tmp_path / "run", listener=stop_at(ROLLOUT))
+    shutil.rmtree(start)
+    assert (
+        train(file, tmp_path / "run", resume=True, listener=stop_at(ROLLOUT)).steps == 2 * ROLLOUT
+    )
+    assert cli("train", file, "--out", tmp_path / "run", "--resume", "--json").json["finished"]
+
+
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
@@ -65,6 +75,7 @@ def test_a_resumed_run_keeps_its_own_weights_and_needs_the_init_no_more(first, t
         ({"network": {"hidden": [8]}}, r"network.hidden is \[16\] in the bot and \[8\] in the"),
         ({"network": {"hidden": [16], "activation": "tanh"}}, "activation is relu in the bot"),
         ({"game": "magia", "options": {}}, "cannot play magia"),
+        ({"algorithm": "pqn"}, 'trained by "ppo", whose network has other heads'),
         ({"init": "planner"}, 'not a trained bot.*"imitate"'),
         ({"init": "runs/nowhere"}, "no such file"),
         ({"init": "os:getcwd"}, "cannot import code"),
@@ -88,14 +99,14 @@ def test_the_teacher_labels_the_learners_own_positions_and_does_not_move():
     def last_legal(view):
         return view.legal_actions()[-1]
 
-    config = read_config(tiny(imitate={"agent": "mine", "steps": ROLLOUT}))
-    imitating, plain = Trainer(config, {"mine": last_legal}), Trainer(read_config(tiny()))
-    buffer, other = (each.model.learn(ROLLOUT).rollout_buffer for each in (imitating, plain))
+    config = tiny(imitate={"agent": "mine", "steps": ROLLOUT})
+    imitating, plain = runner_of(config, {"mine": last_legal}), runner_of(tiny())
+    buffer, other = (each.algorithm.learn(ROLLOUT).rollout_buffer for each in (imitating, plain))
     np.testing.assert_array_equal(buffer.observations, other.observations)
     np.testing.assert_array_equal(
-        buffer.teacher_actions, 4 - buffer.action_masks[..., ::-1].argmax(2)
+        buffer.arrays.teacher_actions, 4 - buffer.action_masks[..., ::-1].argmax(2)
     )
-    assert (buffer.teacher_actions != buffer.actions[..., 0]).mean() > 0.4
+    assert (buffer.arrays.teacher_actions != buffer.actions[..., 0]).mean() > 0.4
 
 
 @pytest.mark.slow

@@ -17,12 +17,12 @@ from mazemage.eval.grid import cell_name
 from mazemage.eval.table import ResultRow
 from mazemage.eval.workers import run_jobs
 from mazemage.train.agent_names import agent_named
+from mazemage.train.checks import check_fits
 from mazemage.train.config import Config
 from mazemage.train.folder import claimed
 from mazemage.train.sweep.listing import STATE_FILE, StoredSweep, Trial, is_sweep, read_sweep
 from mazemage.train.sweep.plan import Plan
 from mazemage.train.sweep.segments import Segment, SegmentResult, files_to_send, run_segment, store
-from mazemage.train.trainer import check_fits
 from mazemage.train.warm_start import initial_bot, teacher_of
 
 _SCRATCH = ".legs"

@@ -141,7 +141,8 @@ class Plan:
     def config(self, values: Mapping[str, Any]) -> Config:
         """Give one run's config. With one thread, it trains the same wherever it is run."""
         changes = {key: value for key, value in values.items() if key not in dict(self.grid)}
-        return read_config(self.base_of(values).stored(), {**changes, "threads": 1})
+        base = self.base_of(values).stored(all_sections=True)
+        return read_config(base, {**changes, "threads": 1})
 
     def extremes(self) -> Iterator[tuple[str, Any]]:
         """Give each searched key with each of its choices, or with both ends of its range."""
@@ -168,7 +169,7 @@ class Plan:
 def _check_space(plan: Plan, source: Source) -> None:
     """Try every extreme in the base config, so that a mistake shows before any training."""
     for key, value in plan.extremes():
-        top = key_reader(plan.base.game, source).place_of(key)[0]
+        top = key_reader(plan.base.stored(), source).place_of(key)[0]
         try:
             if top in _NOT_SEARCHED:
                 raise InputError(f"{quoted(key)} cannot be searched: {_NOT_SEARCHED[top]}")
@@ -181,7 +182,7 @@ def _check_space(plan: Plan, source: Source) -> None:
 
 
 def _value_at(config: Any, key: str) -> Any:
-    return reduce(getitem, key_reader(config["game"], Source()).place_of(key), config)
+    return reduce(getitem, key_reader(config).place_of(key), config)
 
 
 def _as_stored(value: Any, text: str, config: Config, key: str) -> Any:
@@ -192,8 +193,8 @@ def _as_stored(value: Any, text: str, config: Config, key: str) -> Any:
     return json.loads(json.dumps(value))
 
 
-def _check_grid_keys(keys: Sequence[str], overrides: Mapping[str, Any], game: object) -> None:
-    reader = key_reader(game, Source())
+def _check_grid_keys(keys: Sequence[str], overrides: Mapping[str, Any], config: Config) -> None:
+    reader = key_reader(config.stored())
     places = {reader.place_of(key): f"--set {key}" for key in overrides}
     for key in keys:
         if reason := _NOT_IN_A_GRID.get((place := reader.place_of(key))[0]):
@@ -216,7 +217,7 @@ def _cells(
             config = read({**overrides, **values})
         except InputError as error:
             raise InputError(f"with {name}: {error}") from None
-        _check_grid_keys(list(texts), overrides, config.game)
+        _check_grid_keys(list(texts), overrides, config)
         if same := cells.get(identity := json.dumps(config.stored(), sort_keys=True)):
             raise InputError(f"{same[0]} and {name} give the same config. Leave one out.")
         stored = {key: _as_stored(untyped(values[key]), texts[key], config, key) for key in texts}

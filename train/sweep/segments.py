@@ -17,11 +17,12 @@ from mazemage.agents.neural.tensor_files import MAX_FILE_BYTES
 from mazemage.common.errors import InputError
 from mazemage.common.io.disk import read_bytes, write_file
 from mazemage.envs.core.agent import Agent
-from mazemage.train.callback import selection_score
+from mazemage.train.checks import DivergedError
 from mazemage.train.config import Config
-from mazemage.train.folder import ABOUT, CHECKPOINT, CONFIG, CURVE, TENSORBOARD
-from mazemage.train.ppo import DivergedError
+from mazemage.train.folder import ABOUT, CHECKPOINT, CONFIG, CURVE
+from mazemage.train.logs import TENSORBOARD
 from mazemage.train.run import RunSummary, train
+from mazemage.train.selection import selection_score
 
 Files = dict[str, bytes]
 

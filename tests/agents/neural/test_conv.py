@@ -14,6 +14,7 @@ from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.observation import NO_VALUE
 from mazemage.envs.core.spec import game_spec
 from mazemage.train import train
+from mazemage.train.algorithms.optimizers import make_optimizer
 from mazemage.train.config import read_config
 
 SMALL = {"kind": "conv", "channels": 4, "layers": 2, "hidden": [8]}
@@ -156,7 +157,7 @@ def test_muon_steps_every_direction_of_a_hidden_matrix_about_equally():
     layers.grad = torch.eye(4, 9).expand(2, -1, -1) * torch.tensor([[1], [3], [10], [30]])
     bias.grad = torch.arange(1.0, 9)
     before = layers.detach().clone()
-    network.make_optimizer(0.1).step()
+    make_optimizer(network, 0.1).step()
     sizes = (before - layers).diagonal(dim1=1, dim2=2) / (0.1 * 0.3 * 3)
     assert ((sizes > 0.6) & (sizes < 1.3)).all()
     assert torch.allclose(bias, torch.tensor(-0.1), atol=1e-4)

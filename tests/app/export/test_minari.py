@@ -80,7 +80,7 @@ def test_the_actions_are_those_of_a_bot_with_its_memory_and_options(export, tmp_
             episode.observations, masks, episode.actions, strict=False
         ):
             logits, _, memory = network(torch.from_numpy(observation)[None], memory)
-            assert action == np.where(mask, logits[0].numpy(), -np.inf).argmax()
+            assert action == np.where(mask, logits[0].detach().numpy(), -np.inf).argmax()
 
 
 def test_the_seed_decides_the_games_and_none_comes_twice(export):

@@ -14,7 +14,7 @@ from sweeps import TINY, config_file, weights
 import mazemage
 from mazemage.eval.ratings import rate
 from mazemage.train import train
-from mazemage.train.ppo import FastPPO
+from mazemage.train.algorithms.ppo import PPO
 
 CONFIG = TINY | {"steps": 128, "deterministic": False, "ppo": {"n_steps": 8, "learning_rate": 0.1}}
 GRID = {"observation": ["map", "local"], "network.memory": [0, 4]}
@@ -95,15 +95,15 @@ def test_arena_rates_a_sweeps_conditions(study, cli, tmp_path, monkeypatch):
 
 
 def test_ctrl_c_loses_no_finished_run(tmp_path, monkeypatch, capsys):
-    update, updates = FastPPO.train, []
+    update, updates = PPO.update, []
 
-    def interrupt_the_second(model):
+    def interrupt_the_second(model, rollout):
         updates.append(model)
         if len(updates) == 2:
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-        update(model)
+        update(model, rollout)
 
-    monkeypatch.setattr(FastPPO, "train", interrupt_the_second)
+    monkeypatch.setattr(PPO, "update", interrupt_the_second)
     arguments = TINY, tmp_path, {"lr": [1e-3, 1e-2]}
     with pytest.raises(KeyboardInterrupt):
         mazemage.sweep(*arguments, **ONE)

@@ -11,8 +11,9 @@ from sweeps import TINY, config_file, weights
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from mazemage.train import train
+from mazemage.train.algorithms.ppo import PPO
+from mazemage.train.checks import DivergedError
 from mazemage.train.folder import claimed
-from mazemage.train.ppo import DivergedError, FastPPO
 
 
 def names_in(folder):
@@ -87,31 +88,31 @@ def test_a_config_that_cannot_train_leaves_the_folder_free(sweep):
 
 
 def test_a_run_that_diverges_does_not_stop_the_others(sweep, monkeypatch):
-    update, calls = FastPPO.train, []
+    update, calls = PPO.update, []
 
-    def diverge_once(model):
+    def diverge_once(model, rollout):
         calls.append(model)
         if len(calls) == 1:
             raise DivergedError("the loss turned NaN")
-        update(model)
+        update(model, rollout)
 
-    monkeypatch.setattr(FastPPO, "train", diverge_once)
+    monkeypatch.setattr(PPO, "update", diverge_once)
     failed, finished = sweep("--seeds", 2, "--json", steps=64).json["runs"]
     assert (failed["state"], failed["error"]) == ("failed", "the loss turned NaN")
     assert finished["state"] == "finished"
 
 
 def test_ctrl_c_stops_the_whole_sweep_and_keeps_the_last_checkpoint(sweep, tmp_path, monkeypatch):
-    update = FastPPO.train
+    update = PPO.update
 
-    def interrupt(model):
+    def interrupt(model, rollout):
         if model.num_timesteps == 128:
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-        update(model)
+        update(model, rollout)
 
     changes = {"checkpoint_every": 64, "evaluation": TINY["evaluation"] | {"every": 1000}}
     with monkeypatch.context() as patch:
-        patch.setattr(FastPPO, "train", interrupt)
+        patch.setattr(PPO, "update", interrupt)
         stopped = sweep("--seeds", 1, **changes)
     assert stopped.code == 130
     assert "--resume" in stopped.err

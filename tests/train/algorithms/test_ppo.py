@@ -1,18 +1,15 @@
 import numpy as np
 import pytest
 import torch
-from tiny_runs import ROLLOUT, tiny
+from tiny_runs import ROLLOUT, runner_of, tiny
 
 from mazemage.agents.neural.distributions import entropy_of, masked_log_probs, sample
 from mazemage.train import train
-from mazemage.train.config import read_config
-from mazemage.train.losses import logits_and_values
-from mazemage.train.trainer import Trainer
 
 
 def collected(**changes):
     """A model that has filled its buffer and learnt nothing yet."""
-    model = Trainer(read_config(tiny(**changes))).model
+    model = runner_of(tiny(**changes)).algorithm
     _, callback = model._setup_learn(ROLLOUT)
     model.collect_rollouts(model.env, callback, model.rollout_buffer, model.n_steps)
     return model
@@ -33,16 +30,11 @@ def test_learning_sees_the_same_policy_that_acted(observation, network):
     model = collected(observation=observation, network=network | {"hidden": [16]})
     model.collect_rollouts(model.env, model._init_callback(None), model.rollout_buffer, 8)
     assert model.rollout_buffer.episode_starts.any()
-    (sequences,) = model.rollout_buffer.minibatches(ROLLOUT, np.random.default_rng(0))
-    inputs, batch = (
-        model.rollout_buffer.inputs(sequences),
-        model.rollout_buffer.targets([sequences]),
-    )
-    with torch.no_grad():
-        logits, values = logits_and_values(model.policy.network, inputs)
-    log_probs = masked_log_probs(logits, batch.masks).gather(0, batch.actions[None])[0]
-    torch.testing.assert_close(log_probs, batch.log_probs)
-    torch.testing.assert_close(values, batch.returns - batch.advantages)
+    buffer, (batch,) = model.rollout_buffer, model.rollout.minibatches(ROLLOUT)
+    log_probs = batch.outputs.log_softmax(1).gather(1, batch.actions[:, None])[:, 0]
+    torch.testing.assert_close(log_probs, batch.take(torch.tensor(buffer.log_probs)))
+    values = torch.tensor(buffer.returns - buffer.advantages)
+    torch.testing.assert_close(batch.values, batch.take(values))
     assert batch.masks.gather(1, batch.actions[:, None]).all()
 
 
@@ -55,11 +47,11 @@ def test_gradients_reach_the_memory():
 
 def test_a_game_that_is_cut_off_is_bootstrapped_from_its_value():
     options = {"max_turns": 2, "tokens_to_win": 12}
-    trainer = Trainer(read_config(tiny(options=options, reward="outcome")))
+    trainer = runner_of(tiny(options=options, reward="outcome"))
     with torch.no_grad():
         trainer.network.critic[-1].weight.zero_()
         trainer.network.critic[-1].bias.fill_(2.0)
-    model = trainer.model
+    model = trainer.algorithm
     model.collect_rollouts(model.env, model._setup_learn(ROLLOUT)[1], model.rollout_buffer, 8)
     buffer = model.rollout_buffer
     assert buffer.episode_starts.any()

@@ -13,14 +13,13 @@ from sb3_contrib.common.maskable import callbacks as maskable_callbacks
 from stable_baselines3.common import callbacks
 from stable_baselines3.common.logger import KVWriter, Logger, TensorBoardOutputFormat
 from stable_baselines3.common.vec_env import VecMonitor
-from tiny_runs import ROLLOUT, At, logged, tiny
+from tiny_runs import ROLLOUT, At, logged, runner_of, tiny
 
 import mazemage
 from mazemage import InputError
 from mazemage.common.threads import get_threads
 from mazemage.train import train
 from mazemage.train.config import read_config
-from mazemage.train.trainer import Trainer
 
 pytestmark = pytest.mark.filterwarnings("ignore:rich is experimental")
 
@@ -56,8 +55,8 @@ class Pair:
 
     def __init__(self, **settings):
         ppo = PPO | settings
-        self.ours = Trainer(read_config(tiny(options=OPTIONS, ppo=ppo | {"anneal_to": 1}))).model
-        self.ours.env.batches[0].reset(np.arange(ENVS))
+        self.ours = runner_of(tiny(options=OPTIONS, ppo=ppo | {"anneal_to": 1})).algorithm
+        self.ours.collector.env.batches[0].reset(np.arange(ENVS))
         env = stock_env()
         env.seed(0)
         shape = {"net_arch": [16], "activation_fn": torch.nn.ReLU}

@@ -1,6 +1,8 @@
 """Our networks as a policy that SB3 can call."""
 
-from typing import Any, cast
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Self, cast
 
 import numpy as np
 import torch
@@ -11,9 +13,40 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
 
 from mazemage.agents.neural.distributions import entropy_of, masked_log_probs, sample
-from mazemage.agents.neural.networks import Network
+from mazemage.agents.neural.extractors import ExtractorEncoder
+from mazemage.agents.neural.networks import Architecture, Network
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.train.algorithms.optimizers import make_optimizer
+from mazemage.train.env import TrainingEnv
+
+
+@dataclass(frozen=True)
+class NetworkDescription:
+    """What a zip pickles. The network itself may be on a GPU, or refuse to be pickled."""
+
+    game: str
+    options: dict[str, Any]
+    observation: str
+    architecture: dict[str, Any]
+    extractor: type | None
+    """The user's class, so that the zip opens without their plugin, as a stock one does."""
+
+    @classmethod
+    def of(cls, network: Network, env: TrainingEnv) -> Self:
+        """Describe a run's network."""
+        game, extractor = env.game_config, getattr(network.encoder, "cls", None)
+        options = game.options.in_brief()
+        return cls(game.spec.name, options, env.observation, network.architecture, extractor)
+
+    def build(self) -> Network:
+        """Make the network, for the zip's weights."""
+        shape = Architecture.model_construct(**self.architecture)
+        game_config = GameConfig(self.game, self.options)
+        make_encoder = partial(ExtractorEncoder, self.extractor) if self.extractor else None
+        with torch.random.fork_rng(devices=[]):
+            return Network(shape, game_config, self.observation, make_encoder=make_encoder)
 
 
 class NetworkPolicy(MaskableActorCriticPolicy):
@@ -24,12 +57,16 @@ class NetworkPolicy(MaskableActorCriticPolicy):
         observation_space: spaces.Space[Any],
         action_space: spaces.Space[Any],
         lr_schedule: Schedule,
-        network: Network,
+        network: Network | NetworkDescription,
     ) -> None:
         super().__init__(observation_space, action_space, lr_schedule)
-        self.network = network
-        rate = lr_schedule(1)
-        self.optimizer = network.make_optimizer(rate)
+        self.arguments = {"network": network}
+        self.network = network = network if isinstance(network, Network) else network.build()
+        self.optimizer = make_optimizer(network, lr_schedule(1))
+        # Callbacks find a user's class where SB3 has it. It is not a second submodule.
+        if extractor := getattr(network.encoder, "extractor", None):
+            for prefix in ("", "pi_", "vf_"):
+                vars(self)[f"{prefix}features_extractor"] = extractor
 
     def _build(self, lr_schedule: Schedule) -> None:
         """Build nothing: the network is given."""
@@ -39,8 +76,7 @@ class NetworkPolicy(MaskableActorCriticPolicy):
             "observation_space": self.observation_space,
             "action_space": self.action_space,
             "lr_schedule": self._dummy_schedule,
-            "network": self.network,
-        }
+        } | self.arguments
 
     def _logits_and_values(self, observations: Any, method: str) -> tuple[Tensor, Tensor]:
         if self.network.memory_size:

@@ -1,0 +1,1 @@
+"""What makes `ppo` a Stable-Baselines3 model, for its callbacks and zips."""
