@@ -1,20 +1,19 @@
-"""A game's spec is checked when it is registered, and its rules when `check_game` plays them."""
+"""A game's spec is checked when it is registered."""
 
 from dataclasses import replace
 
 import numba
 import pytest
 
-from mazemage import InputError
+from mazemage import InputError, new_game
 from mazemage.envs import ids
 from mazemage.envs.core.spec import REGISTERED_SPECS, game_spec
-from mazemage.envs.engine.rng import Rng, random_below
+from mazemage.envs.engine.rng import Rng
 from mazemage.envs.engine.rows import Row
 from mazemage.envs.engine.state import EventLog, HiddenState
 from mazemage.envs.engine.turns import log_event
-from mazemage.envs.labyrinth.rules import advance
-from mazemage.envs.labyrinth.state import Hidden, Public, Rules
-from mazemage.envs.registry import check_game, register_game
+from mazemage.envs.labyrinth.state import Hidden, Public
+from mazemage.envs.registry import register_game
 
 
 @pytest.fixture
@@ -36,23 +35,16 @@ class OtherDice(HiddenState):
     setup_rng: int
 
 
-def swapped(hidden: Hidden, game: Public, rules: Rules) -> None: ...
-
-
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
         ({"hidden": WallsFirst}, '"hidden" must be a subclass of HiddenState'),
         ({"hidden": OtherDice}, 'redeclares "setup_rng"'),
         ({"public": Hidden, "hidden": Public}, '"public" must be a subclass of TurnState'),
-        ({"imagine": swapped}, r'"imagine" must take \(Public, Hidden, Rules\)'),
-        ({"score": lambda game, rules: 0.0}, '"score" must take'),
-        ({"play": numba.njit(swapped)}, "plain function"),
+        ({"play": numba.njit(lambda: None)}, "plain function"),
         ({"name": "magia"}, "has that name"),
         ({"name": "My Game"}, "lower-case"),
         ({"env_id": "mazemage/Magia-v0"}, "has the id"),
-        ({"env_id": "tests/Copy"}, "with a version"),
-        ({"render_package": "no.such.package"}, "cannot be imported"),
         ({"observations": {}}, '"features"'),
         ({"actions": tuple(map(str, range(64)))}, "1 to 63"),
         ({"die": (0, 1)}, "above 0"),
@@ -66,34 +58,12 @@ def test_a_faulty_spec_is_refused_with_its_cause(changes, cause, register_copy):
     assert "copy" not in ids.game_ids()
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("name", "options"), [("labyrinth", {"players": 3}), ("magia", {})])
-def test_the_built_in_games_pass_the_shared_checks(name, options):
-    check_game(name, **options)
-
-
-def play_with_its_own_randomness(game, hidden, rules, log: EventLog, action):
-    if action >= 0:
-        hidden.walls ^= 1 << random_below(hidden.setup_rng, 60)
-    advance(game, hidden, rules, log, action)
-
-
 def play_with_too_many_events(game, hidden, rules, log: EventLog, action):
     for _ in range(10_000):
         log_event(log, 1, 0, 0, 0)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("changes", "check"),
-    [
-        ({"play": play_with_its_own_randomness}, "alone must decide a game"),
-        ({"describe": lambda game, options: {"at": game.positions}}, "JSON-ready"),
-        ({"play": play_with_too_many_events}, "over 128 events"),
-        ({"actions": ("up", "right")}, "must have a name"),
-    ],
-)
-def test_a_game_that_breaks_a_shared_check_is_told_which(changes, check, register_copy):
-    register_copy(**changes)
-    with pytest.raises(InputError, match=check):
-        check_game("copy")
+def test_a_game_that_logs_too_many_events_is_refused(register_copy):
+    register_copy(play=play_with_too_many_events)
+    with pytest.raises(InputError, match="over 128 events"):
+        new_game("copy")

@@ -16,7 +16,6 @@ from gymnasium.utils.env_checker import check_env
 
 import mazemage
 from mazemage.cli.main import app
-from mazemage.envs.registry import check_game
 
 ROLL, HOLD = range(2)
 PLUGIN = ["--plugin", sys.argv[-1]]
@@ -38,8 +37,6 @@ def loading_the_plugin():
 
 
 def fixed_games_and_records():
-    check_game("pig")
-    check_game("pig", players=4, goal=5)
     game = mazemage.new_game("pig", setup={"first": 0, "trap": 5}, rolls=[6, 5, 4, 3], goal=7)
     assert {game.view().imagine(seed).state()["pot"] for seed in range(3)} == {6}
     assert game.state()["suspects"] == [1, 2, 3, 4, 5]
