@@ -24,6 +24,8 @@ class PolicyAgent(UserAgent):
 
     observation: str
     is_network = True
+    is_named = False
+    """Whether the user named it, as they name the seeds of one method alike."""
 
     def __init__(self, name: str, act: Callable[..., Any], observation: str, memory: int) -> None:
         super().__init__(name, None)
@@ -33,6 +35,10 @@ class PolicyAgent(UserAgent):
     def __deepcopy__(self, memo: dict[int, Any]) -> "PolicyAgent":
         # Gymnasium deep-copies an env's arguments, which would freeze a network that still trains.
         return self
+
+    def made_of(self) -> tuple[Any, ...]:
+        """Give the function, and how it is called."""
+        return self.act, self.observation, self.memory, self.deterministic
 
     def check(self, game_config: GameConfig) -> None:
         """Refuse a game that has no such observation."""
@@ -154,10 +160,12 @@ def policy_agent(
     `memory`, it is `act(observations, masks, memory)` and returns `(actions, memory)`. The memory
     is float32 of shape `(games, memory)`, kept for each game and seat, and zero when a game begins.
     """
-    name = name or str(getattr(act, "__name__", type(act).__name__))
+    is_named, name = bool(name), name or str(getattr(act, "__name__", type(act).__name__))
     memory = whole_number(memory, "memory", 0, MAX_MEMORY)
     if not isinstance(observation, str):
         raise InputError(f'observation must be a name, such as "map", not {quoted(observation)}.')
     arguments = ["observations", "masks", *["memory"] * bool(memory)]
     require_call(act, len(arguments), name, f"act({', '.join(arguments)})")
-    return PolicyAgent(name, act, plain_name(observation), memory)
+    agent = PolicyAgent(name, act, plain_name(observation), memory)
+    agent.is_named = is_named
+    return agent

@@ -45,6 +45,10 @@ class FunctionAgent(UserAgent):
         super().__init__(name, None)
         self.function = function
 
+    def made_of(self) -> tuple[Any, ...]:
+        """Give the function."""
+        return (self.function,)
+
     def decide(self, inputs: AgentInput) -> Array:
         """Give one legal action for each game."""
         views = (_view(inputs, row) for row in range(len(inputs)))
@@ -65,6 +69,10 @@ class ObjectAgent(UserAgent):
     def __init__(self, name: str, make: Callable[[], Any]) -> None:
         super().__init__(name, None)
         self.make = make
+
+    def made_of(self) -> tuple[Any, ...]:
+        """Give the class, or the object that is copied."""
+        return (self.make,)
 
     def decide(self, inputs: AgentInput) -> Array:
         """Give one legal action for each game."""

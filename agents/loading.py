@@ -39,7 +39,9 @@ def _built_in(text: str, game: str) -> Agent:
         if not entry.settings:
             raise InputError(f'the agent "{name}" has no settings.')
         known_name(key, entry.settings, f'setting of "{name}":')
-    return entry.make(text if settings else name, game, **settings)
+    agent = entry.make(text if settings else name, game, **settings)
+    agent.revision = entry.revision
+    return agent
 
 
 def _from_text(text: str, game: str | None) -> Agent:

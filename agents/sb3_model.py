@@ -1,6 +1,5 @@
 """A MaskablePPO model that the user trained with stock Stable-Baselines3 and holds in memory."""
 
-import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -26,6 +25,11 @@ _WRAPPER_FIX = (
 _NORMALISER_FIX = (
     "Load it with its statistics: MaskablePPO.load(path, env=VecNormalize.load(stats_path, env))."
 )
+_HYPERPARAMETERS = (
+    *("learning_rate", "n_steps", "n_envs", "batch_size", "n_epochs", "gamma", "gae_lambda"),
+    *("clip_range", "clip_range_vf", "normalize_advantage", "ent_coef", "vf_coef"),
+    *("max_grad_norm", "target_kl", "num_timesteps"),
+)
 _ROUNDING = 1e-4
 
 
@@ -50,7 +54,7 @@ def _observation_wrapper(model: MaskablePPO) -> str | None:
 
 
 def _check_wrappers(name: str, model: MaskablePPO) -> None:
-    """Refuse a model that was trained on other input than it would get. In doubt, warn."""
+    """Refuse a model that was trained on other input than it would get."""
     # The model's latest input, and the raw observations if it ever had a `VecNormalize`, are the
     # only trace of a wrapper in a saved model. Both are private, so either may be missing.
     latest, raw = getattr(model, "_last_obs", None), getattr(model, "_last_original_obs", None)
@@ -59,18 +63,15 @@ def _check_wrappers(name: str, model: MaskablePPO) -> None:
     if normaliser and normaliser.norm_obs:
         if model.num_timesteps and getattr(normaliser.obs_rms, "count", 1) < 1:
             cause = f'"{name}" has been trained, but its VecNormalize has no statistics.'
-            warnings.warn(f"{cause} {_NORMALISER_FIX}", stacklevel=2)
+            raise InputError(f"{cause} {_NORMALISER_FIX}")
         latest = raw
-    if _out_of_bounds(latest, model.observation_space):
-        if lost_normaliser:
-            raise InputError(f'"{name}" was trained under VecNormalize. {_NORMALISER_FIX}')
+    is_changed = _out_of_bounds(latest, model.observation_space)
+    if lost_normaliser and (is_changed or latest is None):
+        raise InputError(f'"{name}" was trained under VecNormalize. {_NORMALISER_FIX}')
+    if is_changed:
         raise InputError(f'"{name}" was trained on values that no observation has. {_WRAPPER_FIX}')
-    if lost_normaliser and latest is None:
-        cause = f'"{name}" was trained under VecNormalize, and will get raw observations.'
-        warnings.warn(f"{cause} {_NORMALISER_FIX}", stacklevel=2)
     if wrapper := _observation_wrapper(model):
-        cause = f'"{name}" is trained under {wrapper}, and will get raw observations.'
-        warnings.warn(f"{cause} {_WRAPPER_FIX}", stacklevel=2)
+        raise InputError(f'"{name}" is trained under {wrapper}. {_WRAPPER_FIX}')
 
 
 def _same(normaliser: VecNormalize | None) -> VecNormalize | None:
@@ -95,6 +96,9 @@ class ModelAgent(Agent):
         _check_wrappers(name, model)
         self.observation = self._labelled_observation
         self.policy = model.policy
+        # A schedule is known by its first value.
+        settings = {name: getattr(model, name) for name in _HYPERPARAMETERS}
+        self.hyperparameters = {k: v(1.0) if callable(v) else v for k, v in settings.items()}
         # Looked up at each decision: a model that plays itself gets its env after this is made.
         self._get_normaliser: Callable[[], VecNormalize | None] = model.get_vec_normalize_env
         self._recognised: tuple[GameConfig, str] | None = None
@@ -106,6 +110,10 @@ class ModelAgent(Agent):
     def __deepcopy__(self, memo: dict[int, Any]) -> "ModelAgent":
         # It holds nothing of any game, and torch cannot copy a policy that has just trained.
         return self
+
+    def made_of(self) -> tuple[Any, ...]:
+        """Give the policy as it is now."""
+        return self.policy, self.deterministic
 
     def check(self, game_config: GameConfig) -> None:
         """Raise `InputError` unless one of this game's observations is the model's."""

@@ -22,6 +22,7 @@ from mazemage.eval.table import add_differences
 
 CHUNK, TARGET, RUNS = 4096, 0.94, (3, 4, 8, 10)
 FACTS = {"fair": True, "observation": None, "imitated": [], "unfinished": 0, "steps": None}
+FACTS |= {"inherited_steps": None, "within_budget": None}
 
 
 def simulate(random, strengths, pairing, games, correlated=0.5, cut_off=0.0):

@@ -22,7 +22,7 @@ from mazemage.agents.neural.parallel import dividing_batches
 from mazemage.configs import config_path
 from mazemage.train import train
 from mazemage.train.config import read_config
-from mazemage.train.trainer import Trainer
+from mazemage.train.runner import Runner
 
 SEEDS = (1, 2, 3)
 STOCK_DEFAULTS = "stock MaskablePPO, its defaults, 8 `DummyVecEnv` envs"
@@ -52,14 +52,14 @@ def stock_tuned(seed):
         mazemage.sb3_vec_env("labyrinth", config.envs, reward="shaped"),
         policy_kwargs={"net_arch": config.network.hidden, "activation_fn": torch.nn.ReLU},
         seed=seed,
-        **config.ppo.model_dump(exclude={"anneal_to"}),
+        **config.settings.model_dump(exclude={"anneal_to"}),
     )
 
 
 def ours(seed, **changes):
     """Make our model. It is trained a rollout at a time here, so nothing is annealed."""
-    model = Trainer(quick(seed=seed, **{"ppo.anneal_to": 1}, **changes)).model
-    model.fills_locals = False  # as in a run with no callback
+    model = Runner(quick(seed=seed, **{"ppo.anneal_to": 1}, **changes)).algorithm
+    model.has_callbacks = False  # as in a run with no callback
     return model
 
 

@@ -40,8 +40,11 @@ def upgrade_manifest(manifest: dict[str, Any]) -> dict[str, Any]:
     """Upgrade the manifest of a bot or a checkpoint."""
     if "heads" in manifest or "network" not in manifest:
         return manifest
-    config = upgrade_config(manifest.get("config", {}))
-    return manifest | {"network": _without_rounds(manifest["network"]), "config": config}
+    if config := manifest.get("config"):
+        manifest["config"] = upgrade_config(config) | {"algorithm": "ppo"}
+        # The steps of the bot that it started from were not recorded.
+        manifest["inherited_steps"] = None if config.get("init") else 0
+    return manifest | {"network": _without_rounds(manifest["network"])}
 
 
 # Checkpoints
@@ -106,8 +109,8 @@ def upgrade_checkpoint(
 
 
 def arena_plan(plan: dict[str, Any]) -> dict[str, Any]:
-    """Fill in the keys that the first release's `progress.json` lacks."""
-    return {"deterministic": None, "revisions": {}} | plan
+    """Fill in the keys that the releases' `progress.json` lack."""
+    return {"deterministic": None, "revisions": {}, "identities": {}} | plan
 
 
 def counted_in_all_games(counters: tuple[str, ...], sides: list[dict[str, Any]]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from importlib.metadata import version
@@ -86,15 +86,16 @@ class Arena:
             "seed": self.seed,
             "deterministic": self.deterministic,
             "version": version("mazemage"),
-            "revisions": {each.name: each.revision for each in self.entrants if each.revision > 1},
+            "revisions": {e.name: e.agent.revision for e in self.entrants if e.agent.revision > 1},
+            "identities": {each.name: each.identity for each in self.entrants},
         }
 
-    def unidentified_pairings(self) -> list[int]:
-        """List the pairings whose stored games may have been played by another agent's version."""
+    def pairings_of(self, names: Collection[str]) -> list[int]:
+        """List the pairings in which any of these agents plays."""
         return [
             number
             for number, pairing in enumerate(self.pairings)
-            if not all(self.entrants[each].is_identified for each in pairing)
+            if any(self.entrants[each].name in names for each in pairing)
         ]
 
     def _jobs(self, progress: Progress) -> Iterator[Job]:

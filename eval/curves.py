@@ -14,6 +14,7 @@ from mazemage.eval.statistics import RATES, UNBOUNDED, Estimate, trimmed_mean
 from mazemage.eval.table import ResultRow, grouped, picked
 
 CONFIG, CURVE = "config.yaml", "curve.json"
+ABOUT = "run.json"
 Curve = list[ResultRow]
 
 
@@ -50,6 +51,14 @@ def curve_of(entrant: Entrant) -> Curve:
         notify(f"The learning curve of {entrant.name} is left out: {error}")
         return []
     return [picked(point, _Point.model_fields) for point in points]
+
+
+def stopped_at(entrant: Entrant) -> int | None:
+    """Give the steps of the last evaluation of a bot's run, if that stopped early or diverged."""
+    if not (entrant.file and (entrant.file.parent / CURVE).exists() and entrant.config):
+        return None
+    last = max([entrant.agent.manifest.steps, *(point["steps"] for point in curve_of(entrant))])  # type: ignore[attr-defined]
+    return last if last < entrant.config.get("steps", 0) else None
 
 
 def by_opponent(point: ResultRow) -> list[ResultRow]:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from mazemage.agents.loading import load_agent
 from mazemage.agents.registry import AgentEntry, agents_of, baselines
 from mazemage.common.console import notify
 from mazemage.common.errors import InputError, plain_name, printable
+from mazemage.common.identity import Contents
 from mazemage.common.io.disk import expanded
 from mazemage.common.plugins import has_registrations
 from mazemage.envs.core.agent import Agent
@@ -24,10 +26,12 @@ _BOTS_OF_A_RUN = ("best.safetensors", "last.safetensors")
 
 
 def bot_facts(agent: Agent) -> ResultRow:
-    """Say what a network observes, and which agents a bot imitated."""
-    manifest = getattr(agent, "manifest", None)
-    imitated = list(manifest.imitated if manifest else ())
-    return {"observation": agent.observation, "imitated": imitated}
+    """Say what a network observes and, of a bot, what went into it. `steps` includes inherited."""
+    facts: ResultRow = {"observation": agent.observation, "imitated": []}
+    if not (manifest := getattr(agent, "manifest", None)):
+        return facts | {"steps": None, "inherited_steps": None}
+    steps = {"steps": manifest.total_steps, "inherited_steps": manifest.inherited_steps}
+    return facts | {"imitated": list(manifest.imitated)} | steps
 
 
 @dataclass(frozen=True)
@@ -44,8 +48,6 @@ class Entrant:
     """Whether its name and digest fix how it plays. Users' code may load or import anything."""
     source: Hashable = None
     """The same for one agent that is given twice."""
-    revision: int = 1
-    """Of a built-in agent."""
     shared: ResultRow = field(default_factory=dict)
     """What it shares with its method's other seeds: `condition`, `values` and their failures."""
 
@@ -60,17 +62,22 @@ class Entrant:
         manifest = getattr(self.agent, "manifest", None)
         return manifest.config if manifest else {}
 
+    @cached_property
+    def identity(self) -> str:
+        """A digest of its weights or its code, as they were before it played."""
+        return Contents(*self.agent.made_of()).digest
+
     def facts(self, game_config: GameConfig) -> ResultRow:
         """Say who played. Every row of results begins with this."""
-        own = {"agent": self.name, "fair": self.agent.fair}
+        own = {"agent": self.name, "identity": self.identity, "fair": self.agent.fair}
         return self.shared | own | bot_facts(self.agent.for_game(game_config))
 
 
 def as_opponent(facts: ResultRow | None) -> ResultRow:
     """Give an entrant's facts under the keys of a row's opponent. Solitaire has None."""
-    facts = facts or {"agent": None, "fair": None, "observation": None, "imitated": []}
-    keys = "fair", "observation", "imitated"
-    return {"opponent": facts["agent"]} | {f"opponent_{key}": facts[key] for key in keys}
+    facts = facts or {"agent": None, "imitated": []}
+    keys = "identity", "fair", "observation", "imitated", "inherited_steps"
+    return {"opponent": facts["agent"]} | {f"opponent_{key}": facts.get(key) for key in keys}
 
 
 def built_in_entry(given: Any, game: str) -> AgentEntry | None:
@@ -99,9 +106,8 @@ def _entrant(name: str, agent: Agent, given: Any, game: str) -> Entrant:
         return Entrant(name, agent, source=id(given))
     # A user's registration may define the game, an agent or a network, and may have changed since.
     is_stock = not has_registrations()
-    if entry := built_in_entry(given, game):
-        revision = entry.revision
-        return Entrant(name, agent, is_identified=is_stock, source=agent.name, revision=revision)
+    if built_in_entry(given, game):
+        return Entrant(name, agent, is_identified=is_stock, source=agent.name)
     if (file := _file_of(text)) is None:
         return Entrant(name, agent, source=agent.name)
     with file.open("rb") as source:

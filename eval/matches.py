@@ -17,6 +17,8 @@ from mazemage.eval.statistics import Interval
 
 MAX_GAMES = 10**9
 _CHUNK, _SLOW_CHUNK = 4096, 128
+_STATE_BYTES = 2**26
+"""Of the agents' memories, in the games that are played at once."""
 _FIRST_GAMES = 96
 _SERIES_BITS = 32
 OnProgress = Callable[[int], None]
@@ -34,10 +36,15 @@ def play_out(
 
     `seat_agents[game, seat]` is an index into `agents`.
     """
-    batch = Batch(game_config, len(seeds), agents, watcher=watcher)
-    batch.episodes["seat_agents"][:, : game_config.players] = seat_agents
-    batch.reset(seeds)
-    return np.array(batch.public)
+    state_bytes = game_config.players * max(each.state_dtype.itemsize for each in agents)
+    at_once, finals = len(seeds) if watcher else max(_STATE_BYTES // state_bytes, 1), []
+    for start in range(0, len(seeds), at_once):
+        games = slice(start, start + at_once)
+        batch = Batch(game_config, len(seeds[games]), agents, watcher=watcher)
+        batch.episodes["seat_agents"][:, : game_config.players] = seat_agents[games]
+        batch.reset(seeds[games])
+        finals.append(np.array(batch.public))
+    return np.concatenate(finals, dtype=finals[0].dtype)
 
 
 @dataclass(frozen=True)

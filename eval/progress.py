@@ -21,7 +21,7 @@ from mazemage.eval.statistics import Mean
 _FILE, _LOCK = "progress.json", ".lock"
 _SECONDS_BETWEEN_SAVES = 2.0
 _SIDES = ("by_agent", "by_seat", "by_order")
-_CHANGED_BY_UPGRADES = ("version", "revisions")
+_CHANGED_BY_UPGRADES = ("version", "revisions", "identities")
 
 
 class _Stored(Schema):
@@ -57,7 +57,7 @@ class Progress:
         self._pairings: list[tuple[frozenset[int], Results]] = [(frozenset(), Results())] * pairings
         self._saved_at = time.monotonic()
         self.outdated: list[str] = []
-        """The built-in agents whose stored games were played by an earlier revision."""
+        """The agents whose stored games were played by another version of them."""
         if file.exists():
             self._load()
 
@@ -70,9 +70,12 @@ class Progress:
         if stored.checksum != _checksum([stored.plan, stored.tables]):
             raise InputError(f"{self._file} is damaged. {afresh}")
         plan = arena_plan(stored.plan)
-        then, now = plan["revisions"], self._plan["revisions"]
-        self.outdated = [name for name in now if then.get(name) != now[name]]
-        self._plan = {**self._plan, "revisions": then}
+        self.outdated = [
+            name
+            for name, identity in self._plan["identities"].items()
+            if plan["identities"].get(name, identity) != identity
+            or plan["revisions"].get(name) != self._plan["revisions"].get(name)
+        ]
         compared = [key for key in self._plan if key not in _CHANGED_BY_UPGRADES]
         if changed := [key for key in compared if plan.get(key) != self._plan[key]]:
             cause = f"{self._file.parent} holds another arena. These differ: {', '.join(changed)}."

@@ -71,6 +71,11 @@ def measure(task: Task, agent: Agent, games: int, on_progress: OnProgress) -> Re
     return {"task": task.name} | scaled(totals, *_scale(task, games)).named("score") | counts
 
 
+def _within_budget(rows: Sequence[ResultRow]) -> bool | None:
+    """Give False if any row is over its budget, and otherwise None if that is not known of one."""
+    return min((row["within_budget"] for row in rows), key=[False, None, True].index)  # type: ignore[no-any-return]
+
+
 def method_row(runs: Sequence[ResultRow], name: str = "") -> ResultRow:
     """Give the interquartile mean of one method's runs on one task."""
     row = runs[0]
@@ -78,8 +83,7 @@ def method_row(runs: Sequence[ResultRow], name: str = "") -> ResultRow:
         # All runs play the same games, so the spread between them lacks those games' own error.
         spread = interquartile_mean([Estimate(run["score"], None) for run in runs])
         margin = math.hypot(spread.margin, fmean(estimate(run, "score").margin for run in runs))
-        steps = max((run["steps"] for run in runs if run["steps"]), default=None)
-        row = pooled(runs) | {"task": row["task"], "steps": steps}
+        row = pooled(runs) | {"task": row["task"], "within_budget": _within_budget(runs)}
         row |= Estimate.around(spread.value, margin).named("score")
     return row | {"agent": name or row["agent"]}
 
@@ -95,5 +99,6 @@ def mean_row(rows: Sequence[ResultRow]) -> ResultRow:
         "task": ALL_TASKS,
         **mean.named("score"),
         "fair": all(row["fair"] for row in rows),
+        "within_budget": _within_budget(rows),
         "tasks": [row["task"] for row in rows],
     }

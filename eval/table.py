@@ -16,6 +16,7 @@ Key = TypeVar("Key", bound=Hashable)
 _SHARED_BY_RUNS = (
     *("condition", "values", "failed", "left_out", "grid", "options", "deterministic", "even"),
     *("opponent", "opponent_fair", "opponent_observation", "opponent_imitated"),
+    *("opponent_identity", "opponent_inherited_steps"),
 )
 
 
@@ -59,6 +60,8 @@ def pooled(runs: Sequence[ResultRow]) -> ResultRow:
         "observation": joined(run["observation"] for run in runs) or None,
         "imitated": list(dict.fromkeys(name for run in runs for name in run["imitated"])),
     }
+    for key in ("steps", "inherited_steps"):
+        row[key] = None if any(run[key] is None for run in runs) else max(run[key] for run in runs)
     for key in picked(runs[0], ("games", "wins", "losses", "unfinished")):
         row[key] = sum(run[key] for run in runs)
     if "mean_turns" in runs[0]:

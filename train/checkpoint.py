@@ -10,6 +10,7 @@ from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError
 from mazemage.common.io.documents import Source
 from mazemage.train.folder import CHECKPOINT, write_curve
+from mazemage.train.identity import check_unchanged
 from mazemage.train.runner import Runner
 
 _ALGORITHM = "algorithm"
@@ -41,11 +42,13 @@ def save_run(runner: Runner, folder: Path, bot: Bot, is_best: bool) -> None:
     )
 
 
-def load_checkpoint(runner: Runner, path: Path) -> None:
+def load_checkpoint(runner: Runner, path: Path, *, assume_unchanged: bool) -> None:
     """Put a runner in the state of a checkpoint that was made with the same config."""
     data, tensors = read_tensors(path)
     manifest, collector = Manifest.check(data, Source(str(path))), runner.collector
     runner.config.check_continues(manifest.config, path)
+    if not assume_unchanged:
+        check_unchanged(manifest.digests, runner.ancestry["digests"], path.parent)
     load_weights(runner.network, tensors, path)
     for number, snapshot in enumerate(runner.opponents.snapshots):
         load_weights(snapshot.network, tensors, path, f"league.{number}.")
@@ -62,4 +65,6 @@ def load_checkpoint(runner: Runner, path: Path) -> None:
     except (AttributeError, KeyError, TypeError, ValueError, RuntimeError) as error:
         cause = f"not a whole checkpoint of this run ({error})."
         raise InputError(f"{path}: {cause} Put the right file back, or start anew.") from None
-    collector.steps, runner.imitated = manifest.steps, manifest.imitated
+    digests = runner.ancestry["digests"] | manifest.digests
+    runner.ancestry = manifest.model_dump(include=set(runner.ancestry)) | {"digests": digests}
+    collector.steps = manifest.steps

@@ -16,11 +16,13 @@ from mazemage.common.errors import InputError
 from mazemage.common.io.disk import write_file, writing
 from mazemage.common.io.documents import read_document
 from mazemage.common.io.schema import FORMAT
+from mazemage.common.io.text import scalar
+from mazemage.eval.curves import ABOUT as ABOUT
 from mazemage.eval.curves import CONFIG as CONFIG
 from mazemage.eval.curves import CURVE as CURVE
 from mazemage.train.config import Config
 
-ABOUT, CHECKPOINT = "run.json", "checkpoint.safetensors"
+CHECKPOINT = "checkpoint.safetensors"
 _LIBRARIES = (
     "mazemage",
     "torch",
@@ -30,6 +32,14 @@ _LIBRARIES = (
     "numba",
     "numpy",
 )
+
+
+class _Dumper(yaml.SafeDumper):
+    """Also quotes text such as `1e3`, which we read as a number where PyYAML does not."""
+
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> Any:
+        is_other = tag.endswith(":str") and type(scalar(value)) is not str
+        return super().represent_scalar(tag, value, "'" if is_other else style)
 
 
 def check_usable(folder: Path, config: Config, *, resume: bool) -> None:
@@ -65,7 +75,9 @@ def claimed(folder: Path) -> Iterator[None]:
             lock.release()
 
 
-def write_description(folder: Path, config: Config, *, bfloat16: bool) -> None:
+def write_description(
+    folder: Path, config: Config, bfloat16: bool, ancestry: dict[str, Any]
+) -> None:
     """Write what is needed to make the run again, and clear what a killed one left half written."""
     for draft in folder.glob(".*.part"):
         draft.unlink()
@@ -74,10 +86,12 @@ def write_description(folder: Path, config: Config, *, bfloat16: bool) -> None:
         "seed": config.seed,
         "precision": "bfloat16" if bfloat16 else "float32",
         "versions": {"python": platform.python_version()} | {n: version(n) for n in _LIBRARIES},
+        **ancestry,
     }
     write_file(folder / ABOUT, json.dumps(about, indent=2) + "\n")
     write_file(
-        folder / CONFIG, yaml.safe_dump(config.stored(), sort_keys=False, allow_unicode=True)
+        folder / CONFIG,
+        yaml.dump(config.stored(), Dumper=_Dumper, sort_keys=False, allow_unicode=True),
     )
 
 

@@ -3,7 +3,7 @@
 import signal
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +15,7 @@ from mazemage.common.threads import using_threads
 from mazemage.train.checkpoint import algorithm_arrays, load_checkpoint, save_run
 from mazemage.train.config import Config, read_config
 from mazemage.train.folder import CHECKPOINT, check_usable, claimed, write_description
+from mazemage.train.identity import Digests, digests_of
 from mazemage.train.runner import Listener, Runner
 from mazemage.train.warm_start import initial_bot
 
@@ -35,6 +36,8 @@ class RunSummary:
     """False if the run was stopped before the config's `steps`."""
     curve: list[dict[str, Any]]
     """The points of `curve.json`."""
+    inherited_steps: int | None
+    """Those that trained the bots that `init` and `imitate` name. None if not known."""
 
 
 @contextmanager
@@ -67,13 +70,14 @@ def train(
     agents: Mapping[str, Any] | None = None,
     callbacks: Any = (),
     listener: Listener | None = None,
+    assume_unchanged: bool = False,
 ) -> RunSummary:
     """Train a bot into the folder `out`. With `resume`, continue the run that is there.
 
     `agents` maps names that the config may use to anything that `load_agent` takes.
     `callbacks` is a Stable-Baselines3 callback or a list of them, for the default algorithm.
     `listener(steps, win_rate, point)` is called after each update. If either returns False, the
-    run is saved and stops.
+    run is saved and stops. `assume_unchanged` resumes although your code or an agent has changed.
     """
     folder = Path(out).expanduser()
     if not isinstance(config, Config):
@@ -81,16 +85,36 @@ def train(
     if not isinstance(callbacks, Iterable):
         callbacks = [] if callbacks is None else [callbacks]
     check_usable(folder, config, resume=resume)
+    with digests_of([config], agents or {}) as digests:
+        keywords = {"resume": resume, "assume_unchanged": assume_unchanged}
+        return run_in(folder, config, agents or {}, digests, listener, list(callbacks), **keywords)
+
+
+def run_in(
+    folder: Path,
+    config: Config,
+    agents: Mapping[str, Any],
+    digests: Digests,
+    listener: Listener | None,
+    callbacks: Sequence[Any] = (),
+    *,
+    resume: bool = True,
+    assume_unchanged: bool = True,
+) -> RunSummary:
+    """Start or continue a run whose config has been read."""
     with using_threads(config.threads):
-        start = None if (folder / CHECKPOINT).exists() else initial_bot(config, agents or {})
-        runner = Runner(config, agents, start, list(callbacks))
+        start = None if (folder / CHECKPOINT).exists() else initial_bot(config, agents)
+        runner = Runner(config, agents, start, callbacks, digests)
         algorithm_arrays(runner)  # refuses now what the first checkpoint would
         with claimed(folder), _stopping_on_signals(runner):
             check_usable(folder, config, resume=resume)
             if (folder / CHECKPOINT).exists():
-                load_checkpoint(runner, folder / CHECKPOINT)
+                load_checkpoint(runner, folder / CHECKPOINT, assume_unchanged=assume_unchanged)
             if runner.steps < config.steps:
-                write_description(folder, config, bfloat16=runner.collector.compute.bfloat16)
+                write_description(
+                    folder, config, runner.collector.compute.bfloat16, runner.ancestry
+                )
                 runner.run(folder, partial(save_run, runner, folder), listener)
     finished = runner.steps >= config.steps
-    return RunSummary(folder, runner.steps, runner.seconds, finished, runner.curve)
+    inherited = runner.ancestry["inherited_steps"]
+    return RunSummary(folder, runner.steps, runner.seconds, finished, runner.curve, inherited)

@@ -26,7 +26,7 @@ from mazemage.train.logs import Logger, record_metrics, tensorboard_logger
 from mazemage.train.opponents import Opponents
 from mazemage.train.rollout import Compute
 from mazemage.train.selection import Selection, best_point
-from mazemage.train.warm_start import teacher_of
+from mazemage.train.warm_start import ancestry, teacher_of
 
 _EVALUATIONS = 10
 Listener = Callable[[int, float | None, dict[str, Any] | None], bool | None]
@@ -65,20 +65,22 @@ class Runner:
         agents: Mapping[str, Any] | None = None,
         start: Bot | None = None,
         callbacks: Sequence[Any] = (),
+        digests: Mapping[str, str] | None = None,
     ) -> None:
         check_fits(config)
         self.config, self._has_callbacks, given = config, bool(callbacks), agents or {}
         with seeded(config.seed, torch.device("cpu")):
             network = Network(config.network, config.game_config, config.observation, config.heads)
-        self.imitated = [config.imitate.agent] if config.imitate else []
         if start:
             network.load_state_dict(start.network.state_dict())
-            self.imitated = list(dict.fromkeys(start.manifest.imitated + self.imitated))
+        teacher = teacher_of(config, given)
+        self.ancestry: dict[str, Any] = ancestry(config, start, teacher) | {
+            "digests": dict(digests or {})
+        }
         compute = Compute(torch.device(device_of(config)), uses_bfloat16(config, network))
         self.network = network.to(compute.device)
         self.opponents = Opponents(config, lambda: self._loaded(deterministic=False), given)
         self.selection = Selection(config, lambda name: agent_named(name, config.game, given))
-        teacher = teacher_of(config, given)
         # The teacher is one of the env's agents, so that each game has room for its state.
         players = self.opponents.agents + ([teacher] if teacher else [])
         own = config.model_dump(include={"observation", "reward", "seed"})
@@ -112,7 +114,7 @@ class Runner:
         """Describe the network as it is now, as a file would."""
         names = ("game", "options", "observation", "network", "heads", "deterministic")
         facts = {name: getattr(self.config, name) for name in names}
-        facts |= {"imitated": self.imitated, "config": self.config.stored()}
+        facts |= self.ancestry | {"config": self.config.stored()}
         return Manifest(**facts | more).model_dump(mode="json")
 
     def _loaded(self, **manifest: Any) -> Bot:

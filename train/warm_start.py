@@ -63,3 +63,19 @@ def teacher_of(config: Config, given: Mapping[str, Any]) -> Agent | None:
             "hidden state, which the learner cannot observe. Choose a fair agent."
         )
     return teacher
+
+
+def ancestry(config: Config, start: Bot | None, teacher: Agent | None) -> dict[str, Any]:
+    """Give the keys of a manifest that say what a run learnt from, beside its own games."""
+    playing = teacher and teacher.for_game(config.game_config)
+    bots = [each.manifest for each in (start, playing) if isinstance(each, Bot)]
+    imitated = [name for each in bots for name in each.imitated]
+    imitated += [config.imitate.agent] if config.imitate else []
+    steps = [each.total_steps for each in bots]
+    if playing and playing.is_network and not isinstance(playing, Bot):
+        steps.append(None)
+    return {
+        "imitated": list(dict.fromkeys(imitated)),
+        "inherited_steps": None if None in steps else sum(filter(None, steps)),
+        "init_method": start and start.manifest.method,
+    }

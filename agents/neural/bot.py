@@ -1,5 +1,6 @@
 """A trained network as an agent, and its file."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from mazemage.agents.neural.tensor_files import read_tensors, write_tensors
 from mazemage.common import migrations
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError, printable
+from mazemage.common.identity import Contents
 from mazemage.common.io.disk import PathLike
 from mazemage.common.io.documents import Source
 from mazemage.common.io.schema import FORMAT, Format, Schema
@@ -31,6 +33,7 @@ _SHIPPED = Path(__file__).with_name("shipped")
 _PART_BYTES = 2**27
 """A larger batch goes through the network in turns."""
 _NEVER_DIVIDED = 16
+_FREE_AMONG_SEEDS = ("seed", "init", "threads", "device", "checkpoint_every")
 _EXTRA_STATE = "._extra_state"
 """How torch ends the key of what a module's `get_extra_state` gives."""
 
@@ -49,6 +52,12 @@ class Manifest(Schema):
     steps: int = Field(0, ge=0)
     imitated: list[str] = Field(default_factory=list)
     """The agents whose choices it learnt from, in its own run or in one that it started from."""
+    inherited_steps: int | None = Field(0, ge=0)
+    """Those that trained the bot that it started from, and its teacher. None if not known."""
+    init_method: str | None = None
+    """The `method` of the bot that it started from."""
+    digests: dict[str, str] = Field(default_factory=dict)
+    """Of the users' code and the agents that the config names."""
     config: dict[str, Any] = Field(default_factory=dict)
     """The whole config that trained it, seed included."""
     training: dict[str, Any] | None = None
@@ -58,6 +67,23 @@ class Manifest(Schema):
     def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
         """Read an earlier release's too."""
         return migrations.upgrade_manifest(data)
+
+    @property
+    def total_steps(self) -> int | None:
+        """Its own steps and those that it inherited."""
+        return None if self.inherited_steps is None else self.steps + self.inherited_steps
+
+    @property
+    def method(self) -> str:
+        """A digest that only the seeds of one method share. Each may have its own `init` seed."""
+        config = {key: value for key, value in self.config.items() if key not in _FREE_AMONG_SEEDS}
+        config["network"] = self.network.model_dump(exclude={"plugin"})
+        init = f'the agent "{self.config.get("init")}"'
+        digests = sorted(digest for name, digest in self.digests.items() if name != init)
+        start = self.init_method or self.config.get("init")
+        return Contents(
+            json.dumps(config, sort_keys=True), digests, start, self.deterministic
+        ).digest
 
 
 class Bot(Agent):
@@ -84,6 +110,12 @@ class Bot(Agent):
     @deterministic.setter
     def deterministic(self, wanted: bool | None) -> None:
         self.manifest = self.manifest.model_copy(update={"deterministic": bool(wanted)})
+
+    def made_of(self) -> tuple[Any, ...]:
+        """Give the weights, and how they are used."""
+        how = self.manifest.model_dump(include={"observation", "heads", "deterministic"})
+        shape = self.manifest.network.model_dump(exclude={"plugin"}, exclude_defaults=True)
+        return weights_of(self.network), how, shape, getattr(self.network.encoder, "cls", None)
 
     def check(self, game_config: GameConfig) -> None:
         """Refuse another game, or a board whose observation has another size."""

@@ -27,12 +27,7 @@ def command(
     ray: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on a running Ray cluster.")
     ] = None,
-    assume_unchanged: Annotated[
-        bool,
-        typer.Option(
-            "--assume-unchanged", help="Keep the stored games of your own code's agents too."
-        ),
-    ] = False,
+    assume_unchanged: common.AssumeUnchanged = False,
     threads: common.Threads = None,
     as_json: common.AsJson = False,
 ) -> None:

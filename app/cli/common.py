@@ -26,6 +26,10 @@ Plugins = Annotated[
         "--plugin", metavar="MODULE", help="Import a module of your own registrations. Repeatable."
     ),
 ]
+AssumeUnchanged = Annotated[
+    bool,
+    typer.Option("--assume-unchanged", help="Keep stored work although your code has changed."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 Threads = Annotated[
     int | None, typer.Option(help="Threads for the engine, torch and BLAS. Default: all cores.")

@@ -27,6 +27,7 @@ def command(
     ] = None,
     trials: Annotated[int | None, typer.Option(help="Override a search's trials.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Continue the sweep there.")] = False,
+    assume_unchanged: common.AssumeUnchanged = False,
     assignments: common.Assignments = None,
     ray: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Train on a running Ray cluster.")
@@ -53,6 +54,7 @@ def command(
             resume=resume,
             threads=threads,
             ray=ray,
+            assume_unchanged=assume_unchanged,
         )
     finished = [row for row in result.rows if row["state"] == "finished"]
     if as_json:

@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from mazemage.cli.common import AsJson, Assignments, only_json_on_stdout, print_json
+from mazemage.cli.common import (
+    AsJson,
+    Assignments,
+    AssumeUnchanged,
+    only_json_on_stdout,
+    print_json,
+)
 from mazemage.common.shell import command_line
 
 if TYPE_CHECKING:
@@ -50,6 +56,7 @@ def command(
     config: Annotated[str, typer.Argument(help="A config file, or the name of a shipped one.")],
     out: Annotated[Path, typer.Option(help="The run's folder.")],
     resume: Annotated[bool, typer.Option("--resume", help="Continue the run there.")] = False,
+    assume_unchanged: AssumeUnchanged = False,
     assignments: Assignments = None,
     as_json: AsJson = False,
 ) -> None:
@@ -66,10 +73,13 @@ def command(
         print(f'This bot is unfair: "{checked.observation}" shows hidden state.', file=sys.stderr)
     gc.freeze()  # Otherwise the exit walks all of torch's objects, several times.
     with only_json_on_stdout(as_json), progress_bar(checked.steps) as listener:
-        run = train(checked, out, resume=resume, listener=listener)
+        run = train(
+            checked, out, resume=resume, listener=listener, assume_unchanged=assume_unchanged
+        )
     seconds = round(run.seconds, 2)
     if as_json:
-        facts = {"steps": run.steps, "seconds": seconds, "finished": run.finished}
+        facts: dict[str, Any] = {"steps": run.steps, "seconds": seconds, "finished": run.finished}
+        facts["inherited_steps"] = run.inherited_steps
         print_json(facts | {"out": str(out), "fair": checked.fair, "curve": run.curve})
     elif run.finished:
         print(f"Trained for {run.steps:,} steps in {seconds:.0f} s. Next:")

@@ -12,7 +12,7 @@ from mazemage.common.io.disk import PathLike, expanded
 from mazemage.common.threads import apply_threads
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.eval.arena import Arena
-from mazemage.eval.entrants import Entrant, game_of, load_baselines, load_entrants
+from mazemage.eval.entrants import Entrant, built_in_entry, game_of, load_baselines, load_entrants
 from mazemage.eval.progress import Progress, progress_in
 from mazemage.eval.regret import regrets
 from mazemage.eval.report import tables
@@ -82,7 +82,7 @@ def arena(
                 round_robin.play(progress, advance, ray)
         except KeyboardInterrupt:
             if out:
-                how = " with --assume-unchanged" if round_robin.unidentified_pairings() else ""
+                how = "" if all(e.is_identified for e in entrants) else " with --assume-unchanged"
                 notify(f"{progress.games:,} games are kept. The same command{how} continues.")
             raise
         summary = summarise(round_robin, progress.results, call)
@@ -110,16 +110,22 @@ def _agreed_game_config(
 
 
 def _review_stored(round_robin: Arena, progress: Progress, assume_unchanged: bool) -> None:
-    """Discard the stored games of agents that may have changed."""
+    """Discard the stored games of agents that have changed, or may have."""
+    users = [each.name for each in round_robin.entrants if not each.is_identified]
+    # Of the user's own agents the user's word counts, since their objects may hold any state.
+    game = round_robin.game_config.spec.name
+    changed = [name for name in progress.outdated if built_in_entry(name, game)]
     before = progress.games
-    progress.discard([] if assume_unchanged else round_robin.unidentified_pairings())
+    progress.discard(round_robin.pairings_of(changed))
+    if discarded := before - progress.games:
+        cause = f"{', '.join(changed)} has changed since"
+        notify(f"{discarded:,} stored games are played again: {cause}.")
+    before = progress.games
+    progress.discard(round_robin.pairings_of([] if assume_unchanged else users))
     if discarded := before - progress.games:
         cause = "your own code took part in them, and it or a file that it loads may have changed"
         notify(f"{discarded:,} stored games are played again: {cause}.")
         notify("When nothing has changed, --assume-unchanged keeps such games.")
-    if progress.outdated:
-        cause = f"The stored games were played by an earlier {', '.join(progress.outdated)}"
-        notify(f"{cause}, and are kept. For today's agents alone, choose another --out.")
 
 
 def _result(title: str, summary: Summary) -> Result:

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mazemage.common.errors import InputError
-from mazemage.common.io.disk import PathLike, expanded, missing, shown
-from mazemage.common.io.documents import read_document
+from mazemage.common.io.disk import PathLike, expanded, missing, read_bytes, shown
+from mazemage.common.io.documents import Source, parse_json, read_document
 from mazemage.envs.core.spec import game_spec
-from mazemage.eval.curves import CONFIG, CURVE, by_opponent, read_curve
+from mazemage.eval.curves import ABOUT, CONFIG, CURVE, by_opponent, read_curve
 from mazemage.eval.report.result import as_cell
 from mazemage.eval.table import picked
 from mazemage.train.sweep.listing import is_sweep, listed_runs
@@ -26,9 +26,9 @@ def load_runs(folder: PathLike) -> "DataFrame":
     """Give the configs and learning curves of all runs in or under a folder, as a DataFrame.
 
     It has a row for each run, evaluation and opponent: `run`, in a sweep `condition` and `state`,
-    `steps`, `seconds`, `opponent`, `win_rate` or in solitaire `turns`, and the rest of
-    `curve.json`. The config's keys are dotted columns, such as `network.memory`. Its `steps`
-    is `total_steps`.
+    `steps`, `inherited_steps`, `seconds`, `opponent`, `win_rate` or in solitaire `turns`, and the
+    rest of `curve.json`. The config's keys are dotted columns, such as `network.memory`. Its
+    `steps` is `total_steps`.
     """
     from pandas import DataFrame
 
@@ -41,6 +41,9 @@ def load_runs(folder: PathLike) -> "DataFrame":
             swept |= {r["folder"]: picked(r, ("condition", "state")) for r in listed_runs(place)}
         if (place / CONFIG).is_file() and (place / CURVE).is_file():
             own = {"run": str(place)} | _config_columns(place / CONFIG)
+            if (place / ABOUT).is_file():
+                about = parse_json(read_bytes(place / ABOUT), Source(str(place / ABOUT)))
+                own["inherited_steps"] = about.get("inherited_steps")
             own |= swept.get(str(place), {})
             points = (row for point in read_curve(place) for row in by_opponent(point))
             rows += [own | _dotted(point) for point in points]

@@ -1,20 +1,20 @@
 """From the agents of a call to its runs: lists are seeds, and dicts and sweeps name conditions."""
 
-import json
 import os
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from mazemage.common.console import notify
 from mazemage.common.errors import InputError, printable, quoted
+from mazemage.common.identity import Contents
 from mazemage.common.io.disk import expanded, shown
+from mazemage.eval.curves import stopped_at
 from mazemage.eval.entrants import Entrant, built_in_entry, load_entrants
 from mazemage.eval.grid import MAX_CONDITIONS
 from mazemage.eval.table import ResultRow, grouped, picked
 from mazemage.train.sweep.listing import is_sweep, listed_runs
-
-_FREE_AMONG_SEEDS = ("seed", "threads", "device", "checkpoint_every")
 
 
 class Run(NamedTuple):
@@ -22,7 +22,7 @@ class Run(NamedTuple):
 
     given: Any
     method: Hashable
-    """Runs are pooled, as the seeds of one method, if and only if they share this key."""
+    """Runs that share this key were given as the seeds of one method."""
     shared: ResultRow
     """What becomes `Entrant.shared`."""
 
@@ -91,41 +91,53 @@ def read_runs(given: Any) -> list[Run]:
     return runs
 
 
-def seed_key(run: Entrant) -> Hashable:
-    """Give what a network shares with its other seeds, for where the caller has not listed them."""
-    config = {key: value for key, value in run.config.items() if key not in _FREE_AMONG_SEEDS}
-    return json.dumps(config, sort_keys=True) if config else (run.name, run.agent.observation)
+def method_of(run: Entrant) -> Hashable:
+    """Give what an agent must have in common with others to be a seed of their method."""
+    agent = run.agent
+    if run.config:
+        return agent.manifest.method, stopped_at(run)  # type: ignore[attr-defined]
+    if agent.game and built_in_entry(run.source, agent.game):
+        return run.identity
+    # Nothing says how a user's own network was trained, so only what can be seen is compared.
+    hyperparameters = repr(getattr(agent, "hyperparameters", None))
+    return agent.observation, tuple(Contents(*agent.made_of()).shapes), hyperparameters
 
 
-def _check_seeds(runs: Sequence[Entrant], game: str) -> None:
-    """Refuse a run that is given twice. Notify if the runs seem not to be seeds of one method."""
+def _true_seeds(runs: Sequence[Entrant]) -> list[list[Entrant]]:
+    """Divide runs that were given as seeds into those that are. Refuse one that is given twice."""
     for _, *again in grouped(runs, lambda run: run.source).values():
         if again:
             name = quoted(again[0].name)
             raise InputError(f"{name} is given twice, so the interval would be too narrow.")
-    if len(runs) > 1 and (built_in := [r.name for r in runs if built_in_entry(r.source, game)]):
-        notice = f"{', '.join(built_in)}: counted among the seeds of one method."
-        notify(f"{notice} To compare agents, use --against or: mazemage arena")
-    configs = [run.config for run in runs if run.config]
-    keys = sorted({key for config in configs for key in config} - {"seed"})
-    if varied := [key for key in keys if any(c.get(key) != configs[0].get(key) for c in configs)]:
-        notify(f"These runs differ in more than their seed: {', '.join(varied)}.")
+    methods: dict[Hashable, list[Entrant]] = {}
+    repeats = Counter[Hashable]()
+    for run in runs:
+        # Two bots of one run, such as its best and its last, are not two seeds.
+        repeats[seed := (method := method_of(run), run.config.get("seed", run.source))] += 1
+        methods.setdefault((method, repeats[seed]), []).append(run)
+    return list(methods.values())
 
 
 def entered(runs: Sequence[Run], game: str) -> list[Entrant]:
     """Load runs. Among several methods, one with no name takes that of its first run."""
-    methods = grouped(range(len(runs)), lambda at: runs[at].method)
-    if len(methods) > MAX_CONDITIONS:
-        cause = f"{len(methods):,} conditions or agents are over the limit of {MAX_CONDITIONS}."
+    given = grouped(range(len(runs)), lambda at: runs[at].method)
+    if len(given) > MAX_CONDITIONS:
+        cause = f"{len(given):,} conditions or agents are over the limit of {MAX_CONDITIONS}."
         raise InputError(f"{cause} Name fewer, such as the best trials of a search.")
     loaded, entrants = load_entrants([run.given for run in runs], game), list[Entrant]()
-    for places in methods.values():
-        seeds, shared = [loaded[at] for at in places], runs[places[0]].shared
-        _check_seeds(seeds, game)
-        if len(methods) > 1:
-            shared = {"condition": seeds[0].name, "values": {}} | shared
+    for places in given.values():
+        methods = _true_seeds([loaded[at] for at in places])
+        for seeds in methods:
+            shared = runs[places[0]].shared
+            if len(methods) > 1:
+                name = f"{shared.get('condition', '')} {seeds[0].name}".strip()
+                if (steps := stopped_at(seeds[0])) is not None:
+                    name += f" (stopped at {steps:,} steps)"
+                shared = {"values": {}} | shared | {"condition": name}
+            elif len(given) > 1:
+                shared = {"condition": seeds[0].name, "values": {}} | shared
             if any(each.condition == shared["condition"] for each in entrants):
                 name = quoted(shared["condition"])
                 raise InputError(f"two conditions are named {name}. Give each one once.")
-        entrants += [replace(each, shared=shared) for each in seeds]
+            entrants += [replace(each, shared=shared) for each in seeds]
     return entrants

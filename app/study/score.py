@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from itertools import chain
 from typing import Any
 
-from mazemage.common.console import notify, progress_bar
+from mazemage.common.console import progress_bar
 from mazemage.common.errors import InputError, known_name, plain_name, quoted
 from mazemage.common.threads import apply_threads
 from mazemage.envs.core.game_config import GameConfig
@@ -17,7 +17,7 @@ from mazemage.eval.report.result import Cells, Result
 from mazemage.eval.score import games_of, mean_row, measure, method_row
 from mazemage.eval.table import ResultRow, grouped, joined, picked
 from mazemage.eval.tasks import ALL_TASKS, TASKS, Task
-from mazemage.study.runs import Run, as_list, entered, read_runs, seed_key, within
+from mazemage.study.runs import Run, as_list, entered, method_of, read_runs, within
 
 _Entries = dict[Task, list[Entrant]]
 """One method's runs on each task that it is scored on."""
@@ -48,11 +48,13 @@ def score(agent: Any, task: str, *, games: int | None = None) -> Result:
 def _row(task: Task, runs: Sequence[Entrant], games: int, advance: OnProgress) -> ResultRow:
     game_config, table = GameConfig(task.game, task.options), []
     for run in runs:
-        if (planned := run.config.get("steps", 0)) > task.steps:
-            budget = f"the {task.steps:,} that {task.name} allows"
-            notify(f"{run.name} is from a run of {planned:,} steps, which is over {budget}.")
-        steps = {"steps": getattr(getattr(run.agent, "manifest", None), "steps", None)}
-        table.append(run.facts(game_config) | steps | measure(task, run.agent, games, advance))
+        row = run.facts(game_config) | measure(task, run.agent, games, advance)
+        # The planned steps count, since a run's best bot is picked from all of them.
+        within, inherited = None, row["inherited_steps"]
+        if planned := run.config.get("steps"):
+            fits = planned + (inherited or 0) <= task.steps
+            within = None if fits and inherited is None else fits
+        table.append(row | {"within_budget": within})
     return method_row(table, runs[0].condition)
 
 
@@ -65,38 +67,43 @@ def _check(task: Task, run: Entrant) -> None:
         )
 
 
-def _entries(runs: Sequence[Run], tasks: Sequence[Task]) -> _Entries:
-    """Enter one method's runs in each of the tasks that they can play."""
-    loaded, entries, refusals = dict[str, list[Entrant]](), {}, []
+def _entries(runs: Sequence[Run], tasks: Sequence[Task]) -> list[_Entries]:
+    """Enter each method among some runs in each of the tasks that they can play."""
+    loaded, refusals = dict[str, list[Entrant]](), []
+    entries: dict[str, _Entries] = {}
     for task in tasks:
         try:
             loaded[task.game] = loaded.get(task.game) or entered(runs, task.game)
             for run in loaded[task.game]:
                 _check(task, run)
-            entries[task] = loaded[task.game]
+            for name, seeds in grouped(loaded[task.game], lambda run: run.condition).items():
+                entries.setdefault(name, {})[task] = seeds
         except InputError as error:
             refusals.append((task.game in loaded, error))
     if not entries:
         # A refusal in the agent's own game says more than one in another.
         raise max(refusals, key=lambda refusal: refusal[0])[1]
-    return entries
+    return list(entries.values())
 
 
 def _with_seeds_joined(methods: Sequence[list[Run]], tasks: Sequence[Task]) -> list[_Entries]:
     """Enter each method. Single networks that differ only in their seed become one."""
     entries = [_entries(runs, tasks) for runs in methods]
-    firsts, found = [next(iter(each.values()))[0] for each in entries], []
+    firsts, found = [next(iter(each[0].values()))[0] for each in entries], []
 
     def key(at: int) -> Hashable:
-        is_single = len(methods[at]) == 1 and not firsts[at].shared
-        return seed_key(firsts[at]) if is_single and firsts[at].agent.is_network else at
+        run = firsts[at]
+        may_join = run.agent.is_network and getattr(run.agent, "is_named", True)
+        if len(methods[at]) > 1 or run.shared or not may_join:
+            return at
+        return method_of(run), None if run.config else run.name
 
     for alike in grouped(range(len(methods)), key).values():
         seeds = {firsts[at].config.get("seed", firsts[at].source) for at in alike}
         if 1 < len(alike) == len(seeds):
-            found.append(_entries([Run(methods[at][0].given, None, {}) for at in alike], tasks))
+            found += _entries([Run(methods[at][0].given, None, {}) for at in alike], tasks)
         else:
-            found += [entries[at] for at in alike]
+            found += [method for at in alike for method in entries[at]]
     return found
 
 
@@ -110,7 +117,8 @@ def _methods(agents: Any, tasks: Sequence[Task]) -> list[_Entries]:
             others.append(runs)
         elif task in tasks:
             shared = picked(runs[0].shared, ("failed", "left_out"))
-            specialists += _entries([run._replace(shared=shared) for run in runs], [task]).items()
+            found = _entries([run._replace(shared=shared) for run in runs], [task])
+            specialists += [(task, method[task]) for method in found]
         else:
             raise InputError(f'agents are given for {task.name}, but "task" is {tasks[0].name}.')
     methods = _with_seeds_joined(others, tasks)
@@ -147,7 +155,8 @@ def _cells(row: ResultRow, task: str) -> Cells:
         row = row | {"agent": f"{name}interquartile mean of {len(runs)} runs"}
     cells = {"task": task} | tables.who(row) | tables.figure(row, "score")
     cells |= tables.counts(row, "failed", "games", "wins", "unfinished")
-    return cells | {"own turns": f"{row['mean_turns']:.1f}"}
+    budget = "over" * (row["within_budget"] is False)
+    return cells | {"own turns": f"{row['mean_turns']:.1f}", "step budget": budget}
 
 
 def _result(title: str, rows: list[ResultRow]) -> Result:

@@ -21,7 +21,8 @@ from mazemage.eval.report.result import Block, Result
 from mazemage.eval.table import ResultRow, grouped, picked
 from mazemage.eval.workers import check_ray
 from mazemage.study.options import checked_mapping
-from mazemage.train.sweep.listing import StoredSweep
+from mazemage.train.config import refuse_unused_sections
+from mazemage.train.sweep.listing import StoredSweep, is_sweep, listed_runs
 from mazemage.train.sweep.plan import Plan, read_plan
 
 _SEEDS_TO_CONFIRM = 5
@@ -39,6 +40,7 @@ def sweep(
     resume: bool = True,
     threads: int | None = None,
     ray: str | None = None,
+    assume_unchanged: bool = False,
 ) -> Result:
     """Train a config on several seeds and each combination of a grid, as `mazemage sweep` does.
 
@@ -51,23 +53,31 @@ def sweep(
         raise InputError(f"config must be a dict, a path or a name, not {quoted(config)}.")
     workers = None if threads is None else whole_number(threads, "--threads", 1, MAX_THREADS)
     agents = checked_mapping(agents, "agents")
+    overrides, folder = checked_mapping(overrides, "overrides"), expanded(out)
+    # Its first run says what `init` gave, in case that bot is gone.
+    has_one_init = resume and is_sweep(folder) and "init" not in (grid or {})
+    first = (
+        next((Path(row["folder"]) for row in listed_runs(folder)), None) if has_one_init else None
+    )
     plan = read_plan(
         config_path(config) if isinstance(config, str) else config,
-        checked_mapping(overrides, "overrides"),
+        overrides,
         config_path,
         seeds=seeds,
         trials=trials,
         grid=grid,
         agents=agents,
+        resumed=first,
     )
+    keys = [*overrides, *(grid or {}), *(plan.search.search if plan.search else ())]
+    refuse_unused_sections(keys, {each.algorithm for each in plan.configs()})
     if plan.search:
         with needs_extra("optuna"):
             import optuna  # noqa: F401
     check_ray(ray)
-    # The trainer takes seconds to import, so bad input is refused first.
     from mazemage.train.sweep.driver import Sweep
 
-    driver = Sweep(plan, expanded(out), resume=resume, agents=agents)
+    driver = Sweep(plan, folder, resume=resume, agents=agents, assume_unchanged=assume_unchanged)
     total = sum(plan.base_of(plan.values_of(number)).steps for number in range(plan.count))
     done = sum(trial.steps for trial in driver.state.trials)
     try:
@@ -126,6 +136,7 @@ def _blocks(plan: Plan, rows: list[ResultRow], out: Path) -> Iterator[Block]:
     table = []
     for row in rows:
         cells = {"run": row["name"], "state": row["state"]} | tables.counts(row, "steps")
+        cells |= tables.counts(row, "inherited_steps") if row["inherited_steps"] else {}
         cells |= {"seconds": f"{row['seconds']:.0f}"} | _score(plan, row)
         for key, value in row["values"].items() if plan.search else ():
             text = f"{value:.4g}" if isinstance(value, float) else assigned_text(value)

@@ -52,6 +52,9 @@ class Agent(ABC):
     options: Mapping[str, Any] = MappingProxyType({})
     """The game options that it was trained with, where they differ from the defaults."""
 
+    revision = 1
+    """Of a built-in agent."""
+
     def __init__(self, name: str, game: str | None) -> None:
         self.name = name
         self.game = game
@@ -80,6 +83,10 @@ class Agent(ABC):
         agent = object.__new__(type(self))
         vars(agent).update(vars(self), seed=seed, _games_met=0, _states=WeakKeyDictionary())
         return agent
+
+    def made_of(self) -> tuple[Any, ...]:
+        """Give all that decides how it plays. The digest of this is its identity."""
+        return self.name, self.revision
 
     def for_game(self, game_config: GameConfig) -> "Agent":
         """Give the agent that decides in this game: itself, unless it has one for such options."""

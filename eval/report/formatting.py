@@ -39,9 +39,12 @@ def in_words(name: str) -> str:
 
 
 def observes(row: Mapping[str, Any], prefix: str = "") -> str:
-    """Write what a bot observes and whom it imitated. For any other agent, that is nothing."""
+    """Write what a bot observes and what it learnt from. Of any other agent, that is nothing."""
     observation, imitated = row[f"{prefix}observation"] or "", row[f"{prefix}imitated"]
-    return printable(observation + f", imitated {' and '.join(imitated)}" * bool(imitated))
+    observation += f", imitated {' and '.join(imitated)}" * bool(imitated)
+    if inherited := row.get(f"{prefix}inherited_steps"):
+        observation += f", inherited {inherited:,} steps"
+    return printable(observation)
 
 
 def options_in_words(game_config: "GameConfig") -> str:

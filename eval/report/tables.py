@@ -21,7 +21,7 @@ def place(row: ResultRow) -> Cells:
 
 def counts(row: ResultRow, *keys: str) -> Cells:
     """Write those of these counts that a row has."""
-    return {key: f"{row[key]:,}" if key in row else "" for key in keys}
+    return {in_words(key): f"{row[key]:,}" if key in row else "" for key in keys}
 
 
 def figure(row: ResultRow, measure: str) -> Cells:
@@ -66,6 +66,7 @@ def condition_blocks(rows: Sequence[ResultRow], measure: str, how: str = "") -> 
         each_run = " ".join(f"{value:.{digits}f}" for value in run_values(row, measure))
         table.append(
             {"condition": name_of(row, "condition"), **place(row), "runs": f"{len(row['runs']):,}"}
+            | (counts(row, "inherited_steps") if row["inherited_steps"] else {})
             | counts(row, "failed", "games", "unfinished")
             | figure(row, measure)
             | {"each run": each_run}

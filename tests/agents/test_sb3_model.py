@@ -39,7 +39,7 @@ def test_a_saved_model_is_given_the_observation_that_it_was_trained_on(game, obs
             expected, abs=1e-6
         )
         played.play(agent.choose(played))
-    assert bot_facts(agent) == {"observation": observation, "imitated": []}
+    assert bot_facts(agent).items() >= {"observation": observation, "imitated": []}.items()
     assert agent.fair == (observation != "revealed")
 
 
@@ -111,9 +111,9 @@ def test_a_model_that_lost_its_vec_normalize_is_refused_with_the_fix(tmp_path):
     model, fix = model_for(env).learn(16), r"VecNormalize\.load"
     with pytest.raises(mazemage.InputError, match=fix):
         mazemage.load_agent(reloaded(model, tmp_path))
-    with pytest.warns(UserWarning, match=f"no statistics.*{fix}"):
+    with pytest.raises(mazemage.InputError, match=f"no statistics.*{fix}"):
         mazemage.load_agent(reloaded(model, tmp_path, env=VecNormalize(batch())))
-    with pytest.warns(UserWarning, match=fix):
+    with pytest.raises(mazemage.InputError, match=fix):
         mazemage.load_agent(reloaded(model, tmp_path, env=batch()))
     env.save(tmp_path / "stats")
     mended = reloaded(model, tmp_path, env=VecNormalize.load(tmp_path / "stats", batch()))
@@ -143,7 +143,7 @@ def test_a_model_whose_observations_were_not_changed_is_taken_without_a_word(mak
 
 
 @pytest.mark.filterwarnings("ignore:.*NormalizeObservation")
-def test_other_observation_wrappers_are_refused_or_named(tmp_path):
+def test_other_observation_wrappers_are_refused(tmp_path):
     def trained(change):
         env = gym.wrappers.TransformObservation(single("labyrinth"), change, None)
         return model_for(env).learn(8)
@@ -153,7 +153,7 @@ def test_other_observation_wrappers_are_refused_or_named(tmp_path):
     for model in (centred, normalised):
         with pytest.raises(mazemage.InputError, match="If a wrapper changed"):
             single("labyrinth", opponent=model)
-    with pytest.warns(UserWarning, match="TransformObservation"):
+    with pytest.raises(mazemage.InputError, match="TransformObservation"):
         mazemage.load_agent(trained(lambda observation: observation / 2))
 
 

@@ -129,17 +129,22 @@ def test_a_finished_arena_plays_no_more_and_another_is_refused(cli, tmp_path, mo
     assert "These differ: options, seed." in other.err
 
 
-def test_the_games_of_an_earlier_built_in_agent_are_kept_with_a_notice(cli, tmp_path, monkeypatch):
-    first = cli(*SMALL, "--out", tmp_path, "--json")
-    assert "an earlier" not in first.err
-    entries = agents_of("labyrinth")
-    monkeypatch.setitem(entries, "cautious", replace(entries["cautious"], revision=2))
-    for _ in range(2):
-        again = cli(*SMALL, "--out", tmp_path, "--json")
-        assert again.json == first.json
-        assert "played by an earlier cautious, and are kept" in again.err
-    for _ in range(2):
-        assert "an earlier" not in cli(*SMALL, "--out", tmp_path / "new").err
+@pytest.mark.parametrize("change", ["revision", "weights"])
+def test_the_games_of_an_earlier_built_in_agent_are_played_again(
+    change, cli, tmp_path, monkeypatch
+):
+    command = "arena", "greedy", "random", "ppo", "--game", "labyrinth", "--games", 8, "--json"
+    command += "--set", "max_turns=40", "--threads", 1, "--assume-unchanged"
+    first, entries = cli(*command, "--out", tmp_path).json, agents_of("labyrinth")
+    other = entries["ppo"].make("memory", "labyrinth")
+    other.name = "ppo"
+    changes = {"make": lambda *_: other} if change == "weights" else {"revision": 99}
+    monkeypatch.setitem(entries, "ppo", replace(entries["ppo"], **changes))
+    again = cli(*command, "--out", tmp_path)
+    assert "16 stored games are played again: ppo has changed" in again.err
+    assert again.json == cli(*command, "--out", tmp_path / "fresh").json
+    assert (again.json != first) == (change == "weights")
+    assert "played again" not in cli(*command, "--out", tmp_path).err
 
 
 RETRAINED = """

@@ -93,10 +93,10 @@ def test_several_runs_give_an_interquartile_mean(cli, runs):
     assert "interquartile mean" in cli(*command).out
 
 
-def test_runs_of_different_configs_give_a_notice(cli, runs, tmp_path):
+def test_runs_of_different_configs_are_not_pooled(cli, runs, tmp_path):
     other = untrained_run(tmp_path, seed=9, config={"steps": 5})
-    done = cli("eval", runs[0], other, "--against", "random", "--games", 2)
-    assert "differ in more than their seed: steps" in done.err
+    done = cli("eval", runs[0], other, "--against", "random", "--games", 2, "--json")
+    assert [row["condition"] for row in done.json] == [str(runs[0]), other]
 
 
 def test_runs_cannot_be_repeated_or_tested_sequentially(cli, runs):

@@ -152,7 +152,8 @@ def test_two_bots_of_one_run_are_not_seeds(runs):
 def test_a_run_over_the_budget_is_pointed_out(runs, cli, monkeypatch):
     task = TASKS[DUEL]
     monkeypatch.setitem(TASKS, DUEL, replace(task, steps=ROLLOUT - 1))
-    assert "over the 127 that" in cli("score", runs[DUEL][0], "--task", DUEL, "--games", FEW).err
+    (row,) = cli("score", runs[DUEL][0], "--task", DUEL, "--games", FEW, "--json").json
+    assert row["within_budget"] is False
 
 
 @pytest.mark.parametrize(

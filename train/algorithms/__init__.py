@@ -18,6 +18,11 @@ def algorithm_names() -> list[str]:
     return [*_BUILT_IN, *_registered]
 
 
+def is_registered(name: str) -> bool:
+    """Tell whether an algorithm is a user's."""
+    return name in _registered
+
+
 def algorithm_class(name: object) -> type["Algorithm"]:
     """Give the algorithm of this name, or refuse the name."""
     plain = plain_name(name)

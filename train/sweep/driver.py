@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from mazemage.train.agent_names import agent_named
 from mazemage.train.checks import check_fits
 from mazemage.train.config import Config
 from mazemage.train.folder import claimed
+from mazemage.train.identity import check_unchanged, digests_of, parts_of
 from mazemage.train.sweep.listing import STATE_FILE, StoredSweep, Trial, is_sweep, read_sweep
 from mazemage.train.sweep.plan import Plan
 from mazemage.train.sweep.segments import Segment, SegmentResult, files_to_send, run_segment, store
@@ -31,14 +32,17 @@ Listener = Callable[[ResultRow, int], None]
 """Called after each segment with its run's row, and the steps that it has taken off the plan."""
 
 
-def _agents_named(plan: Plan, given: Mapping[str, Any]) -> dict[str, Agent]:
+def _agents_named(plan: Plan, given: Mapping[str, Any], has_begun: bool) -> dict[str, Agent]:
     """Load every agent that a run may meet: a worker need not have the files that they are in."""
-    configs = [plan.base, *(cell.config for cell in plan.cells)]
-    configs += [plan.config({key: value}) for key, value in plan.extremes()]
-    names = dict.fromkeys(name for config in configs for name in config.agent_names())
+    names = dict.fromkeys(name for config in plan.configs() for name in config.agent_names())
     if unused := [name for name in given if name not in names]:
         raise InputError(f"agents has {quoted(unused[0])}, which no config of the sweep names.")
-    return {name: agent_named(name, plan.base.game, given) for name in names}
+    agents, inits = {}, {config.init for config in plan.configs()}
+    for name in names:
+        # A run that has begun does without its `init`.
+        with suppress(InputError) if has_begun and name in inits else nullcontext():
+            agents[name] = agent_named(name, plan.base.game, given)
+    return agents
 
 
 def _check_cells(plan: Plan, agents: Mapping[str, Agent]) -> None:
@@ -84,7 +88,7 @@ def _state_in(folder: Path, plan: Plan, resume: bool) -> StoredSweep:
     if plan.count < len(stored.trials):
         cause = f"already holds {len(stored.trials)} runs."
         raise InputError(f"{shown(folder)} {cause} Ask for that many or more.")
-    return StoredSweep(plan=now, trials=stored.trials)
+    return StoredSweep(plan=now, trials=stored.trials, digests=stored.digests)
 
 
 class Sweep:
@@ -97,20 +101,31 @@ class Sweep:
         *,
         resume: bool = False,
         agents: Mapping[str, Any] | None = None,
+        assume_unchanged: bool = False,
     ) -> None:
+        self._assume_unchanged = assume_unchanged
         self.plan, self.folder, self._resume = plan, folder, resume
         self.state, self._search = _state_in(folder, plan, resume), None
         if plan.search:
             from mazemage.train.sweep.optuna_search import OptunaSearch
 
             self._search = OptunaSearch(plan, plan.search)
-        self._agents, self._running = _agents_named(plan, agents or {}), set[int]()
-        _check_cells(plan, self._agents)
+        self._agents = _agents_named(plan, agents or {}, bool(self.state.trials))
+        self._running: set[int] = set()
+        if not self.state.trials:
+            _check_cells(plan, self._agents)
 
     def run(self, listener: Listener, workers: int | None = None, ray: str | None = None) -> None:
         """Train all that is left: `workers` runs at once, here or on the Ray cluster `ray`."""
-        with claimed(self.folder), self._scratch() as scratch:
+        with (
+            claimed(self.folder),
+            self._scratch() as scratch,
+            digests_of(self.plan.configs(), self._agents) as digests,
+        ):
             self.state = _state_in(self.folder, self.plan, self._resume)
+            if not self._assume_unchanged:
+                check_unchanged(self.state.digests, digests, self.folder)
+            self.state.digests.update(digests | self.state.digests)
             left = self.plan.count - sum(each.state != "unfinished" for each in self.state.trials)
             if not left:
                 return
@@ -151,7 +166,8 @@ class Sweep:
                 continue
             self._running.add(number)
             folder = Path(self.state.row(number, self.folder)["folder"])
-            return Segment(number, config, folder, trial.steps, files_to_send(folder))
+            own = {name: self.state.digests[name] for name, _ in parts_of(config, self._agents)}
+            return Segment(number, config, folder, trial.steps, files_to_send(folder), own)
         raise StopIteration
 
     def _next_run(self) -> int | None:

@@ -26,6 +26,7 @@ class Trial(Schema):
     """What it changes in the base config."""
     state: Literal["unfinished", "finished", "pruned", "failed"] = "unfinished"
     steps: int = 0
+    inherited_steps: int | None = None
     seconds: float = 0
     scores: list[float] = Field(default_factory=list)
     """The score of each evaluation so far: higher is better."""
@@ -43,6 +44,8 @@ class StoredSweep(Schema):
     format: Format = FORMAT
     plan: dict[str, Any]
     trials: list[Trial]
+    digests: dict[str, str] = Field(default_factory=dict)
+    """Of the users' code and the agents that its runs trained with."""
 
     def row(self, number: int, folder: Path) -> ResultRow:
         """Describe a run. In a search each is its own condition, and seeds alone have none."""

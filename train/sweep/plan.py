@@ -144,6 +144,11 @@ class Plan:
         base = self.base_of(values).stored(all_sections=True)
         return read_config(base, {**changes, "threads": 1})
 
+    def configs(self) -> list[Config]:
+        """Give the base config, each cell's, and one for each extreme of a search."""
+        searched = [self.config({key: value}) for key, value in self.extremes()]
+        return [self.base, *(cell.config for cell in self.cells), *searched]
+
     def extremes(self) -> Iterator[tuple[str, Any]]:
         """Give each searched key with each of its choices, or with both ends of its range."""
         for key, dimension in self.search.search.items() if self.search else ():
@@ -152,7 +157,9 @@ class Plan:
 
     def takes_whole_numbers(self, key: str, example: float) -> bool:
         """Tell whether a key counts something. `low: 0, high: 1` does not say."""
-        return isinstance(_value_at(self.config({key: example}).stored(), key), int)
+        return isinstance(
+            _value_at(self.config({key: example}).stored(all_sections=True), key), int
+        )
 
     def stored(self) -> dict[str, Any]:
         """Give all that must stay the same for a sweep to continue, JSON-ready."""
@@ -173,7 +180,7 @@ def _check_space(plan: Plan, source: Source) -> None:
         try:
             if top in _NOT_SEARCHED:
                 raise InputError(f"{quoted(key)} cannot be searched: {_NOT_SEARCHED[top]}")
-            changed = plan.config({key: value}).stored()
+            changed = plan.config({key: value}).stored(all_sections=True)
             is_range = plan.search and plan.search.search[key].choices is None
             if is_range and type(_value_at(changed, key)) not in (int, float):
                 raise InputError(f"{quoted(key)} is not a number. List its choices, not a range.")
@@ -234,6 +241,7 @@ def read_plan(
     trials: int | None = None,
     grid: Grid | None = None,
     agents: Mapping[str, Any] | None = None,
+    resumed: Path | None = None,
 ) -> Plan:
     """Read a config with `seeds` or `grid`, or a search. `locate` finds a shipped config."""
     if isinstance(given, Mapping):
@@ -241,7 +249,7 @@ def read_plan(
     else:
         (data, source), folder = read_document(given), expanded(given).parent
     if not isinstance(data, dict) or not {"base", "search"} & set(map(plain_name, data)):
-        read = partial(read_config, given, agents=agents)
+        read = partial(read_config, given, agents=agents, resumed=resumed)
         cells = _cells(read, overrides, grid) if grid else []
         base = cells[0].config if cells else read(overrides)
         if (seeds is None and not cells) or trials is not None:
@@ -262,6 +270,6 @@ def read_plan(
     except InputError as error:
         raise source.error(("base",), str(error)) from None
     count = search.trials if trials is None else whole_number(trials, "--trials", 1, MAX_RUNS)
-    plan = Plan(read_config(base_path, overrides, agents=agents), count, search)
+    plan = Plan(read_config(base_path, overrides, agents=agents, resumed=resumed), count, search)
     _check_space(plan, source)
     return plan

@@ -20,8 +20,9 @@ from mazemage.envs.core.agent import Agent
 from mazemage.train.checks import DivergedError
 from mazemage.train.config import Config
 from mazemage.train.folder import ABOUT, CHECKPOINT, CONFIG, CURVE
+from mazemage.train.identity import Digests
 from mazemage.train.logs import TENSORBOARD
-from mazemage.train.run import RunSummary, train
+from mazemage.train.run import RunSummary, run_in
 from mazemage.train.selection import selection_score
 
 Files = dict[str, bytes]
@@ -37,6 +38,8 @@ class Segment:
     """Where the sweep keeps this run. A worker uses it only in messages."""
     steps: int
     files: Files
+    digests: Digests = field(default_factory=dict)
+    """As the driver found them."""
 
 
 @dataclass(frozen=True)
@@ -77,11 +80,11 @@ def _train(segment: Segment, folder: Path, agents: Mapping[str, Agent]) -> RunSu
     def should_continue(steps: int, win_rate: float | None, point: dict[str, Any] | None) -> bool:
         return not (point or steps // every > segment.steps // every or abandoned.is_set())
 
-    # On the main thread `train` would take Ctrl-C for itself, and the sweep would carry on.
+    # On the main thread a run would take Ctrl-C for itself, and the sweep would carry on.
     with ThreadPoolExecutor(1) as executor:
         try:
             run = executor.submit(
-                train, segment.config, folder, resume=True, agents=agents, listener=should_continue
+                run_in, folder, segment.config, agents, segment.digests, should_continue
             )
             return run.result()
         finally:
@@ -107,6 +110,7 @@ def run_segment(
         changes = {
             "state": "finished" if run.finished else "unfinished",
             "steps": run.steps,
+            "inherited_steps": run.inherited_steps,
             "seconds": round(run.seconds, 2),
             "scores": [selection_score(point) for point in run.curve],
         }

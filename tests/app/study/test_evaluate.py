@@ -68,12 +68,12 @@ def test_one_choice_has_every_network_sample_or_not(tmp_path):
     assert counts(bot, likeliest[1]) != counts(*likeliest) != counts(likeliest[0], uniform())
 
 
-def test_any_list_stands_as_the_seeds_of_one_method(cli):
+def test_a_list_stands_as_the_seeds_of_one_method_unless_they_cannot_be(cli):
     (row,) = mazemage.evaluate([uniform(), uniform()], **SMALL).rows
     assert [run["agent"] for run in row["runs"]] == ["uniform", "uniform #2"]
     assert row["iqm"] == pytest.approx(np.mean([run["win_rate"] for run in row["runs"]]))
-    done = cli("eval", "greedy", "cautious", *FLAGS, "--against", "random")
-    assert "interquartile mean" in done.out and "mazemage arena" in done.err
+    done = cli("eval", "greedy", "cautious", *FLAGS, "--against", "random", "--json")
+    assert [row["condition"] for row in done.json] == ["greedy", "cautious"]
 
 
 def test_conditions_are_compared_with_the_run_as_the_unit(compared):

@@ -46,7 +46,7 @@ def test_a_sweep_of_the_most_runs_opens(tmp_path):
 
 
 def test_the_progress_of_an_arena_of_the_most_pairings_opens(tmp_path):
-    arguments = tmp_path / "progress.json", {"revisions": {}}, MAX_PAIRINGS
+    arguments = tmp_path / "progress.json", {"revisions": {}, "identities": {}}, MAX_PAIRINGS
     progress = Progress(*arguments)
     for pairing in range(MAX_PAIRINGS):
         progress.add(pairing, 0, Results(Wins({(1, 1): 1}), lengths=Counter(range(30))))
