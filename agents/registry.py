@@ -4,15 +4,34 @@ import importlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
-from mazemage.agents.regret_oracle import RegretOracle
+from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError
 from mazemage.common.plugins import note_registration
 from mazemage.envs.core.agent import Agent, CompiledAgent
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.spec import game_spec
+from mazemage.envs.core.views import Views
 from mazemage.envs.ids import BUILT_IN_IDS
+
+
+class RegretOracle(Protocol):
+    """Knows the best play of a solved game, and what any other choice costs."""
+
+    kinds: tuple[str, ...]
+    """Names for the kinds of decision."""
+    solitaire: GameConfig
+    """The one-player game that regret is measured in."""
+
+    def is_ready(self) -> bool:
+        """Tell whether the solution is at hand. If not, the first question takes a while."""
+
+    def optimum(self) -> float:
+        """Give the least expected turns in `solitaire`: infinity if it may be lost for good."""
+
+    def losses(self, views: Views, actions: Array) -> tuple[Array, Array]:
+        """Give the expected turns that each action loses, and its place in `kinds`."""
 
 
 @dataclass(frozen=True)

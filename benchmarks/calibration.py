@@ -14,10 +14,10 @@ import numpy as np
 from mazemage.envs.engine.state import NOTHING
 from mazemage.eval import evaluation, score
 from mazemage.eval.arena import members, pairings_for
+from mazemage.eval.evaluation import StoppingRule
 from mazemage.eval.ratings import MEAN_RATING, rate
 from mazemage.eval.results import Wins
 from mazemage.eval.statistics import Mean, Z, trimmed_mean
-from mazemage.eval.stopping import StoppingRule
 from mazemage.eval.table import add_differences
 
 CHUNK, TARGET, RUNS = 4096, 0.94, (3, 4, 8, 10)

@@ -11,10 +11,10 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from mazemage.bench.measures import measure
-from mazemage.bench.report import markdown
+from mazemage.bench.measures import measure, report
 from mazemage.bench.subjects import Subject
 from mazemage.bench.timing import Timing
+from mazemage.common.console import notify
 from mazemage.envs.ids import game_ids
 
 
@@ -39,12 +39,11 @@ def main():
     )
     parser.add_argument("peers", type=Path, help="the virtual environment that holds the peers")
     parser.add_argument("--seconds", type=float, default=80, help="of timed play, in all")
-    parser.add_argument("--json", action="store_true", help="print JSON instead of Markdown")
+    parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
     arguments = parser.parse_args()
     python = arguments.peers / "bin" / "python"
     if not python.exists():
         parser.error(f"{python} does not exist. See --help for how to make it.")
-    notify = partial(print, file=sys.stderr)
     notify("starting the peers")
     command = [python, Path(__file__).with_name("peers.py")]
     with subprocess.Popen(
@@ -55,9 +54,9 @@ def main():
             Subject(name, step, partial(play_peer, worker, name))
             for name, step in listed["steps"].items()
         ]
-        results = measure(list(game_ids()), arguments.seconds, notify, peers)
+        results = measure(list(game_ids()), arguments.seconds, peers)
     results["machine"] |= listed["versions"]
-    print(json.dumps(results, indent=2) if arguments.json else markdown(results))
+    print(json.dumps(results, indent=2) if arguments.json else report(results))
 
 
 if __name__ == "__main__":

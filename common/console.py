@@ -13,12 +13,13 @@ def notify(notice: str) -> None:
 @contextmanager
 def progress_bar(
     total: int, done: int = 0, doing: str = "Playing"
-) -> Iterator[Callable[[int], None]]:
-    """Show on a terminal how many games are left. Yield the function that advances it."""
+) -> Iterator[Callable[..., None]]:
+    """Show on a terminal how much is left. Yield `advance(count, **fields_of_the_task)`."""
     from rich.console import Console
     from rich.progress import Progress
 
-    console, hidden = Console(stderr=True, force_jupyter=False), not sys.stderr.isatty()
+    console = Console(stderr=True, force_jupyter=False)
+    hidden = not console.is_terminal
     with Progress(console=console, transient=True, redirect_stdout=False, disable=hidden) as bar:
         task = bar.add_task(doing, total=total, completed=done)
-        yield lambda games: bar.advance(task, games)
+        yield lambda count, **fields: bar.update(task, advance=count, **fields)

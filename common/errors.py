@@ -1,6 +1,7 @@
 """The error that bad input raises, and the words that go into it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from unicodedata import normalize
@@ -87,3 +88,22 @@ def whole_number(value: object, name: str, least: int, most: int) -> int:
     if not least <= number <= most:
         raise InputError(f"{name} must be from {least:,} to {most:,}, not {printable(number)}.")
     return number
+
+
+@contextmanager
+def prefixed(where: str) -> Iterator[None]:
+    """Start the message of any `InputError` with where it arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Turn a missing optional library into the command that installs it."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        fix = f'In the mazemage checkout, run: pip install ".[{extra}]"'
+        raise InputError(f'this needs "{error.name}", which is not installed. {fix}') from None

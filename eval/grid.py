@@ -44,10 +44,10 @@ def _typed_values(text: str) -> Iterator[str]:
             yield part
 
 
-def grid_from_flags(flags: Sequence[str]) -> dict[str, str]:
+def grid_from_flags(flags: Sequence[str] | None) -> dict[str, str]:
     """Read the text of each `--grid`."""
     grid: dict[str, str] = {}
-    for key, _, values in (flag.partition("=") for flag in flags):
+    for key, _, values in (flag.partition("=") for flag in flags or ()):
         if key in grid:
             raise _twice(key)
         grid[key] = values

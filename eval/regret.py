@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mazemage.agents.registry import regret_oracle_of
-from mazemage.agents.regret_oracle import RegretOracle
+from mazemage.agents.registry import RegretOracle, regret_oracle_of
 from mazemage.common.arrays import Array
 from mazemage.common.console import notify
 from mazemage.common.errors import InputError

@@ -24,8 +24,7 @@ from urllib.parse import urlsplit
 
 import cloudpickle
 
-from mazemage.common.errors import InputError, quoted
-from mazemage.common.extras import needs_extra
+from mazemage.common.errors import InputError, needs_extra, quoted
 from mazemage.common.plugins import load_plugins, loaded_plugins, own_registrations
 from mazemage.common.streams import tolerate_output_errors
 from mazemage.common.threads import get_threads, set_threads, using_threads
@@ -175,8 +174,12 @@ def _local_pool(pickled: bytes, count: int) -> Iterator[Pool]:
             raise
 
 
-def check_ray_address(address: str) -> None:
+def check_ray(address: str | None) -> None:
     """Refuse an address where no cluster listens: Ray itself would go on trying for minutes."""
+    if address is None:
+        return
+    with needs_extra("ray"):
+        import ray  # noqa: F401
     if address == "auto":
         return
     fix = 'Give HOST:PORT as "ray start --head" prints it, or "auto".'
@@ -193,20 +196,12 @@ def check_ray_address(address: str) -> None:
         raise InputError(f"no Ray cluster answers at {quoted(address)}. {fix}") from None
 
 
-def check_ray(address: str | None) -> None:
-    """Refuse, before any work, a cluster that could not be joined."""
-    if address is not None:
-        with needs_extra("ray"):
-            import ray  # noqa: F401
-        check_ray_address(address)
-
-
 @contextmanager
 def _ray_pool(pickled: bytes, workers: int | None, address: str) -> Iterator[Pool]:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     import ray
 
-    check_ray_address(address)
+    check_ray(address)
     joined_here = not ray.is_initialized()
     if joined_here:
         try:

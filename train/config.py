@@ -10,12 +10,19 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import Field, PrivateAttr, ValidationInfo, create_model, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PrivateAttr,
+    ValidationInfo,
+    create_model,
+    model_validator,
+)
 
 from mazemage.agents.loading import split_names
 from mazemage.agents.neural.architecture import Architecture, Heads
 from mazemage.common import migrations
-from mazemage.common.errors import FaultError, InputError, known_name, plain_name, quoted
+from mazemage.common.errors import FaultError, InputError, known_name, plain_name, prefixed, quoted
 from mazemage.common.io.disk import PathLike
 from mazemage.common.io.documents import Source, read_document
 from mazemage.common.io.schema import FORMAT, Format, Schema, Seed, Unchecked
@@ -36,14 +43,17 @@ FREE_ON_RESUME = ("steps", "checkpoint_every", "device", "precision", "threads")
 Steps = Annotated[int, Field(ge=1, le=10**13)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Weight = Annotated[float, Field(gt=0, le=1e6)]
-Mix = Annotated[dict[str, Weight], Field(max_length=32)]
 _LEAGUE_SWITCH: dict[str, Any] = dict.fromkeys(("false", "no", "off"))
 _LEAGUE_SWITCH |= {word: {} for word in ("true", "yes", "on")}
 
 
+def _as_list(agents: Any) -> Any:
+    return split_names(agents) if isinstance(agents, str) else agents
+
+
 def _as_mix(opponents: Any) -> Any:
     """Read one opponent, or a list of them, as a mix in which each mention weighs the same."""
-    names = split_names(opponents) if isinstance(opponents, str) else opponents
+    names = _as_list(opponents)
     return dict(Counter(map(str, names))) if isinstance(names, list) else names
 
 
@@ -51,18 +61,17 @@ def _as_name(agent: Any) -> Any:
     return os.fspath(agent) if isinstance(agent, os.PathLike) else agent
 
 
+AgentName = Annotated[str, BeforeValidator(_as_name)]
+Mix = Annotated[dict[str, Weight], Field(max_length=32), BeforeValidator(_as_mix)]
+
+
 class Imitation(Schema):
     """A first phase in which the policy learns a teacher's choices, on the learner's own games."""
 
-    agent: str
+    agent: AgentName
     """The teacher: any agent. Only a learner that observes `revealed` may have an unfair one."""
     steps: Steps
     """How many of the run's `steps` imitate, rounded up to whole rollouts."""
-
-    @classmethod
-    def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
-        """Let a path name the teacher."""
-        return {key: _as_name(value) for key, value in data.items()}
 
 
 class CurriculumStage(Schema):
@@ -72,11 +81,6 @@ class CurriculumStage(Schema):
     """Whom to play in this stage."""
     until: Share
     """The win rate in training, over at least 1,000 games, that ends the stage."""
-
-    @classmethod
-    def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
-        """Let a name or a list stand for a mix."""
-        return data | ({"opponents": _as_mix(data["opponents"])} if "opponents" in data else {})
 
 
 class League(Schema):
@@ -108,14 +112,8 @@ class Evaluation(Schema):
     """Steps between evaluations. By default a tenth of the run."""
     games: int = Field(1000, ge=1, le=1_000_000)
     """Games against each opponent. A match ends after 96 if the bot has won none of them."""
-    against: list[str] = Field(default_factory=list, max_length=32)
+    against: Annotated[list[str], Field(max_length=32), BeforeValidator(_as_list)] = Field([])
     """By default, the game's scripted baselines."""
-
-    @classmethod
-    def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
-        """Let one name stand for a list."""
-        names = data.get("against")
-        return data | ({"against": split_names(names)} if isinstance(names, str) else {})
 
 
 class Config(Schema):
@@ -150,7 +148,7 @@ class Config(Schema):
     algorithm: str = DEFAULT_ALGORITHM
     """The learning method: a built-in one, or [your own](algorithms.md#your-own-algorithm). Its
     settings are the section under its name. A config may hold sections for several."""
-    init: str | None = None
+    init: AgentName | None = None
     """A run, a bot or a shipped bot to take the first weights from. `observation` and `network`
     must be the bot's, and are by default."""
     imitate: Imitation | None = None
@@ -199,7 +197,6 @@ class Config(Schema):
         """Check the names that depend on the game, and fill in its usual opponent."""
         data["opponents"] = _as_mix(data.get("opponents", {}))
         data["algorithm"] = plain_name(data.get("algorithm", DEFAULT_ALGORITHM))
-        data["init"] = _as_name(data.get("init"))
         if isinstance(league := data.get("league"), bool | str):
             data["league"] = _LEAGUE_SWITCH.get(plain_name(league), league)
         data["device"] = str(data.get("device", "cpu")).lower()
@@ -300,10 +297,8 @@ def _schema_of(sections: tuple[tuple[str, type[Schema]], ...]) -> type[Schema]:
 
 def _algorithm_of(data: Mapping[Any, Any], source: Source) -> str:
     name = _value_of(data, "algorithm") or DEFAULT_ALGORITHM
-    try:
+    with source.blaming("algorithm"):
         algorithm_class(name)
-    except InputError as error:
-        raise source.error(("algorithm",), str(error)) from None
     return plain_name(name)
 
 
@@ -371,10 +366,8 @@ def _inherit_from_init(
     else:
         of_game = {key: _value_of(data, key) for key in ("game", "options")}
         game_config = _with_options_checked(Config.check(of_game, source), source).game_config
-        try:
+        with source.blaming("init"), prefixed('"init"'):
             bot = bot_named(os.fspath(init), game_config, agents)
-        except InputError as error:
-            raise source.error(("init",), f'"init": {error}') from None
         manifest = bot.manifest.model_dump(mode="json")
     for key in missing:
         reader.override(data, key, manifest[key])

@@ -76,9 +76,8 @@ class TrainingEnv:
         for batch, span in self._parts():
             batch.step(actions[span], observations[span], masks[span])
         # Joined as bytes, since NumPy copies structured rows field by field.
-        return np.concatenate([batch.results.view(np.uint8) for batch in self.batches]).view(
-            StepResult.dtype
-        )
+        joined = np.concatenate([batch.results.view(np.uint8) for batch in self.batches])
+        return joined.view(StepResult.dtype)
 
     def actions_of(self, agent: Agent, masks: Array) -> Array:
         """Ask one of this env's agents what it would play in the learner's place."""
@@ -93,11 +92,8 @@ class TrainingEnv:
 
     def final_observations(self, envs: Array) -> Array:
         """Give the last observation of the episodes that just ended in these envs."""
-        return np.concatenate(
-            [
-                batch.final_observations[
-                    envs[(span.start <= envs) & (envs < span.stop)] - span.start
-                ]
-                for batch, span in self._parts()
-            ]
-        )
+        parts = []
+        for batch, span in self._parts():
+            own = envs[(span.start <= envs) & (envs < span.stop)]
+            parts.append(batch.final_observations[own - span.start])
+        return np.concatenate(parts)

@@ -63,22 +63,18 @@ class Minibatch:
         return tensor.flatten(0, 1).index_select(0, self._rows)
 
 
+@dataclass(eq=False, repr=False)
 class Rollout:
     """`n_steps` steps of every env, as tensors of shape `(n_steps, envs, ...)`, yours to keep."""
 
-    def __init__(
-        self,
-        arrays: RolloutArrays,
-        network: Network,
-        compute: Compute,
-        rng: np.random.Generator,
-        batch_size: int,
-    ) -> None:
-        self._arrays, self._network, self._compute = arrays, network, compute
-        self._rng, self._batch_size, self._device = rng, batch_size, compute.device
+    _arrays: RolloutArrays
+    _network: Network
+    _compute: Compute
+    _rng: np.random.Generator
+    _batch_size: int
 
     def _copy(self, array: Array) -> Tensor:
-        return torch.tensor(array, device=self._device)
+        return torch.tensor(array, device=self._compute.device)
 
     @cached_property
     def observations(self) -> Tensor:
@@ -161,7 +157,7 @@ class Rollout:
 
     def _take(self, array: Array, rows: Array) -> Tensor:
         taken = array.reshape(-1, *array.shape[2:]).take(rows, axis=0)
-        return torch.as_tensor(taken, device=self._device)
+        return torch.as_tensor(taken, device=self._compute.device)
 
     def _forward(self, rows: Array) -> tuple[Tensor, Tensor]:
         """Run the network on `(time, sequences)` rows, so that gradients flow through time."""
@@ -170,7 +166,7 @@ class Rollout:
         with self._compute.precision():
             if not network.memory_size:
                 return network.heads(observations, observations[:, :0])
-            memory, memories = arrays.first_memory[rows[0]].to(self._device), []
+            memory, memories = arrays.first_memory[rows[0]].to(self._compute.device), []
             starts = self._take(arrays.episode_starts, rows)
             for step, start in zip(observations.split(rows.shape[1]), starts, strict=True):
                 memory = network.encoder.remember(step, memory * (1 - start[:, None]))

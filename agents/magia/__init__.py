@@ -31,5 +31,5 @@ AGENTS = {
 
 
 register_agents(
-    "magia", AGENTS, regret_oracle=deferred("mazemage.agents.magia.regret", "MagiaRegretOracle")
+    "magia", AGENTS, regret_oracle=deferred("mazemage.agents.magia.optimal", "MagiaRegretOracle")
 )

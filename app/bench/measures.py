@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import tracemalloc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
@@ -17,14 +17,21 @@ from typing import Any
 from mazemage.bench import subjects
 from mazemage.bench.subjects import BATCH, CARTPOLE, LARGE_BATCH, Subject
 from mazemage.bench.timing import Timing
+from mazemage.common.console import notify
 from mazemage.common.plugins import loaded_plugins
 from mazemage.common.threads import available_cores, using_threads
 from mazemage.envs.ids import game_ids
+from mazemage.eval.report.result import as_text
 
 Figures = dict[str, Any]
 Rounds = list[dict[str, Timing]]
 _MAX_ROUNDS = 9
 _MIN_INTERVAL_SECONDS = 0.15
+_METHOD = (
+    "Each env plays random legal actions against `random`, on one core unless stated. Figures are "
+    "medians of {rounds} interleaved round(s), and count only the time inside the env, but for "
+    '"with picking", which adds the time to sample a legal action.'
+)
 _FIRST_STEP = "import gymnasium, mazemage; env = gymnasium.make({!r}); env.reset(); env.step(0)"
 _LOAD_PLUGINS = "from mazemage.common.plugins import load_plugins; load_plugins({!r})\n"
 
@@ -58,7 +65,7 @@ def _process_seconds(repeats: int, *arguments: str) -> float:
     return median(repeat(run, repeat=min(repeats, 5), number=1))
 
 
-def _time_rounds(timed: Sequence[Subject], seconds: float, notify: Callable[[str], None]) -> Rounds:
+def _time_rounds(timed: Sequence[Subject], seconds: float) -> Rounds:
     """Time every subject once in each round, so that changes in load affect them all alike."""
     count = max(1, min(_MAX_ROUNDS, int(seconds / len(timed) / _MIN_INTERVAL_SECONDS)))
     rounds: Rounds = [{} for _ in range(count + 1)]
@@ -110,12 +117,7 @@ def ratios(rounds: Rounds, game: str, peers: Sequence[str]) -> Iterator[Figures]
     yield _target(f"cost of a step at {LARGE_BATCH:,} envs against {BATCH:,}", growth, "x", most=2)
 
 
-def measure(
-    games: Sequence[str],
-    seconds: float,
-    notify: Callable[[str], None],
-    peers: Sequence[Subject] = (),
-) -> Figures:
+def measure(games: Sequence[str], seconds: float, peers: Sequence[Subject] = ()) -> Figures:
     """Measure these games beside CartPole and any peers, with so many seconds of timed play.
 
     The vector env is compared with the first peer. The results are JSON-ready.
@@ -124,7 +126,7 @@ def measure(
     timed, two_cores = [subjects.cartpole(), *peers], available_cores() >= 2
     for game in games:
         timed += subjects.game_subjects(game, min(seconds / 20, 2), two_cores=two_cores)
-    rounds, targets = _time_rounds(timed, seconds, notify), {}
+    rounds, targets = _time_rounds(timed, seconds), {}
     notify("memory and start-up")
     help_seconds = _process_seconds(len(rounds), "-m", "mazemage", "--help")
     setup = _LOAD_PLUGINS.format(loaded_plugins()) if loaded_plugins() else ""
@@ -138,3 +140,24 @@ def measure(
         ]
     speeds = [speed(rounds, subject) for subject in timed]
     return {"machine": _machine(), "rounds": len(rounds), "speeds": speeds, "targets": targets}
+
+
+def report(results: Figures) -> str:
+    """Lay the results out as two tables, with the hardware and the method."""
+    speeds = [
+        {
+            "environment": row["name"],
+            "steps a second": f"{row['steps_per_second']:,.0f}",
+            "range": " to ".join(f"{end:,.0f}" for end in row["range"]),
+            "with picking": f"{row['with_picking']:,.0f}",
+            "a step is": row["step"],
+        }
+        for row in results["speeds"]
+    ]
+    measures: dict[str, dict[str, str]] = {}
+    for game, targets in results["targets"].items():
+        for target in targets:
+            cells = measures.setdefault(target["measure"], {"measure": target["measure"]})
+            cells[game] = f"{target['value']:.4g}{target['unit']}"
+    machine = "; ".join(f"{name} {text}" for name, text in results["machine"].items())
+    return as_text([machine, _METHOD.format_map(results), speeds, list(measures.values())])

@@ -1,17 +1,12 @@
 """What the commands share. Like them, it loads the engine only when a command runs."""
 
-import json
-import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
-from mazemage.common.console import notify as notify
-from mazemage.common.console import progress_bar as progress_bar
-from mazemage.common.extras import needs_extra as needs_extra
-from mazemage.eval.report.formatting import options_in_words as options_in_words
+from mazemage.common.io.documents import parse_assignments
+from mazemage.common.threads import set_threads
 
 if TYPE_CHECKING:
     from mazemage.envs.core.game_config import GameConfig
@@ -20,17 +15,10 @@ Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Override an option or a key. Repeatable."),
 ]
-Plugins = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--plugin", metavar="MODULE", help="Import a module of your own registrations. Repeatable."
-    ),
-]
 AssumeUnchanged = Annotated[
     bool,
     typer.Option("--assume-unchanged", help="Keep stored work although your code has changed."),
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 Threads = Annotated[
     int | None, typer.Option(help="Threads for the engine, torch and BLAS. Default: all cores.")
 ]
@@ -51,10 +39,18 @@ Regret = Annotated[
 ]
 
 
+class Output(NamedTuple):
+    """How a command that has `--json` ends."""
+
+    value: Any
+    """What it prints with `--json`."""
+    text: str
+    """What it prints without."""
+    status: int = 0
+
+
 def use_threads(count: int | None) -> None:
     """Apply `--threads`."""
-    from mazemage.common.threads import set_threads
-
     if count is not None:
         set_threads(count)
 
@@ -63,19 +59,6 @@ def game_config_from(
     game: str, assignments: list[str] | None, base: Mapping[str, Any] | None = None
 ) -> "GameConfig":
     """Apply `--set` to a game's defaults, or to a trained bot's own options."""
-    from mazemage.common.io.documents import parse_assignments
     from mazemage.study.options import game_config_with
 
-    return game_config_with(game, parse_assignments(assignments or []), base or {})
-
-
-@contextmanager
-def only_json_on_stdout(as_json: bool) -> Iterator[None]:
-    """Under `--json`, send all that the work prints, users' agents too, to standard error."""
-    with redirect_stdout(sys.stderr if as_json else sys.stdout):
-        yield
-
-
-def print_json(value: Any) -> None:
-    """Print the one value of `--json`."""
-    print(json.dumps(value, indent=2, allow_nan=False))
+    return game_config_with(game, parse_assignments(assignments), base or {})

@@ -7,8 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from mazemage.cli import common
-from mazemage.common.errors import InputError, known_name, quoted, whole_number
+from mazemage.cli.common import Output
+from mazemage.common.console import progress_bar
+from mazemage.common.drawing.words import counted
+from mazemage.common.errors import InputError, known_name, needs_extra, quoted, whole_number
 from mazemage.common.io.disk import expanded, shown
+from mazemage.eval.report.formatting import options_in_words
 
 if TYPE_CHECKING:
     from mazemage.agents.neural.bot import Bot
@@ -25,7 +29,7 @@ Written = tuple[dict[str, Any], str]
 """What was written: for `--json`, and in words."""
 
 
-def command(
+def export_command(
     kind: Annotated[str, typer.Argument(help="onnx, sb3, minari or gif.")],
     source: Annotated[
         str, typer.Argument(help="onnx and sb3: a trained bot. minari: any agent. gif: a record.")
@@ -48,8 +52,7 @@ def command(
     assignments: common.Assignments = None,
     reveal: Annotated[bool, typer.Option("--reveal", help="gif: show all walls.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
-    as_json: common.AsJson = False,
-) -> None:
+) -> Output:
     """Write a bot as ONNX or for SB3, games as a Minari dataset, or a record as a GIF."""
     kind, path = known_name(kind, _FLAGS, "kind of export"), expanded(out)
     playing = dict(against=against, games=games, seed=seed, observation=observation, reward=reward)  # noqa: C408
@@ -62,16 +65,13 @@ def command(
         fix = "Choose another --out" + (", or add --force." if "force" in _FLAGS[kind] else ".")
         raise InputError(f"{shown(path)} already exists. {fix}")
     _check_is_not(path, expanded(source))
-    with common.only_json_on_stdout(as_json):
-        if kind == "minari":
-            facts, words = _minari(source, path, game, assignments, **playing)  # type: ignore[arg-type]
-        elif kind == "gif":
-            facts, words = _gif(source, path, reveal=reveal)
-        else:
-            facts, words = (_onnx if kind == "onnx" else _sb3)(_bot(source, game, path), path)
-        print(f"Wrote {shown(out)}: {words}")
-    if as_json:
-        common.print_json({"kind": kind, "out": str(out)} | facts)
+    if kind == "minari":
+        facts, words = _minari(source, path, game, assignments, **playing)  # type: ignore[arg-type]
+    elif kind == "gif":
+        facts, words = _gif(source, path, reveal=reveal)
+    else:
+        facts, words = (_onnx if kind == "onnx" else _sb3)(_bot(source, game, path), path)
+    return Output({"kind": kind, "out": str(out)} | facts, f"Wrote {shown(out)}: {words}")
 
 
 def _check_is_not(path: Path, source: Path) -> None:
@@ -97,7 +97,7 @@ def _about(bot: "Bot") -> dict[str, Any]:
 
 
 def _onnx(bot: "Bot", path: Path) -> Written:
-    with common.needs_extra("onnx"):
+    with needs_extra("onnx"):
         from mazemage.export.to_onnx import write_onnx
 
     names = write_onnx(bot, path)
@@ -121,7 +121,7 @@ def _gif(source: str, path: Path, *, reveal: bool) -> Written:
     from mazemage.play.animation import record_to_gif
 
     frames = record_to_gif(source, path, reveal)
-    return {"frames": frames}, f"{frames:,} frame{'s' * (frames > 1)}."
+    return {"frames": frames}, f"{counted(frames, 'frame')}."
 
 
 def _minari(
@@ -136,7 +136,7 @@ def _minari(
     observation: str | None = None,
     reward: str = "outcome",
 ) -> Written:
-    with common.needs_extra("minari"):
+    with needs_extra("minari"):
         from mazemage.export.to_minari import write_minari
     from mazemage.agents.loading import load_agent
     from mazemage.envs.core.rewards import reward_name
@@ -144,7 +144,7 @@ def _minari(
     from mazemage.envs.engine.rng import checked_seed
     from mazemage.eval.entrants import game_of
     from mazemage.eval.matches import MAX_GAMES
-    from mazemage.export.episodes import Demonstration
+    from mazemage.export.to_minari import Demonstration
 
     games, seed = whole_number(games, "--games", 1, MAX_GAMES), checked_seed(seed)
     game = game_of([source], game)
@@ -161,8 +161,8 @@ def _minari(
         known_name(observed, game_config.spec.observations, "observation"),
         reward_name(reward),
     )
-    print(common.options_in_words(game_config))
-    with common.progress_bar(games) as advance:
+    print(options_in_words(game_config))
+    with progress_bar(games) as advance:
         facts = write_minari(
             demonstration, folder, opponent=opponent, games=games, seed=seed, advance=advance
         )

@@ -1,14 +1,18 @@
 """`mazemage list`."""
 
 from collections.abc import Callable, Iterator
+from operator import itemgetter
 from typing import Annotated, Literal, get_args, get_origin
 
 import typer
 
-from mazemage.cli.common import AsJson, only_json_on_stdout, print_json
+from mazemage.cli.common import Output
 from mazemage.common.errors import known_name
+from mazemage.common.io.documents import read_document
+from mazemage.configs import shipped_configs
 from mazemage.envs.ids import game_ids
-from mazemage.eval.table import ResultRow
+from mazemage.eval.report.formatting import observes
+from mazemage.eval.table import ResultRow, grouped
 from mazemage.eval.tasks import TASKS
 
 
@@ -73,9 +77,6 @@ def _tasks(game: str) -> Iterator[ResultRow]:
 
 
 def _configs(game: str) -> Iterator[ResultRow]:
-    from mazemage.common.io.documents import read_document
-    from mazemage.configs import shipped_configs
-
     for name, file in shipped_configs().items():
         if read_document(file)[0].get("game") == game:
             comments = (line for line in file.read_text("utf-8").splitlines() if line[:1] == "#")
@@ -94,8 +95,6 @@ _TOPICS: dict[str, Callable[[str], Iterator[ResultRow]]] = {
 
 def _cells(row: ResultRow) -> tuple[str, str, str]:
     """Give a row's name, its main value, and its summary."""
-    from mazemage.eval.report.formatting import observes
-
     fact = row.get("id", " x ".join(map(str, row.get("shape", ()))))
     if "default" in row:
         default = row["default"]
@@ -110,41 +109,35 @@ def _cells(row: ResultRow) -> tuple[str, str, str]:
     return row["name"], fact, " ".join([row["summary"], *extras])
 
 
-def _print(listed: dict[str, list[ResultRow]]) -> None:
+def _as_text(listed: dict[str, list[ResultRow]]) -> str:
     from rich.console import Console
     from rich.table import Column, Table
 
     console = Console(markup=False, highlight=False)
-    for topic, rows in listed.items():
-        groups: dict[str, list[ResultRow]] = {}
-        for row in rows:
-            title = "Games" if topic == "games" else f"{topic.title()} of {row['game']}"
-            groups.setdefault(title, []).append(row)
-        for title, members in groups.items():
-            columns = (Column(style=style, overflow="fold") for style in ("cyan", "yellow", ""))
-            table = Table(*columns, box=None, show_header=False)
-            for row in members:
-                table.add_row(*_cells(row))
-            console.print(title, style="bold")
-            console.print(table, "")
+    with console.capture() as captured:
+        for topic, rows in listed.items():
+            by_game = {"": rows} if topic == "games" else grouped(rows, itemgetter("game"))
+            for game, own in by_game.items():
+                columns = (Column(style=style, overflow="fold") for style in ("cyan", "yellow", ""))
+                table = Table(*columns, box=None, show_header=False)
+                for row in own:
+                    table.add_row(*_cells(row))
+                console.print(f"{topic.title()} of {game}" if game else "Games", style="bold")
+                console.print(table, "")
+    return captured.get().rstrip()
 
 
-def command(
+def list_command(
     topic: Annotated[
         str | None, typer.Argument(help=f"One of {', '.join(_TOPICS)}. Default: all.")
     ] = None,
     game: Annotated[str | None, typer.Option(help="Only what belongs to this game.")] = None,
-    as_json: AsJson = False,
-) -> None:
+) -> Output:
     """List the games, agents, observations, options, tasks and shipped configs."""
     topics = list(_TOPICS) if topic is None else [known_name(topic, _TOPICS, "topic")]
     games = list(game_ids()) if game is None else [known_name(game, game_ids(), "game")]
-    with only_json_on_stdout(as_json):
-        listed = {
-            each: [{"game": name} | row for name in games for row in _TOPICS[each](name)]
-            for each in topics
-        }
-    if as_json:
-        print_json(listed)
-    else:
-        _print(listed)
+    listed = {
+        each: [{"game": name} | row for name in games for row in _TOPICS[each](name)]
+        for each in topics
+    }
+    return Output(listed, _as_text(listed))

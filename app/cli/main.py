@@ -2,29 +2,17 @@
 
 import gc
 import inspect
+import json
 import sys
 from collections.abc import Callable
-from functools import wraps
+from contextlib import redirect_stdout
 from typing import Annotated, Any
 
 import typer
 
 from mazemage import __version__
-from mazemage.cli import (
-    arena,
-    bench,
-    evaluate,
-    exploit,
-    export,
-    listing,
-    play,
-    replay,
-    score,
-    solve,
-    sweep,
-    train,
-)
-from mazemage.cli.common import Plugins, only_json_on_stdout
+from mazemage.cli import bench, export, listing, play, solve, study, train
+from mazemage.cli.common import Output
 from mazemage.common.errors import InputError
 from mazemage.common.plugins import load_plugins
 from mazemage.common.streams import tolerate_output_errors
@@ -32,20 +20,25 @@ from mazemage.common.streams import tolerate_output_errors
 OUTPUT_LOST, BAD_INPUT = 1, 2
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 """At Python's default, a fifth of the time to import torch goes to the garbage collector."""
-COMMANDS: dict[str, Callable[..., None]] = {
-    "train": train.command,
-    "eval": evaluate.command,
-    "arena": arena.command,
-    "score": score.command,
-    "play": play.command,
-    "replay": replay.command,
-    "solve": solve.command,
-    "sweep": sweep.command,
-    "exploit": exploit.command,
-    "export": export.command,
-    "bench": bench.command,
-    "list": listing.command,
+COMMANDS: dict[str, Callable[..., Output | None]] = {
+    "train": train.train_command,
+    "eval": study.evaluate_command,
+    "arena": study.arena_command,
+    "score": study.score_command,
+    "play": play.play_command,
+    "replay": play.replay_command,
+    "solve": solve.solve_command,
+    "sweep": study.sweep_command,
+    "exploit": train.exploit_command,
+    "export": export.export_command,
+    "bench": bench.bench_command,
+    "list": listing.list_command,
 }
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+Plugins = Annotated[
+    list[str] | None,
+    typer.Option(metavar="MODULE", help="Import a module of your own registrations. Repeatable."),
+]
 
 app = typer.Typer(
     help="Train, evaluate and play agents for The Magic Labyrinth and Magia.",
@@ -72,28 +65,29 @@ def _global_options(
     pass
 
 
-def _with_plugin_option(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the option `--plugin`, which is applied before the command runs."""
+def _with_shared_options(command: Callable[..., Output | None]) -> Callable[..., None]:
+    """Give a command `--plugin` and, if it returns an `Output`, `--json`."""
 
-    @wraps(command)
-    def run(*, plugin: list[str] | None, **arguments: Any) -> None:
-        with only_json_on_stdout(as_json=True):
+    def run(*, as_json: AsJson = False, plugin: Plugins = None, **arguments: Any) -> None:
+        with redirect_stdout(sys.stderr):
             load_plugins(plugin or [])
-        command(**arguments)
+        # Under `--json`, all that the work prints, users' agents too, goes to standard error.
+        with redirect_stdout(sys.stderr if as_json else sys.stdout):
+            output = command(**arguments)
+        if output:
+            print(json.dumps(output.value, indent=2, allow_nan=False) if as_json else output.text)
+            raise typer.Exit(output.status)
 
-    signature = inspect.signature(command)
-    option = inspect.Parameter(
-        "plugin", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Plugins
-    )
-    vars(run)["__signature__"] = signature.replace(
-        parameters=[*signature.parameters.values(), option]
-    )
-    run.__annotations__ = command.__annotations__ | {"plugin": Plugins}
+    own, shared = inspect.signature(command), inspect.signature(run).parameters
+    names = ["as_json", "plugin"] if own.return_annotation is Output else ["plugin"]
+    options = [*own.parameters.values(), *(shared[name] for name in names)]
+    vars(run)["__signature__"] = own.replace(parameters=options)
+    run.__annotations__ = {option.name: option.annotation for option in options}
     return run
 
 
 for _name, _command in COMMANDS.items():
-    app.command(_name)(_with_plugin_option(_command))
+    app.command(_name, help=_command.__doc__)(_with_shared_options(_command))
 
 
 def main() -> None:

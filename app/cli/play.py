@@ -1,14 +1,15 @@
-"""`mazemage play`."""
+"""`mazemage play` and `replay`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from mazemage.cli.common import Assignments, game_config_from, options_in_words
+from mazemage.cli.common import Assignments, game_config_from
 from mazemage.common.errors import InputError
 from mazemage.common.io.disk import expanded, shown, writing
 from mazemage.envs.ids import game_ids
+from mazemage.eval.report.formatting import options_in_words
 
 if TYPE_CHECKING:
     from mazemage.envs.core.game_config import GameConfig
@@ -22,7 +23,7 @@ Host = Annotated[
 NoOpen = Annotated[bool, typer.Option("--no-open", help="With --web: only print the address.")]
 
 
-def server_arguments(
+def _server_arguments(
     web: bool, host: str | None, port: int | None, no_open: bool
 ) -> dict[str, Any]:
     """Check the flags that go with `--web`, and give them as the server takes them."""
@@ -62,7 +63,7 @@ def _check_save(save: Path | None, resume: Path | None) -> None:
         raise InputError(f"--save: {shown(save)} exists, and is not overwritten. {fix}")
 
 
-def command(
+def play_command(
     game: Annotated[
         str | None, typer.Argument(help="The game's name. --resume and --web need none.")
     ] = None,
@@ -88,7 +89,7 @@ def command(
     no_open: NoOpen = False,
 ) -> None:
     """Play against bots, in the terminal or the browser."""
-    server = server_arguments(web, host, port, no_open)
+    server = _server_arguments(web, host, port, no_open)
     if resume and (assignments or seed is not None):
         raise InputError("a record has its own options and seed. Leave out --set and --seed.")
     if web and save:
@@ -143,3 +144,29 @@ def _serve(game_config: "GameConfig | None", opponents: list["Seat"], **argument
     if game_config:
         print(options_in_words(game_config))
     serve(game_config, against=[seat.agent for seat in opponents], **arguments)
+
+
+def replay_command(
+    file: Annotated[Path, typer.Argument(help="A game's record.")],
+    web: Web = False,
+    port: Port = None,
+    host: Host = None,
+    no_open: NoOpen = False,
+) -> None:
+    """Step through a recorded game, or print all of it to a pipe."""
+    server = _server_arguments(web, host, port, no_open)
+
+    from mazemage.envs.core.records import read_record, replay
+    from mazemage.play.terminal.narrator import Narrator
+    from mazemage.play.terminal.review import review
+    from mazemage.play.terminal.seats import noted_seats, seats_in_words
+
+    game, notes = replay(file), read_record(file)[0].notes
+    narrator = Narrator(game)
+    if web:
+        from mazemage.play.web.launch import serve
+
+        serve(narrator.game_config, record=game.record() | {"notes": notes}, **server)
+        return
+    players = seats_in_words(narrator.names, noted_seats(notes, narrator.game_config.players))
+    review(game, [text for text in (options_in_words(narrator.game_config), players) if text])

@@ -2,23 +2,13 @@
 
 import math
 import time
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from mazemage.cli.common import (
-    AsJson,
-    Assignments,
-    Threads,
-    game_config_from,
-    options_in_words,
-    print_json,
-    use_threads,
-)
+from mazemage.cli.common import Assignments, Output, Threads, game_config_from, use_threads
 from mazemage.common.errors import InputError
-
-if TYPE_CHECKING:
-    from mazemage.envs.core.game_config import GameConfig
+from mazemage.eval.report.formatting import options_in_words
 
 Cap = Annotated[
     int | None,
@@ -29,9 +19,17 @@ Cap = Annotated[
 ]
 
 
-def _solitaire(game: str, assignments: list[str] | None) -> "GameConfig":
+def solve_command(
+    game: Annotated[str, typer.Argument(help="The game: magia.")],
+    assignments: Assignments = None,
+    cap: Cap = None,
+    threads: Threads = None,
+) -> Output:
+    """Find the least expected turns of Magia solitaire, with the walls visible."""
+    from mazemage.agents.magia.solver.solution import GIVE_UP, Solution
     from mazemage.envs.core.spec import game_spec
 
+    use_threads(threads)
     if (spec := game_spec(game)).name != "magia":
         raise InputError(f"{spec.title} has no exact solution. Try: mazemage solve magia")
     game_config = game_config_from(game, assignments, {"players": 1, "walls": "visible"})
@@ -40,23 +38,7 @@ def _solitaire(game: str, assignments: list[str] | None) -> "GameConfig":
             "the solution is for one hero alone. Leave players out, and choose the hero "
             "with --set heroes=monk."
         )
-    return game_config
-
-
-def command(
-    game: Annotated[str, typer.Argument(help="The game: magia.")],
-    assignments: Assignments = None,
-    cap: Cap = None,
-    threads: Threads = None,
-    as_json: AsJson = False,
-) -> None:
-    """Find the least expected turns of Magia solitaire, with the walls visible."""
-    use_threads(threads)
-    game_config, started = _solitaire(game, assignments), time.perf_counter()
-
-    from mazemage.agents.magia.solver.solution import GIVE_UP, Solution
-
-    solution = Solution(game_config, cap)
+    started, solution = time.perf_counter(), Solution(game_config, cap)
     turns = solution.expected_turns
     if math.isinf(turns):
         raise InputError(
@@ -65,14 +47,14 @@ def command(
             "talismans that they miss, or require fewer."
         )
     space, seconds = solution.values.space, time.perf_counter() - started
-    if as_json:
-        figures = {"expected_turns": turns, "stopping_error": solution.stopping_error}
-        sizes = {"cap": space.cap, "positions": space.positions, "seconds": seconds}
-        print_json(figures | sizes | {"options": game_config.options.in_full()})
-        return
+    value = {"expected_turns": turns, "stopping_error": solution.stopping_error, "cap": space.cap}
+    value |= {"positions": space.positions, "seconds": seconds}
     cap_note = f"triangles counted up to {space.cap}" if space.cap else "triangles buy nothing here"
-    print(options_in_words(game_config))
     capped = "" if cap is None else " in the capped game"
-    print(f"The best play takes {turns:.3f} turns on average{capped}.")
-    print(f"Stopping error {solution.stopping_error:.1g}; {cap_note}.")
-    print(f"{space.positions:,} positions, {seconds:.1f} s.")
+    lines = (
+        options_in_words(game_config),
+        f"The best play takes {turns:.3f} turns on average{capped}.",
+        f"Stopping error {solution.stopping_error:.1g}; {cap_note}.",
+        f"{space.positions:,} positions, {seconds:.1f} s.",
+    )
+    return Output(value | {"options": game_config.options.in_full()}, "\n".join(lines))

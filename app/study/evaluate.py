@@ -21,7 +21,14 @@ from mazemage.eval.entrants import (
     load_entrants,
     with_deterministic,
 )
-from mazemage.eval.evaluation import measure, method_row
+from mazemage.eval.evaluation import (
+    BETTER,
+    NOT_TOLD_APART,
+    WORSE,
+    StoppingRule,
+    measure,
+    method_row,
+)
 from mazemage.eval.grid import Grid, cell_name, grid_cells
 from mazemage.eval.matches import one_against_rest
 from mazemage.eval.regret import regrets
@@ -30,7 +37,6 @@ from mazemage.eval.report.folder import prepare_for_evaluation
 from mazemage.eval.report.formatting import in_words, label, name_of, observes, options_in_words
 from mazemage.eval.report.points import Chart, curve_points, point
 from mazemage.eval.report.result import Block, Result
-from mazemage.eval.stopping import BETTER, NOT_TOLD_APART, WORSE, StoppingRule
 from mazemage.eval.table import ResultRow, add_differences, difference_rows, grouped
 from mazemage.study.defaults import EVALUATION_GAMES, MOST_EVALUATION_GAMES
 from mazemage.study.options import checked_mapping, game_config_with

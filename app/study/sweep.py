@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from mazemage.common.console import notify, progress_bar
-from mazemage.common.errors import InputError, printable, quoted, whole_number
-from mazemage.common.extras import needs_extra
+from mazemage.common.errors import InputError, needs_extra, printable, quoted, whole_number
 from mazemage.common.io.disk import PathLike, expanded
 from mazemage.common.io.documents import assigned_text
 from mazemage.common.shell import command_line

@@ -5,6 +5,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
 from pathlib import Path
@@ -52,6 +53,14 @@ class Source:
         error = InputError(f"{where}: {message}" if where else message)
         error.fault = Fault(self.name, message, at, place, kind)
         return error
+
+    @contextmanager
+    def blaming(self, *place: str | int) -> Iterator[None]:
+        """Give any `InputError` this file, and the line of `place`."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(place, str(error)) from None
 
     def under(self, *place: str | int) -> "Source":
         """Give the source of what one place holds, to check that part alone."""
@@ -197,10 +206,10 @@ def read_document(path: PathLike, limit: int = MAX_BYTES) -> tuple[Any, Source]:
     return data, source
 
 
-def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
+def parse_assignments(assignments: Iterable[str] | None) -> dict[str, Any]:
     """Read `KEY=VALUE` pairs from a command line. Keys keep their dots."""
     values: dict[str, Any] = {}
-    for assignment in assignments:
+    for assignment in assignments or ():
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not equals or not key:
             raise InputError(f"--set takes KEY=VALUE, such as players=3, not {quoted(assignment)}.")

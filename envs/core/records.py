@@ -2,8 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -46,22 +45,14 @@ def read_record(record: Mapping[str, Any] | PathLike) -> tuple[Record, Source]:
     return Record.check(data, source), source
 
 
-@contextmanager
-def _blaming(source: Source, key: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise source.error((key,), str(error)) from None
-
-
 def _start(stored: Record, source: Source) -> Game:
-    with _blaming(source, "game"):
+    with source.blaming("game"):
         spec = game_spec(stored.game)
     options = spec.options.check(stored.options, source.under("options"), files=False)
     setup = spec.setup.check(stored.setup, source.under("setup"))
-    with _blaming(source, "setup"):
+    with source.blaming("setup"):
         game_config = GameConfig(spec.name, options, setup)
-    with _blaming(source, "rolls"):
+    with source.blaming("rolls"):
         return Game(game_config, stored.seed, stored.rolls + stored.staged_rolls)
 
 

@@ -181,13 +181,13 @@ def _play_simple_turns(game: Public, hidden: Hidden, rules: Rules, log: EventLog
 
     Most turns are such. The general path would give the same game, more slowly.
     """
-    flow, board = game, rules.board
+    board = rules.board
     while True:
-        seat = flow.player
+        seat = game.player
         cell = game.cell[seat]
         if game.skip[seat]:
             return _roll(game, hidden, log)
-        roll = game.roll = roll_die(flow, hidden, log, _FACES)
+        roll = game.roll = roll_die(game, hidden, log, _FACES)
         end = board.leap[cell, roll & 7]
         if end < 0:
             game.steps_left = roll
@@ -197,9 +197,9 @@ def _play_simple_turns(game: Public, hidden: Hidden, rules: Rules, log: EventLog
         if effect != Effect.TRIANGLES:
             return Phase.OBEY
         game.triangles[seat] += change
-        if flow.turn + 1 >= rules.max_turns:
+        if game.turn + 1 >= rules.max_turns:
             return Phase.END_TURN
-        end_turn(flow, rules)
+        end_turn(game, rules)
 
 
 @compiled

@@ -6,8 +6,7 @@ from adapters import single, vector
 
 import mazemage
 from mazemage.bench import subjects, timing
-from mazemage.bench.measures import ratios, speed
-from mazemage.bench.report import markdown
+from mazemage.bench.measures import ratios, report, speed
 from mazemage.common import threads
 
 
@@ -20,7 +19,7 @@ def test_bench_prints_every_figure_as_json(cli, monkeypatch):
     assert 100 < checks["memory a game, observations apart"]["value"] <= 2000
     assert checks["memory a game, observations apart"]["met"]
     assert ("two cores against one, 65,536 envs" in checks) == (threads.available_cores() > 1)
-    assert "| measure" in markdown(results)
+    assert "memory a game, observations apart" in report(results)
 
 
 @pytest.mark.parametrize("arguments", [("--game", "magya"), ("--seconds", 0), ("--seconds", "nan")])
@@ -40,10 +39,10 @@ def test_ratios_are_taken_within_each_round():
     assert [each["met"] for each in targets] == [True, True, True, False, True]
     speeds = [speed(rounds, subjects.Subject("peer", "a step", None))]
     results = {"machine": {}, "rounds": 3, "speeds": speeds, "targets": {"magia": targets}}
-    lines = [" ".join(line.split()) for line in markdown(results).splitlines()]
-    assert "| peer | 2,000 | 400 to 4,000 | 1,000 | a step |" in lines
-    assert "| vector env of 1,024 against CartPole | 20x |" in lines
-    assert "| vector env of 1,024 against peer | 0.5x |" in lines
+    lines = [" ".join(line.split()) for line in report(results).splitlines()]
+    assert "peer 2,000 400 to 4,000 1,000 a step" in lines
+    assert "vector env of 1,024 against CartPole 20x" in lines
+    assert "vector env of 1,024 against peer 0.5x" in lines
 
 
 def test_the_players_pick_only_legal_actions_and_play_on_past_each_ending():

@@ -54,7 +54,7 @@ def test_eval_reports_regret_unless_told_not_to(cli):
     "optimum", [lambda oracle: float("inf"), lambda oracle: refuse("the board is too large.")]
 )
 def test_a_board_without_a_solution_only_loses_its_regret(cli, monkeypatch, optimum):
-    monkeypatch.setattr("mazemage.agents.magia.regret.MagiaRegretOracle.optimum", optimum)
+    monkeypatch.setattr("mazemage.agents.magia.optimal.MagiaRegretOracle.optimum", optimum)
     done = cli("eval", "greedy", *ON_SMALL_BOARD, "--against", "random", "--json")
     assert "regret" not in done.json[0]
     assert "Regret is left out" in done.err

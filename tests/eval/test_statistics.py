@@ -5,6 +5,7 @@ from arenas import script
 from scipy.stats import binomtest, ttest_1samp
 
 from mazemage.eval.arena import pairings_for
+from mazemage.eval.evaluation import BETTER, NOT_TOLD_APART, WORSE, StoppingRule
 from mazemage.eval.ratings import rate, strengths
 from mazemage.eval.results import Wins
 from mazemage.eval.statistics import (
@@ -14,7 +15,6 @@ from mazemage.eval.statistics import (
     interquartile_mean,
     probability_of_improvement,
 )
-from mazemage.eval.stopping import BETTER, NOT_TOLD_APART, WORSE, StoppingRule
 
 
 def runs(values, margin=0.0):

@@ -15,7 +15,7 @@ import pytest
 
 from mazemage.common.errors import InputError, whole_number
 from mazemage.common.threads import get_threads
-from mazemage.eval.workers import check_ray_address, is_picklable, run_jobs
+from mazemage.eval.workers import check_ray, is_picklable, run_jobs
 
 DIGIT = partial(whole_number, name="a digit", least=0, most=9)
 
@@ -101,14 +101,14 @@ def test_work_that_cannot_be_pickled_is_refused():
 @pytest.mark.parametrize("address", ["local", "", "127.0.0.1", "127.0.0.1:many"])
 def test_a_ray_address_needs_a_host_and_a_port(address):
     with pytest.raises(InputError, match="HOST:PORT"):
-        check_ray_address(address)
+        check_ray(address)
 
 
 def test_an_address_where_nothing_listens_is_refused():
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="no Ray cluster answers"):
-            check_ray_address(f"127.0.0.1:{silent.getsockname()[1]}")
+            check_ray(f"127.0.0.1:{silent.getsockname()[1]}")
 
 
 BUSY_WORKERS = """

@@ -15,6 +15,7 @@ from mazemage.common.errors import (
     FaultError,
     InputError,
     plain_name,
+    prefixed,
     printable,
     quoted,
     whole_number,
@@ -220,10 +221,8 @@ def _cells(
     for texts in grid_cells(grid, MAX_CONDITIONS):
         name = cell_name(texts)
         values = parse_assignments(f"{key}={text}" for key, text in texts.items())
-        try:
+        with prefixed(f"with {name}"):
             config = read({**overrides, **values})
-        except InputError as error:
-            raise InputError(f"with {name}: {error}") from None
         _check_grid_keys(list(texts), overrides, config)
         if same := cells.get(identity := json.dumps(config.stored(), sort_keys=True)):
             raise InputError(f"{same[0]} and {name} give the same config. Leave one out.")
@@ -265,10 +264,8 @@ def read_plan(
         raise source.error((), f"this is a search. {fix}")
     if both := [key for key in overrides if key in search.search]:
         raise InputError(f"{quoted(both[0])} is searched, so --set cannot fix it. Leave one out.")
-    try:
+    with source.blaming("base"):
         base_path = folder / expanded(locate(search.base))
-    except InputError as error:
-        raise source.error(("base",), str(error)) from None
     count = search.trials if trials is None else whole_number(trials, "--trials", 1, MAX_RUNS)
     plan = Plan(read_config(base_path, overrides, agents=agents, resumed=resumed), count, search)
     _check_space(plan, source)

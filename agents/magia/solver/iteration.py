@@ -47,12 +47,8 @@ def _offer(
     values: Array, rows: Array, into: np.uint64, result: SignResult, width: int, cap: int
 ) -> None:
     """Lower a row to what one result makes of it."""
-    turns, first, stop, gain = (
-        float(result.turns),
-        result.min_triangles,
-        result.end_triangles,
-        result.gain,
-    )
+    turns, gain = float(result.turns), result.gain
+    first, stop = result.min_triangles, result.end_triangles
     source = result.next_state * width
     if result.next_state == WON:
         for lane in range(first, stop):
@@ -144,8 +140,8 @@ def _rank(layer: tuple[int, int]) -> int:
     return portrait - powers.bit_count()
 
 
-def solve_tracks(space: Space, give_up: float, advance: Callable[[], object]) -> Array:
-    """Give the least expected turns from each position. `advance` is called after each layer."""
+def solve_tracks(space: Space, give_up: float, advance: Callable[[int], object]) -> Array:
+    """Give the least expected turns from each position. `advance` counts the layers done."""
     table = np.full((*space.shape[:2], space.width), give_up)
     values, size = table.reshape(-1), len(space.protections)
     sizes = Sizes(space.cells, space.width, space.cap, give_up)
@@ -161,7 +157,7 @@ def solve_tracks(space: Space, give_up: float, advance: Callable[[], object]) ->
         while sweep(size) and not abandoned.is_set():
             for share in _EXTRA_SHARES:
                 sweep(size // share)
-        advance()
+        advance(1)
 
     def settle_all(layers: Iterator[tuple[int, int]], *_: int) -> None:
         try:

@@ -123,12 +123,8 @@ def _grow(probe: Probe, tree: _Tree, column: int) -> int:
                 games[count] = games[node]
                 take_step(games[count], hidden, rules, step)
                 twin, link = first, links[count]
-                link.parent, link.step, link.depth, link.probability = (
-                    node,
-                    step,
-                    links[node].depth + 1,
-                    0,
-                )
+                link.parent, link.step = node, step
+                link.depth, link.probability = links[node].depth + 1, 0
                 while _seen(games[twin], column) != _seen(games[count], column):
                     twin += 1
                 links[twin].probability += walls.weight
@@ -146,11 +142,8 @@ def _grow(probe: Probe, tree: _Tree, column: int) -> int:
 @compiled
 def _cross(probe: Probe, tree: _Tree, column: int, beyond: Array) -> None:
     """Work out the value of the root's steps, from that of leaving the column by each row."""
-    count, action_values, triangle_counts = (
-        _grow(probe, tree, column),
-        tree.action_values,
-        beyond.shape[2],
-    )
+    count = _grow(probe, tree, column)
+    action_values, triangle_counts = tree.action_values, beyond.shape[2]
     action_values[:count] = 0.0
     best = np.empty((LONGEST_ROLL, triangle_counts))
     for node in range(count - 1, -1, -1):

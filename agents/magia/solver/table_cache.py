@@ -2,16 +2,13 @@
 
 import hashlib
 import os
-import sys
 import zlib
-from contextlib import ExitStack, nullcontext, suppress
-from functools import cache, partial
+from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
-from rich.console import Console
-from rich.progress import Progress
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
@@ -19,6 +16,7 @@ from mazemage.agents.magia.solver.iteration import solve_tracks
 from mazemage.agents.magia.solver.space import Space
 from mazemage.agents.magia.solver.value_table import ValueTable, empty_table, packed
 from mazemage.common.arrays import Array
+from mazemage.common.console import notify, progress_bar
 from mazemage.common.errors import InputError
 from mazemage.common.io.disk import cache_folder, write_file
 from mazemage.envs.engine.fingerprint import fingerprint
@@ -87,14 +85,13 @@ class TableCache:
         return table if metadata == self._metadata(table) else None
 
     def _solve(self) -> ValueTable:
-        space, console = self.space, Console(stderr=True)
-        if is_slow := space.positions > _POSITIONS_WORTH_A_NOTICE:
-            hero = space.solitaire.options.heroes[0]
-            print(f"mazemage: solving Magia for the {hero}; later runs reuse it.", file=sys.stderr)
-        bar = Progress(console=console, transient=True, redirect_stdout=False)
-        task = bar.add_task("Solving", total=len(space.layers))
-        with bar if is_slow and console.is_terminal else nullcontext():
-            return packed(space, solve_tracks(space, self.give_up, partial(bar.advance, task)))
+        space = self.space
+        if space.positions <= _POSITIONS_WORTH_A_NOTICE:
+            return packed(space, solve_tracks(space, self.give_up, lambda layers: None))
+        hero = space.solitaire.options.heroes[0]
+        notify(f"mazemage: solving Magia for the {hero}; later runs reuse it.")
+        with progress_bar(len(space.layers), doing="Solving") as advance:
+            return packed(space, solve_tracks(space, self.give_up, advance))
 
     def _write(self, path: Path, table: ValueTable) -> None:
         with suppress(OSError):
@@ -107,7 +104,7 @@ class TableCache:
         try:
             write_file(path, save(_contents(table), self._metadata(table)))
         except InputError as error:
-            print(f"mazemage: the solution is not kept. {error}", file=sys.stderr)
+            notify(f"mazemage: the solution is not kept. {error}")
 
     def table(self) -> ValueTable:
         """Read the table, or solve and write it. Of several processes, one solves and all read."""

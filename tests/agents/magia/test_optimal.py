@@ -5,7 +5,7 @@ import pytest
 from tiny_boards import ALONE, SMALL, ring, track
 
 from mazemage import load_agent, new_game
-from mazemage.agents.magia.solver.solution import solution_of
+from mazemage.agents.magia.solver.solution import solution_of, turns_after
 from mazemage.agents.registry import agents_of, baselines, regret_oracle_of
 from mazemage.common.errors import InputError
 from mazemage.envs.core.batch import Batch
@@ -108,9 +108,7 @@ def test_a_loss_is_the_turns_worked_out_on_paper_and_has_its_kind():
         regret_oracle_of(game_config),
         views_of(new_game("magia", rolls=[3], board=board, **ALONE)),
     )
-    assert regret_oracle.turns_after(views)[0, [Action.DECLINE, Action.TARGET]] == pytest.approx(
-        [4, 1], 1e-4
-    )
+    assert turns_after(views)[0, [Action.DECLINE, Action.TARGET]] == pytest.approx([4, 1], 1e-4)
     losses, kinds = regret_oracle.losses(views, np.array([Action.DECLINE]))
     assert (losses[0], regret_oracle.kinds[kinds[0]]) == (pytest.approx(3, 1e-4), "line")
     assert regret_oracle.is_ready()
@@ -138,7 +136,7 @@ def test_optimal_travels_without_its_tables_and_tells_what_it_expects():
     assert pickle.loads(packed).choose(game) == action
     chances, values = agent.policy_and_value(agent.input_for(game))
     assert chances[0, action] == chances.sum() == 1
-    turns = regret_oracle_of(game._game_config).turns_after(views_of(game))[0, action]
+    turns = turns_after(views_of(game))[0, action]
     assert values[0] == -turns / TURNS_A_POINT
 
 

@@ -102,11 +102,8 @@ class CollectorModel(MaskablePPO, Algorithm):
             device=collector.device,
             **hyperparameters,
         )
-        self.collector, self.seed, self.rollout_buffer_kwargs = (
-            collector,
-            collector.env.run_seed,
-            {},
-        )
+        self.collector, self.seed = collector, collector.env.run_seed
+        self.rollout_buffer_kwargs = {}
         description = NetworkDescription.of(collector.network, collector.env)
         self.policy_kwargs = self.policy.arguments = {"network": description}
         self.run_callbacks: list[BaseCallback] = []
