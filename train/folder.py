@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from mazemage.agents.neural.bot import BEST, LAST
 from mazemage.common.errors import InputError
 from mazemage.common.io.disk import write_file, writing
-from mazemage.common.io.documents import read_document
+from mazemage.common.io.documents import Source, parse, read_document
 from mazemage.common.io.schema import FORMAT
 from mazemage.common.io.text import scalar
 from mazemage.eval.curves import ABOUT as ABOUT
@@ -88,11 +88,10 @@ def write_description(
         "versions": {"python": platform.python_version()} | {n: version(n) for n in _LIBRARIES},
         **ancestry,
     }
+    text = yaml.dump(config.stored(), Dumper=_Dumper, sort_keys=False, allow_unicode=True)
+    parse(text, Source("the config, with its files written out"))  # or it could not be resumed
     write_file(folder / ABOUT, json.dumps(about, indent=2) + "\n")
-    write_file(
-        folder / CONFIG,
-        yaml.dump(config.stored(), Dumper=_Dumper, sort_keys=False, allow_unicode=True),
-    )
+    write_file(folder / CONFIG, text)
 
 
 def write_curve(folder: Path, points: list[dict[str, Any]]) -> None:

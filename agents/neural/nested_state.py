@@ -5,6 +5,7 @@ One array holds the structure as JSON, in which a mapping stands for a value tha
 
 import inspect
 import json
+from base64 import b64decode, b64encode
 from collections import deque, namedtuple
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError, quoted
 
 _STATELESS = (type, torch.device, torch.dtype)
+_INLINE_BYTES = 2**16
+"""Smaller arrays go into the JSON, since a file's header has no room for millions of names."""
 _SEQUENCES = (list, tuple, deque)
 
 
@@ -48,7 +51,9 @@ def to_arrays(value: Any, key: str) -> dict[str, Array]:
     """Give arrays whose names start with `key`. A value that cannot be stored is refused."""
     arrays: dict[str, Array] = {}
 
-    def stored(array: Array) -> str:
+    def stored(array: Array) -> Any:
+        if array.nbytes < _INLINE_BYTES:
+            return [array.dtype.str, array.shape, b64encode(array.tobytes()).decode()]
         arrays[name := f"{key}.{len(arrays)}"] = array
         return name
 
@@ -96,7 +101,7 @@ class _Reader:
             case {"tensor": _}:
                 return self.tensor(stored, current)
             case {"array": name, "scalar": scalar}:
-                return self.arrays[name][()] if scalar else self.arrays[name].copy()
+                return self.array(name)[()] if scalar else self.array(name).copy()
             case {"state_dict": state} if isinstance(current, torch.optim.Optimizer):
                 load_optimizer(current, self.value(state, current.state_dict()))
             case {"state_dict": state}:
@@ -113,8 +118,14 @@ class _Reader:
                 return stored
         return current
 
+    def array(self, stored: Any) -> Array:
+        if isinstance(stored, str):
+            return self.arrays[stored]
+        dtype, shape, text = stored
+        return np.frombuffer(b64decode(text), dtype).reshape(shape)
+
     def tensor(self, stored: dict[str, Any], current: Any) -> Tensor:
-        tensor = as_tensor(self.arrays[stored["tensor"]], getattr(torch, stored["dtype"]))
+        tensor = as_tensor(self.array(stored["tensor"]), getattr(torch, stored["dtype"]))
         if not isinstance(current, Tensor):
             return tensor if stored["on_cpu"] else tensor.to(self.device)
         if current.shape != tensor.shape or not current.requires_grad:

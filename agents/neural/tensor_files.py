@@ -15,8 +15,6 @@ from mazemage.common.errors import InputError
 from mazemage.common.io.disk import missing, write_file
 from mazemage.common.io.documents import Source, parse_json
 
-MAX_FILE_BYTES = 4 * 2**30
-
 
 def _checksum(tensors: Mapping[str, Array]) -> str:
     digest = hashlib.sha256()
@@ -36,8 +34,6 @@ def read_tensors(path: Path) -> tuple[Any, dict[str, Array]]:
     """Read a manifest and its tensors, and refuse a file that is damaged or is something else."""
     if not path.exists():
         raise missing(path)
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 2**30} GiB.")
     try:
         with safe_open(path, "numpy") as file:
             header = file.metadata() or {}

@@ -13,7 +13,6 @@ from threading import Event
 from typing import Any
 
 from mazemage.agents.neural.bot import BEST, LAST
-from mazemage.agents.neural.tensor_files import MAX_FILE_BYTES
 from mazemage.common.errors import InputError
 from mazemage.common.io.disk import read_bytes, write_file
 from mazemage.envs.core.agent import Agent
@@ -57,7 +56,7 @@ class SegmentResult:
 def files_to_send(folder: Path) -> Files:
     """Read what a run needs to continue, if it has begun."""
     names = (ABOUT, CHECKPOINT) if (folder / CHECKPOINT).exists() else ()
-    return {name: read_bytes(folder / name, MAX_FILE_BYTES) for name in names}
+    return {name: read_bytes(folder / name) for name in names}
 
 
 def store(folder: Path, files: Files) -> None:

@@ -5,10 +5,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from stable_baselines3.common.torch_layers import FlattenExtractor
 from staging import SAMPLES, play_at_random
+from tiny_runs import tiny
 
-from mazemage import new_game
+from mazemage import InputError, new_game, register_network
 from mazemage.agents.neural.bot import Manifest
+from mazemage.agents.neural.nested_state import from_arrays, to_arrays
 from mazemage.agents.neural.tensor_files import read_tensors, write_tensors
 from mazemage.common.io.documents import MAX_VALUES
 from mazemage.common.io.schema import Schema
@@ -18,6 +21,7 @@ from mazemage.eval.curves import read_curve
 from mazemage.eval.progress import Progress
 from mazemage.eval.results import Results, Wins
 from mazemage.play.web.game_folder import GameFolder
+from mazemage.train import train
 from mazemage.train.sweep.listing import read_sweep
 
 MOST_TURNS = 1_000_000
@@ -35,6 +39,25 @@ def test_a_checkpoint_with_a_long_curve_opens(tmp_path):
     manifest["training"]["curve"] = CURVE
     write_tensors(tmp_path / "long", manifest, {"weight": np.ones(2)})
     assert Manifest.check(read_tensors(tmp_path / "long")[0]).training["curve"] == CURVE
+
+
+def test_an_algorithms_state_takes_few_names_however_many_arrays_it_has():
+    state = [np.full(2, at) for at in range(20_000)] + [np.arange(2**16)]
+    arrays = to_arrays(state, "algorithm")
+    assert len(arrays) == 2
+    assert all(map(np.array_equal, from_arrays(arrays, "algorithm", None, "cpu"), state))
+
+
+def test_a_run_whose_config_could_not_be_read_back_does_not_start(tmp_path):
+    register_network("taking", type("Taking", (FlattenExtractor,), {"__init__": take_any_args}))
+    network = {"kind": "taking", "args": {"text": "long " * 2**18}}
+    with pytest.raises(InputError, match="with its files written out"):
+        train(tiny(network=network), tmp_path)
+    assert not (tmp_path / "run.json").exists()
+
+
+def take_any_args(extractor, space, **args):
+    FlattenExtractor.__init__(extractor, space)
 
 
 def test_a_sweep_of_the_most_runs_opens(tmp_path):
