@@ -1,6 +1,5 @@
 """A user's network as an agent that decides for whole batches."""
 
-import traceback
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +7,8 @@ import numpy as np
 
 from mazemage.agents.custom import UserAgent, require_call
 from mazemage.common.arrays import Array
-from mazemage.common.errors import InputError, plain_name, printable, quoted, whole_number
+from mazemage.common.errors import InputError, plain_name, quoted, whole_number
+from mazemage.common.plugins import running_users_code
 from mazemage.envs.core.agent import Agent, state_with_memory
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION
@@ -81,12 +81,8 @@ class PolicyAgent(UserAgent):
         arguments = [inputs.observe(self.observation), masks.copy()]
         if self.memory:
             arguments.append(inputs.states_as(self.state_dtype)["memory"].copy())
-        try:
+        with running_users_code(f"the agent {quoted(self.name)}"):
             returned = self.act(*arguments)
-        except Exception as error:
-            frame = traceback.extract_tb(error.__traceback__)[:2][-1]
-            cause = f"{type(error).__name__} at {frame.filename}, line {frame.lineno}"
-            raise self._error(f"raised {cause}: {printable(error, 1000)}") from error
         if not self.memory:
             return self._checked_output(returned, masks), None
         if not isinstance(returned, tuple) or len(returned) != 2:

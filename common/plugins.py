@@ -7,14 +7,16 @@ import inspect
 import os
 import sys
 import traceback
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from mazemage.common.errors import InputError, quoted, suggestion
+from mazemage.common.errors import InputError, printable, quoted, suggestion
 from mazemage.common.io.disk import expanded, missing
 
+_CALLERS = ("contextlib", "mazemage", "torch")
 _importing: list[str] = []
 _plugins: dict[str, None] = {}
 _registrations: dict[Hashable, Callable[[], object]] = {}
@@ -62,6 +64,22 @@ def _failure(module: str, error: Exception) -> InputError:
     frame = next((each for each in frames if each.name == "<module>"), frames[-1])
     cause = f"{type(error).__name__}: {error}"
     return InputError(f"{frame.filename}, line {frame.lineno}: the import failed with {cause}")
+
+
+@contextmanager
+def running_users_code(label: str) -> Iterator[None]:
+    """Turn an exception into an error that starts with `label`, and names the user's own line."""
+    try:
+        yield
+    except Exception as error:
+        places = [
+            (frame.f_code.co_filename, line)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if frame.f_globals.get("__name__", "").partition(".")[0] not in _CALLERS
+        ]
+        own = [f" at {file}, line {line}" for file, line in places if file == places[0][0]]
+        cause = f"{type(error).__name__}{''.join(own[-1:])}: {printable(error, 1000)}"
+        raise InputError(f"{label} raised {cause}") from error
 
 
 def located(module: str) -> str:

@@ -1,10 +1,8 @@
 """A user's Stable-Baselines3 features extractor as an encoder, with all that it gives checked."""
 
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from copy import deepcopy
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -12,28 +10,16 @@ from torch import Tensor, nn
 
 from mazemage.agents.neural.architecture import Architecture
 from mazemage.agents.neural.encoders import Encoder, is_exporting
-from mazemage.common.errors import InputError, printable, quoted
+from mazemage.common.errors import InputError, quoted
+from mazemage.common.plugins import running_users_code
 from mazemage.envs.adapters.common import observation_space
 from mazemage.envs.core.game_config import GameConfig
 
-_LIBRARIES = (Path(torch.__file__).parent, Path(__file__).parent)
 _Call = Callable[[Tensor], Tensor]
 
 
-@contextmanager
-def _blaming(label: str, doing: str) -> Iterator[None]:
-    """Turn an exception into an error that names the class and the user's own line."""
-    try:
-        yield
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)[1:]
-        own = [
-            f" ({frame.filename}, line {frame.lineno})"
-            for frame in frames
-            if not any(Path(frame.filename).is_relative_to(each) for each in _LIBRARIES)
-        ]
-        cause = f"{type(error).__name__}: {printable(error, 500)}"
-        raise InputError(f"{label} failed in {doing}{''.join(own[-1:])} with {cause}") from error
+def _blaming(label: str, doing: str) -> AbstractContextManager[None]:
+    return running_users_code(f"{label}, in {doing},")
 
 
 def _addresses(module: nn.Module) -> set[int]:
@@ -116,7 +102,7 @@ class ExtractorEncoder(Encoder):
 
     def _unshared(self, extractor: nn.Module, observations: Tensor) -> nn.Module:
         """Copy an extractor that holds a module made outside it, which all bots would share."""
-        with _blaming(self.label, "being copied"):
+        with _blaming(self.label, "deepcopy"):
             copy: Any = deepcopy(extractor)
         inputs = [observations.reshape(-1, *self.observation_shape).clone()]
         with torch.enable_grad():

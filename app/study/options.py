@@ -15,12 +15,8 @@ def checked_mapping(given: Mapping[str, Any] | None, name: str) -> dict[str, Any
     return dict(given or {})
 
 
-def option_name(key: str) -> str:
-    """Spell an option's name, which may also be written as in a config."""
-    return plain_name(key).removeprefix("options.")
-
-
 def game_config_with(game: str, changes: Mapping[str, Any], base: Mapping[str, Any]) -> GameConfig:
     """Apply changes to a game's defaults, or to a trained bot's own options."""
-    named = {option_name(key): value for key, value in changes.items()}
+    # An option may also be written as in a config.
+    named = {plain_name(key).removeprefix("options."): value for key, value in changes.items()}
     return GameConfig(game, game_spec(game).options.check(base).changed(named))

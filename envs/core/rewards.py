@@ -1,7 +1,6 @@
 """The rewards that an env can give: the two built-in ones, and those that users register."""
 
 import re
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -10,8 +9,13 @@ from typing import Any, Self
 import numpy as np
 
 from mazemage.common.arrays import Array
-from mazemage.common.errors import InputError, known_name, plain_name, printable, quoted
-from mazemage.common.plugins import load_plugins, loaded_plugins, note_registration
+from mazemage.common.errors import InputError, known_name, plain_name, quoted
+from mazemage.common.plugins import (
+    load_plugins,
+    loaded_plugins,
+    note_registration,
+    running_users_code,
+)
 from mazemage.envs.core.views import Views
 
 BUILT_IN_REWARDS = ("outcome", "shaped")
@@ -79,33 +83,24 @@ class CustomReward:
     def __call__(self, transitions: Transitions) -> Array:
         """Give a finite float32 reward for each transition, or raise `InputError`."""
         count = len(transitions)
-        try:
+        function = getattr(self.function, "__qualname__", type(self.function).__qualname__)
+        label = f"the reward {quoted(self.name)} ({function})"
+        with running_users_code(label):
             result = self.function(transitions)
             returned = np.asarray(result)
-        except Exception as error:
-            frames = traceback.extract_tb(error.__traceback__)[1:]
-            where = f" at {frames[0].filename}, line {frames[0].lineno}" if frames else ""
-            raise self._error(
-                f"raised {type(error).__name__}{where}: {printable(error)}"
-            ) from error
         if returned.shape != (count,) or returned.dtype.kind not in "biuf":
             found = f"{returned.dtype} of shape {returned.shape}"
-            raise self._error(
-                f"returned {found if returned.ndim else quoted(result)}. "
+            raise InputError(
+                f"{label} returned {found if returned.ndim else quoted(result)}. "
                 f"It must return a number for each transition, in shape ({count},)."
             )
         with np.errstate(over="ignore"):
             rewards = returned.astype(np.float32)
         if not (finite := np.isfinite(rewards)).all():
             row = int(finite.argmin())
-            raise self._error(
-                f"returned {returned[row]} in row {row}. It must be a finite float32."
-            )
+            cause = f"{label} returned {returned[row]} in row {row}."
+            raise InputError(f"{cause} It must be a finite float32.")
         return rewards
-
-    def _error(self, cause: str) -> InputError:
-        function = getattr(self.function, "__qualname__", type(self.function).__qualname__)
-        return InputError(f"the reward {quoted(self.name)} ({function}) {cause}")
 
 
 _registered: dict[str, CustomReward] = {}

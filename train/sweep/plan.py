@@ -158,9 +158,8 @@ class Plan:
 
     def takes_whole_numbers(self, key: str, example: float) -> bool:
         """Tell whether a key counts something. `low: 0, high: 1` does not say."""
-        return isinstance(
-            _value_at(self.config({key: example}).stored(all_sections=True), key), int
-        )
+        stored = self.config({key: example}).stored(all_sections=True)
+        return isinstance(_value_at(stored, key), int)
 
     def stored(self) -> dict[str, Any]:
         """Give all that must stay the same for a sweep to continue, JSON-ready."""

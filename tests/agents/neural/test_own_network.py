@@ -131,9 +131,9 @@ def spoil_for_backward(features):
         (lambda features: features[:1], r"returned \(1, 4\)"),
         (lambda features: (features,), "returned tuple"),
         (lambda features: features * torch.nan, "returned a NaN"),
-        (lambda features: {}["key"], r"failed in forward \(.*test_own_network.py, line.*KeyError"),
+        (lambda features: {}["key"], r"in forward, raised KeyError at .*own_network.py, line"),
         (lambda features: (features - features).sqrt(), "gave a NaN or infinite gradient"),
-        (spoil_for_backward, "failed in the backward pass"),
+        (spoil_for_backward, "in the backward pass, raised"),
     ],
 )
 def test_a_fault_names_the_class_and_keeps_the_checkpoint(fault, message, tmp_path, monkeypatch):
@@ -141,7 +141,7 @@ def test_a_fault_names_the_class_and_keeps_the_checkpoint(fault, message, tmp_pa
         if steps > 2 * ROLLOUT:
             monkeypatch.setattr(Faulty, "fault", fault)
 
-    with pytest.raises(mazemage.InputError, match=rf'"faulty" \(class Faulty\) {message}'):
+    with pytest.raises(mazemage.InputError, match=rf'"faulty" \(class Faulty\),? {message}'):
         train(own("faulty"), tmp_path / "run", listener=go_wrong)
     monkeypatch.undo()
     assert read_tensors(tmp_path / "run" / CHECKPOINT)[0]["steps"] >= 2 * ROLLOUT
@@ -153,8 +153,8 @@ def test_a_fault_names_the_class_and_keeps_the_checkpoint(fault, message, tmp_pa
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        (own("faulty", args={"widht": 3}), r"Faulty\) failed in __init__.*widht"),
-        (own("stateful"), r"Stateful\) failed in __init__ \(.*test_own_network.py"),
+        (own("faulty", args={"widht": 3}), r"Faulty\), in __init__, raised.*widht"),
+        (own("stateful"), r"Stateful\), in __init__, raised .* at .*test_own_network.py"),
         (own("unsaved"), r"Unsaved\) gives other features when it is made again"),
         (own("faulty", memory=4), "Faulty has no `remember` method"),
         (own("faulty", channels=4), "no such setting"),
