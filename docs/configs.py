@@ -14,8 +14,8 @@ from mazemage.train.config import (
     Evaluation,
     Imitation,
     League,
-    Variant,
 )
+from mazemage.train.variants import Variant
 
 PAGE = Path(__file__).with_suffix(".md")
 OPENING = """\

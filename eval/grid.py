@@ -33,15 +33,19 @@ def _parts(text: str) -> Iterator[str]:
     yield text[start:]
 
 
+def range_in(value: Any) -> range:
+    """Read text such as `5..24`, both ends included. Any other value gives an empty range."""
+    if not (isinstance(value, str) and (ends := _RANGE.fullmatch(value))):
+        return range(0)
+    first, last = sorted(map(int, ends.groups()))
+    return range(first, last + 1)
+
+
 def _typed_values(text: str) -> Iterator[str]:
     if doubt := comma_doubt(" ".join(text.split())):
         raise InputError(f"--grid: {doubt}")
     for part in filter(None, map(str.strip, _parts(text))):
-        if ends := _RANGE.fullmatch(part):
-            first, last = sorted(map(int, ends.groups()))
-            yield from map(str, range(first, last + 1))
-        else:
-            yield part
+        yield from map(str, range_in(part) or [part])
 
 
 def grid_from_flags(flags: Sequence[str] | None) -> dict[str, str]:

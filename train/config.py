@@ -34,6 +34,7 @@ from mazemage.envs.engine.batch import MAX_BATCH_SIZE
 from mazemage.eval.curves import CONFIG
 from mazemage.train.algorithms import DEFAULT_ALGORITHM, algorithm_class, algorithm_names
 from mazemage.train.config_keys import KeyReader
+from mazemage.train.variants import Variant, Weight, weighted_options
 
 if TYPE_CHECKING:
     from mazemage.train.algorithms.base import Algorithm
@@ -42,7 +43,6 @@ if TYPE_CHECKING:
 FREE_ON_RESUME = ("steps", "checkpoint_every", "device", "precision", "threads")
 Steps = Annotated[int, Field(ge=1, le=10**13)]
 Share = Annotated[float, Field(ge=0, le=1)]
-Weight = Annotated[float, Field(gt=0, le=1e6)]
 _LEAGUE_SWITCH: dict[str, Any] = dict.fromkeys(("false", "no", "off"))
 _LEAGUE_SWITCH |= {word: {} for word in ("true", "yes", "on")}
 
@@ -94,15 +94,6 @@ class League(Schema):
     """The snapshots' share of the games, before `focus` shifts it."""
     focus: float = Field(2, ge=0, le=10)
     """Each opponent's weight is multiplied by the learner's loss rate against it, to this power."""
-
-
-class Variant(Schema):
-    """Other options to train under, so that one bot learns them all."""
-
-    options: dict[str, Unchecked] = Field(default_factory=dict)
-    """Changes to the config's `options`."""
-    weight: Weight = 1
-    """Its share of the envs, against the other variants' weights."""
 
 
 class Evaluation(Schema):
@@ -238,8 +229,9 @@ class Config(Schema):
     @property
     def training_games(self) -> list[tuple[GameConfig, float]]:
         """The games that it is trained on, with their weights."""
-        options, variants = self.game_config.options, self.variants or [Variant()]
-        return [(GameConfig(self.game, options.changed(v.options)), v.weight) for v in variants]
+        variants, own = self.variants or [Variant()], self.game_config.options
+        weighted = weighted_options(variants, own, self.envs, self.seed)
+        return [(GameConfig(self.game, options), weight) for options, weight in weighted]
 
     @property
     def algorithm_class(self) -> type["Algorithm"]:
@@ -305,14 +297,11 @@ def _algorithm_of(data: Mapping[Any, Any], source: Source) -> str:
 def _with_options_checked(config: Config, source: Source) -> Config:
     """Check the options against the game, and put the contents of the files they name in place."""
     kind = game_spec(config.game).options
-    own = kind.check(config.options, source.under("options")).in_brief()
-    variants = []
-    for at, variant in enumerate(config.variants):
-        changes = {plain_name(key): value for key, value in variant.options.items()}
-        full = kind.check(own | changes, source.under("variants", at, "options")).in_full()
-        checked = {key: full.get(key) for key in changes}
-        variants.append(variant.model_copy(update={"options": checked}))
-    return config.model_copy(update={"options": own, "variants": variants})
+    own = kind.check(config.options, source.under("options"))
+    variants = [
+        v.checked(own, source.under("variants", at)) for at, v in enumerate(config.variants)
+    ]
+    return config.model_copy(update={"options": own.in_brief(), "variants": variants})
 
 
 def _value_of(data: Mapping[Any, Any], name: str) -> Any:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import torch
-from tiny_runs import ROLLOUT, runner_of, tiny
+from tiny_runs import ROLLOUT, runner_of, same_tensors, stop_at, tiny
 
 from mazemage.train import train
 
@@ -67,3 +67,44 @@ def test_variants_share_the_envs_by_weight():
 def test_solitaire_is_scored_by_its_turns(tmp_path):
     run = train(tiny(game="magia", options={"players": 1, "preset": "short"}), tmp_path)
     assert all(point["turns"] > 10 and not point["win_rate"] for point in run.curve)
+
+
+DRAWN = {"draw": {"walls": "3..6", "players": [1, 4], "tokens_to_win": [2, 12]}, "draws": 40}
+
+
+def test_a_variant_draws_legal_options_by_the_seed():
+    def drawn(**changes):
+        batches = trainer_of(variants=[DRAWN, {}], envs=160, **changes).collector.env.batches
+        assert [batch.size for batch in batches][-1] > 50
+        options = (batch.game_config.options for batch in batches[:-1])
+        return [(each.walls, each.players, each.tokens_to_win) for each in options]
+
+    first = drawn()
+    assert len(first) == 40
+    assert {walls for walls, _, _ in first} == {3, 4, 5, 6}
+    assert {each[1:] for each in first} == {(1, 2), (1, 12), (4, 2)}
+    assert first == drawn() != drawn(seed=1)
+
+
+def test_a_run_on_drawn_options_resumes_exactly_from_its_own_config(tmp_path):
+    config = tiny(variants=[DRAWN, {"draw": {"walls": ["easy", "hard"]}}])
+    train(config, tmp_path / "whole")
+    train(config, tmp_path / "parts", listener=stop_at(ROLLOUT))
+    train(tmp_path / "parts" / "config.yaml", tmp_path / "parts", resume=True)
+    assert same_tensors(*(tmp_path / run / "checkpoint.safetensors" for run in ("whole", "parts")))
+
+
+@pytest.mark.parametrize(
+    ("variant", "message"),
+    [
+        ({"draw": {"walls": 5}}, "cannot be drawn"),
+        ({"draw": {"walls": []}}, "cannot be drawn"),
+        ({"draw": {"walls": [5]}, "options": {"walls": 5}}, "cannot be drawn"),
+        ({"draw": {"walls": "5..26"}}, "25"),
+        ({"draw": {"wals": [5]}}, 'Did you mean "walls"'),
+        ({"draw": {"players": [2, 9]}}, "players"),
+    ],
+)
+def test_a_value_that_could_never_be_drawn_is_refused(variant, message):
+    with pytest.raises(ValueError, match=message):
+        trainer_of(variants=[variant])
