@@ -110,6 +110,8 @@ def upgrade_checkpoint(
 
 def arena_plan(plan: dict[str, Any]) -> dict[str, Any]:
     """Fill in the keys that the releases' `progress.json` lack."""
+    if plan.get("game") == "labyrinth":
+        plan = plan | {"options": {"size": 6} | plan["options"]}
     return {"deterministic": None, "revisions": {}, "identities": {}} | plan
 
 

@@ -33,7 +33,7 @@ class Variant(Schema):
     def checked(self, own: Options, source: Source) -> "Variant":
         """Check it against the game, and put the contents of the files that it names in place."""
         changes = {plain_name(key): value for key, value in self.options.items()}
-        base, draw = own.in_brief() | changes, {plain_name(k): v for k, v in self.draw.items()}
+        draw = {plain_name(k): v for k, v in self.draw.items()}
         for key, given in draw.items():
             if key in changes or not (range_in(given) or (isinstance(given, list) and given)):
                 fix = 'Give it a list, or a range such as 5..24, and leave it out of "options".'
@@ -44,13 +44,13 @@ class Variant(Schema):
                 given if isinstance(given, list) else [*range_in(given)[:1], range_in(given)[-1]]
             )
             legal = (
-                _drawn(own, base, draw | {key: [v]}, Random(0), source.under("draw"))
+                _drawn(own, changes, draw | {key: [v]}, Random(0), source.under("draw"))
                 for v in values
             )
             found = [each.in_full().get(key) for each in legal]
             if isinstance(given, list):
                 draw[key] = [_as_stored(*pair) for pair in zip(given, found, strict=True)]
-        full = _drawn(own, base, draw, Random(0), source.under("options")).in_full()
+        full = _drawn(own, changes, draw, Random(0), source.under("options")).in_full()
         options = {
             key: _as_stored(v, full.get(key)) if draw else full.get(key)
             for key, v in changes.items()
@@ -65,11 +65,11 @@ def _as_stored(given: Any, meant: Any) -> Any:
 
 
 def _drawn(
-    own: Options, base: dict[str, Any], draw: dict[str, Any], random: Random, source: Source
+    own: Options, changes: dict[str, Any], draw: dict[str, Any], random: Random, source: Source
 ) -> Options:
     def attempt() -> Options:
         chosen = {key: random.choice(range_in(given) or given) for key, given in draw.items()}
-        return own.check(base | chosen, source)
+        return own.changed(changes | chosen, source)
 
     for _ in range(_TRIES if draw else 0):
         with suppress(InputError):
@@ -85,10 +85,7 @@ def weighted_options(
     for variant in variants:
         share = 1 + int((envs - len(variants)) * variant.weight / total)
         count = min(variant.draws, share) if variant.draw else 1
-        base = own.in_brief() | variant.options
         for _ in range(count):
-            drawn = (
-                _drawn(own, base, variant.draw, random, Source("draw")) if variant.draw else None
-            )
-            found.append((drawn or own.changed(variant.options), variant.weight / count))
+            drawn = _drawn(own, variant.options, variant.draw, random, Source("draw"))
+            found.append((drawn, variant.weight / count))
     return found

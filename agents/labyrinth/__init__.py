@@ -1,7 +1,9 @@
 """The Labyrinth's built-in agents."""
 
+from functools import partial
+
 from mazemage.agents.labyrinth import scripts
-from mazemage.agents.labyrinth.planner import Plan, planner
+from mazemage.agents.labyrinth.planner import Planner
 from mazemage.agents.labyrinth.scripts import fading
 from mazemage.agents.neural.registry import NetworkKind, add_network_kind
 from mazemage.agents.registry import AgentEntry, deferred, register_agents, scripted
@@ -36,12 +38,12 @@ AGENTS = {
     "cautious": AgentEntry("Cheapest path; an unknown edge costs 2.5.", scripted(scripts.cautious)),
     "planner": AgentEntry(
         "Fewest expected turns, weighing the dice and the risk of each wall.",
-        scripted(planner, state=Plan),
+        Planner,
         level="Hard",
     ),
     "forecaster": AgentEntry(
         "The best action by one hand-made measure of the `forecast` observation, with no learning.",
-        scripted(scripts.forecaster),
+        partial(scripts.StandardAgent, policy=scripts.forecaster),
         baseline=False,
     ),
     "memory": AgentEntry(

@@ -14,7 +14,7 @@ from mazemage.envs.engine.compiler import compiled, kernel, row_allocator, scrat
 from mazemage.envs.engine.rng import Purpose, Rng, random_below, seed_rng
 from mazemage.envs.engine.rows import Ints, Row, Rows, array_of
 from mazemage.envs.labyrinth.analysis.wall_priors import POSTS, POSTS_OF
-from mazemage.envs.labyrinth.grid import ALL_EDGES, EDGES
+from mazemage.envs.labyrinth.standard import ALL_EDGES, EDGES, check_standard_size
 from mazemage.envs.labyrinth.state import Public, Rules
 
 _EDGES_AT = np.array(
@@ -160,7 +160,8 @@ def _fill_chances(games: Rows[Public], rules: Rows[Rules], count: int, out: Arra
 
 
 def wall_probabilities(views: Views, mazes: int = 8192) -> Array:
-    """Give each game's probability of a wall on each edge, in the order of `grid.EDGE_CELLS`."""
+    """Give each game's probability of a wall on each edge, in the order of `EDGE_CELLS`."""
+    check_standard_size(views.game_config, "the sampler of mazes")
     out = np.empty((len(views), EDGES))
     _fill_chances(views.public.copy(), views.game_config.rules, mazes, out)
     return out

@@ -12,8 +12,9 @@ from mazemage.agents.neural.architecture import Architecture
 from mazemage.agents.neural.encoders import Encoder
 from mazemage.common.errors import InputError
 from mazemage.envs.core.game_config import GameConfig
-from mazemage.envs.labyrinth.grid import CELLS, DIRECTIONS, MANHATTAN, NEIGHBOUR, OFF_BOARD
+from mazemage.envs.labyrinth.grid import DIRECTIONS, OFF_BOARD
 from mazemage.envs.labyrinth.observations.raw import NUMBERS
+from mazemage.envs.labyrinth.standard import CELLS, NEIGHBOUR, SIDE, check_standard_size
 
 _CHANNELS = 2
 _SIDES = CELLS * DIRECTIONS
@@ -21,6 +22,8 @@ _RIM_COST = 30.0
 _COST_GAIN = 3.0
 """Lets the few cost weights move as fast as they need to under the heads' learning rate."""
 _MAX_UNITS = 8
+_PLACES = np.argwhere(np.ones((SIDE, SIDE)))
+_MANHATTAN = abs(_PLACES[:, None] - _PLACES).sum(axis=2)
 _ON_RIM = NEIGHBOUR == OFF_BOARD
 _BESIDE = np.where(_ON_RIM, np.arange(CELLS)[:, None], NEIGHBOUR).reshape(-1)
 
@@ -35,6 +38,7 @@ class MazeEncoder(Encoder):
         units, rounds, game = shape.memory, shape.rounds, game_config.spec.name
         if game != "labyrinth":
             raise InputError(f'a "maze" network is made for another game than {game}.')
+        check_standard_size(game_config, 'a "maze" network')
         if observation not in ("map", "local"):
             raise InputError(
                 'a "maze" network reads the Labyrinth\'s "map" or "local" observation.'
@@ -96,7 +100,7 @@ class MazeEncoder(Encoder):
         costs = (_COST_GAIN * raw).clamp(max=3).exp() + rim
         beside = torch.as_tensor(_BESIDE, device=observations.device)
         elsewhere = (1 - target.T)[:, None]
-        values = (observations.new_tensor(MANHATTAN) @ target.T)[:, None].expand(-1, _CHANNELS, -1)
+        values = (observations.new_tensor(_MANHATTAN) @ target.T)[:, None].expand(-1, _CHANNELS, -1)
         for _ in range(self.rounds):
             by_step = (costs + values.index_select(0, beside)).reshape(
                 CELLS, DIRECTIONS, _CHANNELS, -1

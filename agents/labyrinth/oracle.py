@@ -2,12 +2,16 @@
 
 from dataclasses import replace
 
-from mazemage.agents.labyrinth.planner import Plan, planner
+import numpy as np
+
+from mazemage.agents.labyrinth.planner import Plan, Planner
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError
-from mazemage.envs.core.agent import Agent, CompiledAgent
+from mazemage.envs.core.agent import Agent
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.views import AgentInput
-from mazemage.envs.labyrinth.grid import ALL_EDGES
+
+_EVERY_EDGE = -1
 
 
 class Oracle(Agent):
@@ -18,13 +22,17 @@ class Oracle(Agent):
 
     def __init__(self, name: str, game: str) -> None:
         super().__init__(name, game)
-        self._planner = CompiledAgent(name, game, planner, state=Plan)
+        self._planner = Planner(name, game)
+
+    def state_dtype_in(self, game_config: GameConfig) -> np.dtype[np.void]:
+        """Give the planner's state."""
+        return self._planner.state_dtype_in(game_config)
 
     def decide(self, inputs: AgentInput) -> Array:
         """Give one legal action for each game."""
         if inputs.hidden is None:
             raise InputError(f'"{self.name}" is unfair: it needs the hidden walls.')
         revealed = inputs.public.copy()
-        revealed["known_walls"] = inputs.hidden["walls"]
-        revealed["known_open"] = ALL_EDGES & ~inputs.hidden["walls"]
+        # The planner reads the open edges only to tell which are unknown.
+        revealed["known_walls"], revealed["known_open"] = inputs.hidden["walls"], _EVERY_EDGE
         return self._planner.decide(replace(inputs, public=revealed))

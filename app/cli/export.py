@@ -158,7 +158,7 @@ def _minari(
         game_config,
         agent,
         load_agent(opponent, game) if opponent else None,
-        known_name(observed, game_config.spec.observations, "observation"),
+        game_config.spec.observation_name(observed),
         reward_name(reward),
     )
     print(options_in_words(game_config))

@@ -33,7 +33,7 @@ _ASSIGNED_GENERATOR = -1
 
 def observation_space(game_config: GameConfig, observation: str) -> spaces.Box:
     """Give the space of one observation."""
-    name = known_name(observation, game_config.spec.observations, "observation")
+    name = game_config.spec.observation_name(observation)
     lows = game_config.spec.observation(name).lows(game_config.rules)
     space = spaces.Box(lows, np.ones_like(lows), dtype=np.float32)
     setattr(space, SPACE_LABEL, (game_config.spec.name, name))

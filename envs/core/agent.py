@@ -92,6 +92,10 @@ class Agent(ABC):
         """Give the agent that decides in this game: itself, unless it has one for such options."""
         return self
 
+    def state_dtype_in(self, game_config: GameConfig) -> np.dtype[np.void]:
+        """Give its state in one game: `state_dtype`, unless that depends on the board's size."""
+        return self.state_dtype
+
     def check(self, game_config: GameConfig) -> None:
         """Raise `InputError` if this agent cannot play this game with these options."""
         if self.game not in (None, game_config.spec.name):
@@ -114,7 +118,7 @@ class Agent(ABC):
             self.check(views.game_config)
             seats = self._states.setdefault(game._identity, {})
             if game.player not in seats:
-                states = np.zeros((1, self.state_dtype.itemsize), np.uint8)
+                states = np.zeros((1, self.state_dtype_in(views.game_config).itemsize), np.uint8)
                 counter = derived_seeds(self.seed, Purpose.AGENT, 1, self._games_met)
                 states[:, : Rng.dtype.itemsize] = counter.view(np.uint8)
                 self._games_met += 1
@@ -157,8 +161,8 @@ class CompiledAgent(Agent):
 
     def policy_for(self, game_config: GameConfig) -> CompiledPolicy:
         """Give the policy, typed for this game."""
-        spec = game_config.spec
-        arguments = spec.public.dtype, spec.rules.dtype, self.state_dtype, self.settings.dtype
+        spec, state = game_config.spec, self.state_dtype_in(game_config)
+        arguments = spec.public.dtype, spec.rules.dtype, state, self.settings.dtype
         return CompiledPolicy(CompiledFunction(self.policy, arguments, int), self.settings)
 
     def decide(self, inputs: AgentInput) -> Array:

@@ -46,13 +46,12 @@ class Batch(EngineBatch):
             else None
             for agent in self.agents
         ]
-        state_sizes = (agent.state_dtype.itemsize for agent in self.agents)
-        state_size = max(state_sizes, default=AgentState.dtype.itemsize)
+        states = [agent.state_dtype_in(game_config) for agent in self.agents]
+        state_size = max((each.itemsize for each in states), default=AgentState.dtype.itemsize)
         size = whole_number(size, "the number of games in a batch", 1, MAX_BATCH_SIZE)
         self._check_memory(size, state_size, observed_values)
         super().__init__(game_config.compiled, size, policies, state_size)
         self.has_python_agents = any(policy is None for policy in policies)
-        states = [agent.state_dtype for agent in self.agents]
         self.arguments = self.arguments | {"num_envs": size, "opponent": states}
         if any(isinstance(agent, CompiledAgent) and agent.slow for agent in self.agents):
             self.least_per_thread = 1

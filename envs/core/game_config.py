@@ -22,8 +22,8 @@ class GameConfig:
         options: Options | Mapping[str, Any] | None = None,
         setup: Setup | Mapping[str, Any] | None = None,
     ) -> None:
-        self.spec = spec = game_spec(game)
-        chosen = spec.options.check(options or {}, Source("options"))
+        chosen = game_spec(game).options.check(options or {}, Source("options"))
+        self.spec = spec = game_spec(game).for_options(chosen)
         whole_number(chosen.players, "players", 1, MAX_SEATS)
         given = spec.setup.check(setup or {}, Source("setup"))
         if given.first is not None and given.first >= chosen.players:

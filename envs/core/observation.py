@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from mazemage.common.arrays import Array
-from mazemage.envs.engine.rows import ArrayField, Row
+from mazemage.envs.engine.rows import ArrayField, Row, array_of
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,12 @@ class ObservationField(ArrayField):
 def values(shape: int | tuple[int, ...], meaning: str, low: float = 0.0) -> Any:
     """Declare a field of an observation's row."""
     return ObservationField(np.float32, (shape,) if isinstance(shape, int) else shape, meaning, low)
+
+
+class Flat(Row):
+    """An observation of any length, of which a writer touches no more than there is."""
+
+    values: Array = array_of(np.float32, 2**16)
 
 
 NO_VALUE = -1
@@ -54,6 +60,8 @@ class Observation:
     """Its fields, each declared with `values`."""
     write: Callable[..., None]
     """`write(game, rules, seat, out)` fills in a zeroed row."""
+    flat: bool = False
+    """Whether `write` is handed a `Flat` row instead, so that it compiles once for many shapes."""
     planes: tuple[int, int] | None = None
     """For a stack of planes, their height and width: two more axes of every field."""
     unused: Callable[[Any], int] | None = None
@@ -86,7 +94,7 @@ class Observation:
 
     @cached_property
     def dtype(self) -> np.dtype[Any]:
-        """The row that `write` is handed."""
+        """Its row, with whole shapes."""
         return np.dtype([(name, np.float32, field.shape) for name, field in self.fields.items()])
 
     @cached_property

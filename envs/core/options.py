@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field
 
 from mazemage.common.errors import plain_name
+from mazemage.common.io.documents import Source
 from mazemage.common.io.schema import Schema
 
 MaxTurns = Annotated[int, Field(ge=1, le=1_000_000)]
@@ -33,9 +34,10 @@ class Options(Schema):
         defaults = {name: field.default for name, field in fields.items()} | self.implied(full)
         return {name: value for name, value in full.items() if value != defaults[name]}
 
-    def changed(self, changes: Mapping[str, Any]) -> Self:
+    def changed(self, changes: Mapping[str, Any], source: Source | None = None) -> Self:
         """Apply changes. What was only implied, as by a preset, is worked out again."""
-        return self.check(self.in_brief() | {plain_name(key): changes[key] for key in changes})
+        named = {plain_name(key): changes[key] for key in changes}
+        return self.check(self.in_brief() | named, source)
 
     def without_hidden(self) -> Self:
         """Give the options as a fair agent may know them."""

@@ -49,7 +49,7 @@ def _start(stored: Record, source: Source) -> Game:
     with source.blaming("game"):
         spec = game_spec(stored.game)
     options = spec.options.check(stored.options, source.under("options"), files=False)
-    setup = spec.setup.check(stored.setup, source.under("setup"))
+    setup = spec.for_options(options).setup.check(stored.setup, source.under("setup"))
     with source.blaming("setup"):
         game_config = GameConfig(spec.name, options, setup)
     with source.blaming("rolls"):

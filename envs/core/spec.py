@@ -7,7 +7,7 @@ from typing import Any
 
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError, known_name
-from mazemage.envs.core.observation import Observation
+from mazemage.envs.core.observation import Flat, Observation
 from mazemage.envs.core.options import Options, Setup
 from mazemage.envs.engine.compiler import CompiledFunction
 from mazemage.envs.engine.state import CommonRules, FixedSetup, HiddenState, TurnState
@@ -63,21 +63,41 @@ class GameSpec:
     progress: Callable[[Array, Any], Array] | None = None
     """`progress(games, options)` gives each seat's share of the way to winning, from 0 to 1, for an
     array of public rows. Only a game that has a task needs it."""
+    size: int | None = None
+    """In a game with the option `size`, the one that these rows and observations are for."""
+    with_size: Callable[[int], "GameSpec"] | None = None
+    """`with_size(size)` gives the spec for any size. The registered one is for the default."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return game_spec, (self.name,)
+        is_sized = self.with_size and self is not REGISTERED_SPECS.get(self.name)
+        return (self.with_size, (self.size,)) if is_sized else (game_spec, (self.name,))
+
+    def for_options(self, options: Any) -> "GameSpec":
+        """Give the spec whose rows, observations and set-up suit these options."""
+        return (
+            self.with_size(options.size) if self.with_size and options.size != self.size else self
+        )
+
+    def observation_name(self, name: str) -> str:
+        """Check an observation's name, and give its usual spelling."""
+        default = REGISTERED_SPECS.get(self.name, self)
+        name = known_name(name, default.observations, "observation")
+        if name not in self.observations:
+            cause = f'"{name}" is made for size {default.size} alone, not for size {self.size}.'
+            raise InputError(f"the observation {cause} Use: {', '.join(self.observations)}.")
+        return name
 
     def observation(self, name: str) -> Observation:
         """Look an observation up by name."""
         if isinstance(name, str) and name in self.observations:
             return self.observations[name]
-        return self.observations[known_name(name, self.observations, "observation")]
+        return self.observations[self.observation_name(name)]
 
     def observer(self, name: str) -> CompiledFunction:
         """Give the function that writes an observation."""
         chosen = self.observation(name)
-        arguments = self.public.dtype, self.rules.dtype, int, chosen.dtype
-        return CompiledFunction(chosen.write, arguments)
+        out = Flat.dtype if chosen.flat else chosen.dtype
+        return CompiledFunction(chosen.write, (self.public.dtype, self.rules.dtype, int, out))
 
     def render_module(self, name: str) -> Any:
         """Import `narration`, `text` or `picture`. The last loads Pillow."""

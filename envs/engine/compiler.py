@@ -31,10 +31,12 @@ from mazemage.envs.engine.inlining import InlinedFunction
 from mazemage.envs.engine.intrinsics import (
     address_of,
     python_address,
+    row_reader,
     stack_allocator,
     symbol_caller,
 )
 from mazemage.envs.engine.rows import JIT_ENABLED, Rows, RowT, as_python
+from mazemage.envs.engine.wide import row_type
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -131,7 +133,7 @@ class CompiledFunction:
     @property
     def signature(self) -> Any:
         """Its Numba type."""
-        types = [numba.int64 if kind is int else numba.from_dtype(kind) for kind in self.arguments]
+        types = [numba.int64 if kind is int else row_type(kind) for kind in self.arguments]
         return _SCALAR_TYPES[self.result](*types)
 
     @property
@@ -182,6 +184,12 @@ def compiled_separately(function: Function) -> Function:
 def scratch_row(row: type[RowT]) -> Callable[[], RowT]:
     """Make a compiled function that gives a small zeroed row, valid until its caller returns."""
     return stack_allocator(row)
+
+
+def row_viewer(row: type[RowT]) -> Callable[[Array], RowT]:
+    """Make a compiled function that gives the start of a contiguous array as a row."""
+    row_at = row_reader(row)
+    return compiled(lambda array: row_at(np.int64(array.ctypes.data)))  # type: ignore[arg-type]
 
 
 def row_allocator(row: type[RowT]) -> Callable[[int], Rows[RowT]]:

@@ -101,6 +101,8 @@ class _Walk:
             and not _is_library(value.__module__)
         ):
             self.source_file(value)
+        elif isinstance(value, Type) and not _is_library(type(value).__module__):
+            self.value((value.name, type(value)), names)
         elif isinstance(value, type) and issubclass(value, Enum):
             self.parts.append(list(value.__members__.items()))
         elif isinstance(value, type) and issubclass(value, tuple):

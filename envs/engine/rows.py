@@ -76,6 +76,13 @@ def _field(row: type[Row], name: str, hint: Any) -> tuple[Any, ...]:
     return name, _SCALAR_DTYPES[hint]
 
 
+class Words(Row):
+    """A bit set that one integer cannot hold, lowest word first. `wide.py` computes with it."""
+
+    words: Array = array_of(np.int64, 5)
+
+
+WideBits = Annotated[int, Words.dtype]
 RowT = TypeVar("RowT", bound=Row)
 
 
@@ -143,7 +150,8 @@ def as_python(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.view(Ints) if value.dtype.kind in "iuV" else value
     if isinstance(value, np.void):
-        return RowView(value)
+        is_set = value.dtype == Words.dtype
+        return int.from_bytes(value.tobytes(), "little") if is_set else RowView(value)
     # Unsigned 64-bit arithmetic has to wrap round, so that type is kept.
     if isinstance(value, np.integer | np.bool_) and not isinstance(value, np.uint64):
         return value.item()
@@ -154,6 +162,8 @@ def _stored(value: Any, dtype: np.dtype[Any]) -> Any:
     """Give what an assignment stores: integers lose the bits that do not fit."""
     if isinstance(value, RowView):
         return record_of(value)
+    if dtype == Words.dtype:
+        return np.frombuffer(value.to_bytes(dtype.itemsize, "little"), dtype)[0]
     if dtype.kind in "iu" and isinstance(value, int | np.integer):
         return np.uint64(int(value) & _LOW_64_BITS).astype(dtype)
     return value

@@ -17,6 +17,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.rows import JIT_ENABLED, as_python
+from mazemage.envs.engine.wide import bits_type
 
 Vector: TypeAlias = Array
 
@@ -124,14 +125,21 @@ def _read_lane(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.load(builder.gep(builder.bitcast(memory, element.as_pointer()), [index]))
 
 
-def _vector(typing: Any, numbers: Any) -> Any:
+def _part_of(builder: Any, numbers: Sequence[Any]) -> Any:
+    part = ir.VectorType(numbers[0].type, len(numbers))(None)
+    for lane, number in enumerate(numbers):
+        part = builder.insert_element(part, number, cgutils.int32_t(lane))
+    return part
+
+
+def _overlaps(typing: Any, sets: Any, bits: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        part = signature.return_type.parts[0](None)
-        for lane, number in enumerate(cgutils.unpack_tuple(builder, values[0])):
-            part = builder.insert_element(part, number, cgutils.int32_t(lane))
+        each = _part_of(builder, cgutils.unpack_tuple(builder, values[0]))
+        common = builder.and_(each, _part_of(builder, [values[1]] * len(sets)))
+        part = builder.zext(_is_set(builder, common), signature.return_type.parts[0])
         return cgutils.make_anonymous_struct(builder, [part])
 
-    return _VectorType(numbers.dtype, len(numbers))(numbers), emit
+    return _VectorType(types.int64, len(sets))(sets, sets.dtype), emit
 
 
 def _pointers(context: Any, builder: Any, signature: Any, values: Any, kind: Any) -> list[Any]:
@@ -177,7 +185,7 @@ def _bit_values(typing: Any, bits: Any, lanes: Any) -> Any:
 
     if not isinstance(lanes, types.IntegerLiteral):
         return None
-    return _VectorType(types.float32, lanes.literal_value)(types.int64, lanes), emit
+    return _VectorType(types.float32, lanes.literal_value)(bits_type(bits), lanes), emit
 
 
 def _byte_values(typing: Any, bits: Any) -> Any:
@@ -252,10 +260,10 @@ def shuffler(sources: Sequence[int | None], fill: float) -> Callable[[Vector], V
     return chosen
 
 
-vector: Callable[[tuple[int, ...]], Vector] = _either(
-    _vector, lambda each: as_python(np.array(each))
+overlaps: Callable[[tuple[int, ...], int], Vector] = _either(
+    _overlaps, lambda sets, bits: as_python(np.array([int(each & bits != 0) for each in sets]))
 )
-"""A vector of up to 16 integers."""
+"""For each of up to 16 bit sets, 1 if it shares a member with the last argument, else 0."""
 load: Callable[[Array, int, int], Vector] = _either(
     _load, lambda array, start, lanes: array.flat[start : start + lanes]
 )
@@ -265,7 +273,8 @@ store: Callable[[Array, int, Vector], None] = _either(
 )
 """Write to a C-contiguous array of the same type, from a flat index on."""
 bit_values: Callable[[int, int], Vector] = _either(
-    _bit_values, lambda bits, lanes: (int(bits) >> np.arange(lanes) & 1).astype(np.float32)
+    _bit_values,
+    lambda bits, lanes: np.array([int(bits) >> at & 1 for at in range(lanes)], np.float32),
 )
 """A constant number of an integer's lowest bits, each as a float32."""
 byte_values: Callable[[int], Vector] = _either(

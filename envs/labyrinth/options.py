@@ -1,68 +1,102 @@
 """The Labyrinth's options, its maze files and its fixed set-ups."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
+from math import ceil
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, ValidationInfo, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from mazemage.common.drawing.words import counted
 from mazemage.common.errors import FaultError, plain_name, printable, quoted, suggestion
+from mazemage.common.io.documents import Source
 from mazemage.common.io.schema import FORMAT, Format, Schema, Title, read_if_path
 from mazemage.envs.core.options import MaxTurns, Options, Setup
 from mazemage.envs.engine.bits import members
-from mazemage.envs.labyrinth.analysis.paths import reachable_cells
 from mazemage.envs.labyrinth.grid import (
-    ALL_CELLS,
-    EDGE_CELLS,
-    EDGE_OF,
-    EDGES,
+    MAX_CELLS,
+    MAX_EDGES,
     MAX_PLAYERS,
-    MAX_WALLS,
-    SYMBOL_CELLS,
-    TOKENS,
+    MAX_SIZE,
+    MIN_SIZE,
+    STANDARD_SIZE,
+    edge_cells,
+    most_walls,
+    symbol_cells,
 )
 
-WALL_COUNTS = {"easy": 19, "hard": 24}
+_EASY_SHARE = 0.76
+_TOKENS_TO_WIN, _MAX_TURNS = 5, 500
 
 
-def edge_bits(edges: Sequence[Sequence[int]]) -> int:
+def wall_counts(size: int) -> dict[str, int]:
+    """Give the named numbers of walls on a board."""
+    return {"easy": round(_EASY_SHARE * most_walls(size)), "hard": most_walls(size) - 1}
+
+
+def most_tokens_to_win(size: int, players: int) -> int:
+    """Give the most tokens that one player must come to hold before they run out."""
+    return (len(symbol_cells(size)) - 1) // players + 1
+
+
+def edge_bits(size: int, edges: Sequence[Sequence[int]]) -> int:
     """Turn pairs of cells into a set of edges."""
-    return sum(1 << EDGE_OF[min(pair), max(pair)] for pair in edges)
+    return sum(1 << edge_cells(size).index((min(pair), max(pair))) for pair in edges)
 
 
-def edge_list(bits: int) -> list[list[int]]:
+def edge_list(size: int, bits: int) -> list[list[int]]:
     """Turn a set of edges into sorted pairs of cells."""
-    return sorted(list(EDGE_CELLS[edge]) for edge in members(bits))
+    return sorted(list(edge_cells(size)[edge]) for edge in members(bits))
 
 
-def _checked_walls(edges: list[list[int]]) -> list[list[int]]:
-    walls = 0
+def _reached(passable: set[tuple[int, ...]], size: int, start: int) -> set[int]:
+    reached, waiting = {start}, [start]
+    for cell in waiting:
+        for other in {cell - size, cell + 1, cell + size, cell - 1} - reached:
+            if (min(cell, other), max(cell, other)) in passable:
+                reached.add(other)
+                waiting.append(other)
+    return reached
+
+
+def _checked_walls(size: int, edges: list[list[int]]) -> list[list[int]]:
+    passable: set[tuple[int, ...]] = set(edge_cells(size))
     for at, pair in enumerate(edges):
-        if tuple(sorted(pair)) not in EDGE_OF:
-            cause = f"{printable(pair)} is not two neighbouring cells, such as [0, 1] or [0, 6]."
-            raise FaultError(cause, at)
-        if walls & edge_bits([pair]):
+        if (edge := tuple(sorted(pair))) not in edge_cells(size):
+            cause = (
+                f"{printable(pair)} is not two neighbouring cells, such as [0, 1] or [0, {size}]"
+            )
+            raise FaultError(f"{cause}, on a board of size {size}.", at)
+        if edge not in passable:
             raise FaultError(f"the wall {pair} is given twice. Keep one.", at)
-        walls |= edge_bits([pair])
-        side = members(reachable_cells(walls, pair[0]))
-        if cut_off := min(side, sorted(set(members(ALL_CELLS)) - set(side)), key=len):
+        passable.remove(edge)
+        side = _reached(passable, size, pair[0])
+        if cut_off := min(sorted(side), sorted(set(range(size * size)) - side), key=len):
             cells = ("cells " if len(cut_off) > 1 else "cell ") + ", ".join(map(str, cut_off))
             raise FaultError(f"with {pair}, {cells} would be walled off. Remove a wall.", at)
-    return edge_list(walls)
+    return sorted(map(sorted, edges))
 
 
-def _checked_bag(cells: list[int]) -> list[int]:
+def _checked_bag(size: int, cells: list[int]) -> list[int]:
     for at, cell in enumerate(cells):
-        if cell not in SYMBOL_CELLS.tolist():
-            cause = f"cell {printable(cell)} has no symbol. Use: {SYMBOL_CELLS.tolist()}."
+        if cell not in symbol_cells(size):
+            cause = f"cell {printable(cell)} has no symbol. Use: {list(symbol_cells(size))}."
             raise FaultError(cause, at)
         if cell in cells[:at]:
             raise FaultError(f"the token of cell {cell} is given twice. Keep one.", at)
     return cells
 
 
-Walls = Annotated[list[list[int]], Field(max_length=EDGES), AfterValidator(_checked_walls)]
-Bag = Annotated[list[int], Field(max_length=TOKENS), AfterValidator(_checked_bag)]
+def _checked_size(size: Any) -> int:
+    if size not in range(MIN_SIZE, MAX_SIZE + 1):
+        cause = f"should be a whole number from {MIN_SIZE} to {MAX_SIZE}, not {quoted(size)}."
+        raise FaultError(cause, "size")
+    return int(size)
+
+
+Size = Annotated[int, Field(ge=MIN_SIZE, le=MAX_SIZE)]
+Walls = Annotated[list[list[int]], Field(max_length=MAX_EDGES)]
+Bag = Annotated[list[int], Field(max_length=MAX_CELLS)]
 
 
 class Maze(Schema):
@@ -70,8 +104,30 @@ class Maze(Schema):
 
     format: Format = FORMAT
     name: Title = "maze"
+    size: Size | None = None
+    """The board's size, if it is not the standard one."""
     walls: Walls
     """Each wall as the two cells that it parts."""
+
+    @classmethod
+    def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+        """Check the size first, since the walls depend on it."""
+        if data.get("size") is not None:
+            _checked_size(data["size"])
+        return data
+
+    @field_validator("walls")
+    @classmethod
+    def _walls_fit(cls, walls: list[list[int]], info: ValidationInfo) -> list[list[int]]:
+        return _checked_walls(info.data.get("size") or STANDARD_SIZE, walls)
+
+
+def _defaults(size: int, players: int) -> dict[str, int]:
+    return {
+        "walls": wall_counts(size)["easy"],
+        "tokens_to_win": min(_TOKENS_TO_WIN, most_tokens_to_win(size, players)),
+        "max_turns": max(_MAX_TURNS, 100 * ceil(_MAX_TURNS * size**3 / STANDARD_SIZE**3 / 100)),
+    }
 
 
 class LabyrinthOptions(Options):
@@ -79,53 +135,85 @@ class LabyrinthOptions(Options):
 
     players: int = Field(2, ge=1, le=MAX_PLAYERS)
     """How many wizards play. One is solitaire: take the tokens in the fewest turns."""
-    walls: int = Field(WALL_COUNTS["easy"], ge=0, le=MAX_WALLS)
-    """How many hidden walls there are; or `easy` (19) or `hard` (24)."""
-    tokens_to_win: int = Field(5, ge=1)
-    """How many tokens win the game."""
+    size: Size = STANDARD_SIZE
+    """How many cells each side of the board has, from 3 to 12."""
+    walls: int = Field(wall_counts(STANDARD_SIZE)["easy"], json_schema_extra={"minimum": 0})
+    """How many hidden walls there are; or `easy` or `hard`, which at size 6 are 19 and 24."""
+    tokens_to_win: int = Field(_TOKENS_TO_WIN, ge=1)
+    """How many tokens win the game. By default it is fewer where they could run out."""
     stop_early: bool = False
     """Whether a pawn may use less than its roll."""
-    max_turns: MaxTurns = 500
-    """After so many turns, all seats counted, the game is cut off."""
+    max_turns: MaxTurns = _MAX_TURNS
+    """After so many turns, all seats counted, the game is cut off. The default grows with size."""
     maze: Maze | None = None
-    """A file of fixed walls, which are still hidden. It sets the wall count."""
+    """A file of fixed walls, which are still hidden. It sets the size and the wall count."""
 
     @classmethod
     def prepare(cls, data: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
         """Read the wall count's names and the maze's file."""
+        counts = wall_counts(_checked_size(data.get("size", STANDARD_SIZE)))
         if isinstance(walls := data.get("walls"), str):
-            if plain_name(walls) not in WALL_COUNTS:
-                hint = f'{suggestion(walls, WALL_COUNTS)} A file of walls goes under "maze".'
+            if plain_name(walls) not in counts:
+                hint = f'{suggestion(walls, counts)} A file of walls goes under "maze".'
                 raise FaultError(f"{quoted(walls)} is not a number or a level. {hint}", "walls")
-            data["walls"] = WALL_COUNTS[plain_name(walls)]
+            data["walls"] = counts[plain_name(walls)]
         if "maze" in data:
             data["maze"] = read_if_path(Maze, data["maze"], info, "maze")
         return data
 
     @classmethod
     def implied(cls, data: Mapping[str, Any]) -> dict[str, Any]:
-        """Give the wall count that a maze sets."""
-        return {"walls": len(data["maze"]["walls"])} if data.get("maze") else {}
+        """Give the defaults that follow from the size, and what a maze sets."""
+        defaults = _defaults(data["size"], data["players"])
+        if maze := data.get("maze"):
+            return defaults | {"size": data["size"], "walls": len(maze["walls"])}
+        return defaults
+
+    def _set(self, name: str, value: int) -> None:
+        object.__setattr__(self, name, value)
+        self.model_fields_set.add(name)
 
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
-        most = (TOKENS - 1) // self.players + 1
-        if self.tokens_to_win > most:
-            fix = f"With {counted(self.players, 'player')}, use up to {most}."
-            raise FaultError(f"the {TOKENS} tokens could run out. {fix}", "tokens_to_win")
         if self.maze:
-            object.__setattr__(self, "walls", len(self.maze.walls))
+            size = self.maze.size or STANDARD_SIZE
+            if "size" in self.model_fields_set and self.size != size:
+                fix = f'Leave "size" out, or give a maze whose file says "size: {self.size}".'
+                raise FaultError(f"the maze has size {size}, not {self.size}. {fix}", "size")
+            self._set("size", size)
+            self._set("walls", len(self.maze.walls))
+        for name, default in _defaults(self.size, self.players).items():
+            if name not in self.model_fields_set:
+                self._set(name, default)
+        if not 0 <= self.walls <= (most := most_walls(self.size)):
+            cause = f"should be from 0 to {most} at size {self.size}, not {quoted(self.walls)}."
+            raise FaultError(cause, "walls")
+        if self.tokens_to_win > (most := most_tokens_to_win(self.size, self.players)):
+            cause = f"the {len(symbol_cells(self.size))} tokens could run out."
+            fix = f"With {counted(self.players, 'player')}, use up to {most}."
+            raise FaultError(f"{cause} {fix}", "tokens_to_win")
         return self
+
+    def changed(self, changes: Mapping[str, Any], source: Source | None = None) -> Self:
+        """Apply changes. `hard` walls stay hard on a board of another size."""
+        counts = wall_counts(self.size)
+        is_hard = not self.maze and counts["easy"] != self.walls == counts["hard"]
+        return super().changed({"walls": "hard", **changes} if is_hard else changes, source)
 
     def without_hidden(self) -> Self:
         """Give the options with the wall count of a fixed maze, but not its walls."""
         return self.model_copy(update={"maze": None})
 
 
-class LabyrinthSetup(Setup):
-    """The parts of a set-up that can be given, for the Labyrinth."""
+def setup_schema(size: int) -> type[Setup]:
+    """Declare the parts of a set-up that can be given, on one size of board."""
 
-    walls: Walls | None = None
-    """Each wall as the two cells that it parts. This sets the wall count."""
-    bag: Bag = Field(default_factory=list)
-    """Tokens in drawing order. Those left out follow at random."""
+    class LabyrinthSetup(Setup):
+        walls: Annotated[Walls, AfterValidator(partial(_checked_walls, size))] | None = None
+        """Each wall as the two cells that it parts. This sets the wall count."""
+        bag: Annotated[Bag, AfterValidator(partial(_checked_bag, size))] = Field(
+            default_factory=list
+        )
+        """Tokens in drawing order. Those left out follow at random."""
+
+    return LabyrinthSetup

@@ -1,11 +1,14 @@
 """The Labyrinth's shaped reward."""
 
 from mazemage.common.arrays import Array
+from mazemage.envs.labyrinth.grid import STANDARD_SIZE
 from mazemage.envs.labyrinth.options import LabyrinthOptions
-from mazemage.envs.labyrinth.state import Public, Rules
+from mazemage.envs.labyrinth.state import Public, Rules, grid_of
 
 TURNS_A_TOKEN = 10
-"""In solitaire, so many turns cost as much shaped reward as a token gives."""
+"""In solitaire, so many turns cost as much shaped reward as a token gives, on the standard board.
+
+On another it is in proportion to the cells, as the turns that a token takes roughly are."""
 
 
 def score(game: Public, rules: Rules, seat: int) -> float:
@@ -15,7 +18,8 @@ def score(game: Public, rules: Rules, seat: int) -> float:
     """
     players = rules.players
     if players == 1:
-        return (game.tokens[seat] - game.turn / TURNS_A_TOKEN) / rules.tokens_to_win
+        turns_a_token = TURNS_A_TOKEN * (grid_of(rules).size / STANDARD_SIZE) ** 2
+        return (game.tokens[seat] - game.turn / turns_a_token) / rules.tokens_to_win
     total = 0
     for other in range(players):
         total += game.tokens[other]

@@ -13,17 +13,8 @@ from mazemage.envs.engine.turns import (
     roll_die,
     roll_is_due,
 )
-from mazemage.envs.labyrinth.grid import (
-    ALL_CELLS,
-    DIE,
-    DIRECTIONS,
-    EDGE_TOWARD,
-    NEIGHBOUR,
-    OFF_BOARD,
-    TOKENS,
-    Action,
-)
-from mazemage.envs.labyrinth.state import CounterId, Event, Hidden, Public, Rules
+from mazemage.envs.labyrinth.grid import DIE, DIRECTIONS, OFF_BOARD, Action, bit
+from mazemage.envs.labyrinth.state import CounterId, Event, Hidden, Public, Rules, grid_of
 
 _FACES = np.array(DIE, np.int8)
 
@@ -31,32 +22,34 @@ _FACES = np.array(DIE, np.int8)
 @compiled
 def free_cells(game: Public, rules: Rules, seat: int) -> int:
     """Give the cells where this seat's pawn may end a move."""
-    free = ALL_CELLS
+    grid = grid_of(rules)
+    free = grid.all_cells
     for other in range(rules.players):
         if other != seat:
-            free &= ~(1 << game.positions[other] | 1 << rules.homes[other])
+            free &= ~(bit(grid, game.positions[other]) | bit(grid, rules.homes[other]))
     return free
 
 
 @compiled
 def legal_actions(game: Public, rules: Rules) -> int:
     """Give the legal actions, as bits. Walls have no say: a mask would give them away."""
-    here = game.positions[game.player]
+    grid, here = grid_of(rules), game.positions[game.player]
     free = free_cells(game, rules, game.player)
-    allowed = free if game.steps_left == 1 else ALL_CELLS
+    allowed = free if game.steps_left == 1 else grid.all_cells
     legal = 0
     for direction in range(DIRECTIONS):
-        there = NEIGHBOUR[here, direction]
-        legal |= ((there != OFF_BOARD) & has(allowed, there & 63)) << direction
+        there = grid.neighbour[here, direction]
+        legal |= ((there != OFF_BOARD) & has(allowed, max(there, 0))) << direction
     if legal == 0 or (rules.stop_early and game.steps_left < game.roll and has(free, here)):
         legal |= 1 << Action.STOP.value
     return legal
 
 
 @compiled
-def _show_next_token(game: Public, hidden: Hidden, log: EventLog) -> None:
-    game.target = hidden.bag[TOKENS - count_bits(game.in_bag)]
-    game.in_bag &= ~(1 << game.target)
+def _show_next_token(game: Public, hidden: Hidden, rules: Rules, log: EventLog) -> None:
+    grid = grid_of(rules)
+    game.target = hidden.bag[grid.symbols - count_bits(game.in_bag)]
+    game.in_bag &= ~bit(grid, game.target)
     log_event(log, Event.TARGET.value, game.player, game.target, 0)
 
 
@@ -81,25 +74,25 @@ def _take_tokens(game: Public, hidden: Hidden, rules: Rules, log: EventLog) -> N
             log_event(log, Event.WIN.value, seat, game.target, 1)
             game.target = NOTHING
             return
-        _show_next_token(game, hidden, log)
+        _show_next_token(game, hidden, rules, log)
         seat = _seat_on(game, rules, game.target)
 
 
 @compiled
 def _step(game: Public, hidden: Hidden, rules: Rules, log: EventLog, direction: int) -> None:
-    seat = game.player
+    grid, seat = grid_of(rules), game.player
     here = game.positions[seat]
-    there, edge = NEIGHBOUR[here, direction], EDGE_TOWARD[here, direction]
+    there, edge = grid.neighbour[here, direction], grid.edge_toward[here, direction]
     game.seen_at[edge] = game.clock
     if has(hidden.walls, edge):
         game.counters[seat, CounterId.BUMPS.value] += 1
         game.counters[seat, CounterId.BUMPS_INTO_KNOWN_WALLS.value] += has(game.known_walls, edge)
-        game.known_walls |= 1 << edge
+        game.known_walls |= bit(grid, edge)
         game.positions[seat] = rules.homes[seat]
         game.steps_left = 0
         log_event(log, Event.BUMP.value, seat, here, there)
         return
-    game.known_open |= 1 << edge
+    game.known_open |= bit(grid, edge)
     game.positions[seat] = there
     game.steps_left -= 1
     log_event(log, Event.STEP.value, seat, there, here)

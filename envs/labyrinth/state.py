@@ -1,12 +1,29 @@
-"""The rows that hold a game of the Labyrinth. Sets of cells and of edges are bit sets."""
+"""The rows that hold a game of the Labyrinth. Sets of cells and of edges are bit sets.
+
+The standard board's sets fit in 64 bits. All other sizes share the `Wide` rows, so each function is
+compiled twice at most: for the standard board, whose geometry is constant, and for all the others.
+"""
 
 from enum import IntEnum
 
 import numpy as np
 
-from mazemage.envs.engine.rows import Int8, Ints, array_of
+from mazemage.envs.engine.compiler import compiled
+from mazemage.envs.engine.rows import Int8, Int16, Ints, WideBits, array_of, lookup_table
 from mazemage.envs.engine.state import ROLL_EVENT, CommonRules, FixedSetup, HiddenState, TurnState
-from mazemage.envs.labyrinth.grid import EDGES, MAX_PLAYERS, TOKENS
+from mazemage.envs.engine.wide import if_wide
+from mazemage.envs.labyrinth.grid import (
+    MAX_CELLS,
+    MAX_EDGES,
+    MAX_PLAYERS,
+    STANDARD_SIZE,
+    Grid,
+    WideGrid,
+    grid_rows,
+)
+from mazemage.envs.labyrinth.standard import EDGES, TOKENS
+
+_STANDARD_GRID = lookup_table(grid_rows(STANDARD_SIZE))
 
 
 class Public(TurnState):
@@ -47,6 +64,46 @@ class Fixed(FixedSetup):
     walls: int
     tokens_given: int
     bag: Ints = array_of(np.int8, TOKENS)
+
+
+class WidePublic(Public):
+    """`Public` with room for the largest board."""
+
+    known_walls: WideBits
+    known_open: WideBits
+    in_bag: WideBits
+    positions: Ints = array_of(np.int16, MAX_PLAYERS)
+    tokens: Ints = array_of(np.int16, MAX_PLAYERS)
+    target: Int16
+    last_free: Int16
+    seen_at: Ints = array_of(np.int32, MAX_EDGES)
+
+
+class WideHidden(Hidden):
+    """`Hidden` with room for the largest board."""
+
+    walls: WideBits
+    bag: Ints = array_of(np.int16, MAX_CELLS)
+
+
+class WideRules(WideGrid, Rules):
+    """The options, then the board's geometry."""
+
+    homes: Ints = array_of(np.int16, MAX_PLAYERS)
+
+
+class WideFixed(Fixed):
+    """`Fixed` with room for the largest board."""
+
+    walls: WideBits
+    bag: Ints = array_of(np.int16, MAX_CELLS)
+
+
+@compiled
+def grid_of(rules: Rules) -> Grid:
+    """Give the geometry of a game's board."""
+    grid: Grid = if_wide(rules, rules, _STANDARD_GRID[0])
+    return grid
 
 
 class Event(IntEnum):

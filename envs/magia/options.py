@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, ValidationInfo, field_serializer, model_validator
 
 from mazemage.common.errors import FaultError, InputError, known_name, plain_name
+from mazemage.common.io.documents import Source
 from mazemage.common.io.schema import read_if_path
 from mazemage.envs.core.options import MaxTurns, Options, Setup
 from mazemage.envs.magia.board import Board, Column, standard_board
@@ -81,11 +82,11 @@ class MagiaOptions(Options):
             return data | {"board": standard_board()}
         return data | {"board": read_if_path(Board, data["board"], info, "board")}
 
-    def changed(self, changes: Mapping[str, Any]) -> Self:
+    def changed(self, changes: Mapping[str, Any], source: Source | None = None) -> Self:
         """Apply changes. New heroes bring their own number of players."""
         names = set(map(plain_name, changes))
         recount = {"players": None} if "heroes" in names and "players" not in names else {}
-        return super().changed({**recount, **changes})
+        return super().changed({**recount, **changes}, source)
 
     @field_serializer("board")
     def _name_or_contents(self, board: Board) -> Any:

@@ -81,7 +81,7 @@ def form_for(game: str, given: GameConfig | None) -> dict[str, Any]:
         "presets": presenter(game).presets,
         "has_memory_mode": presenter(game).memory_mode is not None,
     }
-    if given is None or given.spec is not spec:
+    if given is None or given.spec.name != spec.name:
         return form
     documents = _documents(given.options.in_full())
     names = {key: str(document.get("name")) for key, document in documents.items()}
@@ -121,7 +121,7 @@ def _option_refusal(error: InputError, spec: GameSpec, request: NewGame) -> Inpu
 def game_config_for(request: NewGame, given: GameConfig | None) -> GameConfig:
     """Check the options that a request asks for. None of them may name a file."""
     spec = game_spec(known_name(request.game, presented_games(), "game"))
-    at_hand = _documents(given.options.in_full()) if given and given.spec is spec else {}
+    at_hand = _documents(given.options.in_full()) if given and given.spec.name == spec.name else {}
     chosen = {"players": len(request.seats)} | request.options
     for key, text in request.documents.items():
         name = known_name(key, spec.options.model_fields, "option")

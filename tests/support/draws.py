@@ -7,15 +7,18 @@ from mazemage.envs.magia.constants import HEROES, SPIRITS
 from mazemage.envs.magia.options import MagiaOptions
 
 
-def labyrinth_options(chance):
-    players = chance.randint(1, 4)
+def labyrinth_options(chance, size=6, players=None):
+    players = players or chance.randint(1, 4)
+    most, symbols = (size - 1) ** 2, size * size - (4 if size < 6 else 12)
     options = {
+        "size": size,
         "players": players,
-        "walls": chance.choice([chance.randint(0, 25), "easy", "hard", 25]),
-        "tokens_to_win": chance.choice([1, 2, chance.randint(1, 23 // players + 1)]),
+        "walls": chance.choice([chance.randint(0, most), "easy", "hard", most]),
+        "tokens_to_win": chance.choice([1, 2, chance.randint(1, (symbols - 1) // players + 1)]),
         "stop_early": chance.random() < 0.5,
     }
-    return options | ({"maze": SAMPLES / "maze.yaml"} if chance.random() < 0.1 else {})
+    has_maze = chance.random() < 0.1 and size == 6
+    return options | ({"maze": SAMPLES / "maze.yaml"} if has_maze else {})
 
 
 def _sign(chance, main_length, tracks):

@@ -3,8 +3,9 @@
 import numpy as np
 
 from mazemage.envs.core.batch import Batch
+from mazemage.envs.engine.bits import unpacked
 from mazemage.envs.engine.state import Status
-from mazemage.envs.labyrinth.grid import ALL_TOKENS, EDGE_CELLS, HOMES, SYMBOL_CELLS
+from mazemage.envs.labyrinth.grid import edge_cells, homes, symbol_cells
 from mazemage.envs.magia.constants import MAX_CELLS, START, Sign
 
 count = np.bitwise_count
@@ -64,33 +65,41 @@ def of_player(seats, game):
 
 def labyrinth_invariants(game_config, before, game, hidden):
     cells, tokens = by_seat(game["positions"], game_config), by_seat(game["tokens"], game_config)
-    yield "pawns are on the board", (cells >= 0) & (cells < 36)
-    pawns, homes = 1 << cells, 1 << np.array(HOMES[game_config.players])[:, None]
-    shown = np.where(game["target"] < 0, 0, np.int64(1) << game["target"].clip(0))
-    yield "tokens are conserved", tokens.sum(0) + count(game["in_bag"] | shown) == 24
-    yield "tokens are symbols", within(game["in_bag"] | shown, ALL_TOKENS)
+    size, target, in_bag = game_config.options.size, game["target"], unpacked(game["in_bag"])
+    symbols, corners = list(symbol_cells(size)), np.array(homes(size, game_config.players))
+    yield "pawns are on the board", (cells >= 0) & (cells < size * size)
+    yield "tokens are conserved", tokens.sum(0) + in_bag.sum(1) + (target >= 0) == len(symbols)
+    yield "tokens are symbols", np.delete(in_bag, symbols, axis=1) == 0
+    yield "the target is a symbol", np.isin(target, [-1, *symbols])
+    yield "the target is out of the bag", in_bag[np.arange(len(game)), target] == 0
     yield "no token is lost", tokens >= by_seat(before["tokens"], game_config)
     needed = game_config.options.tokens_to_win
     yield "enough tokens win", (tokens >= needed) == (by_seat(game["place"], game_config) == 1)
     moving = (game["steps_left"] > 0) & (game["steps_left"] < game["roll"])
-    taken = np.bitwise_or.reduce(pawns)
-    yield "one pawn a cell between turns", moving | (count(taken) == game_config.players)
-    yield "nobody rests in a rival's home", moving | (pawns & homes.sum() & ~homes == 0)
-    yield "nobody stands on the target", taken & shown == 0
-    yield "known walls are walls", within(game["known_walls"], hidden["walls"])
-    yield "known passages are open", game["known_open"] & hidden["walls"] == 0
+    yield "one pawn a cell between turns", moving | ((cells[:, None] == cells).sum(0) == 1)
+    at_home = cells == corners[:, None]
+    yield "nobody rests in a rival's home", moving | at_home | ~np.isin(cells, corners)
+    yield "nobody stands on the target", cells != target
+    walls = words(hidden["walls"])
+    yield "known walls are walls", within(words(game["known_walls"]), walls)
+    yield "known passages are open", words(game["known_open"]) & walls == 0
     for known in ("known_walls", "known_open"):
-        yield "nothing is forgotten", within(before[known], game[known])
+        yield "nothing is forgotten", within(words(before[known]), words(game[known]))
+
+
+def words(sets):
+    return sets["words"] if sets.dtype.names else sets
 
 
 def labyrinth_deal_invariants(game_config, hidden):
-    yield "the maze has its number of walls", count(hidden["walls"]) == game_config.options.walls
-    yield "the bag holds each token once", np.sort(hidden["bag"]) == SYMBOL_CELLS
-    passable = hidden["walls"] >> np.arange(len(EDGE_CELLS))[:, None] & 1 == 0
-    reached, known = np.zeros((36, len(hidden)), bool), 0
+    size, walls = game_config.options.size, unpacked(hidden["walls"])
+    symbols, edges = symbol_cells(size), edge_cells(size)
+    yield "the maze has its number of walls", walls.sum(1) == game_config.options.walls
+    yield "the bag holds each token once", np.sort(hidden["bag"][:, : len(symbols)]) == symbols
+    reached, known = np.zeros((size * size, len(hidden)), bool), 0
     reached[0] = True
     while known < (known := reached.sum()):
-        for (near, far), is_open in zip(EDGE_CELLS, passable, strict=True):
+        for (near, far), is_open in zip(edges, walls.T[: len(edges)] == 0, strict=True):
             joined = is_open & (reached[near] | reached[far])
             reached[near] |= joined
             reached[far] |= joined

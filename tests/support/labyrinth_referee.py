@@ -1,6 +1,12 @@
 """The Labyrinth's rules a second time, slow and plain, sharing no code with the engine."""
 
-HOMES = {1: [0], 2: [0, 35], 3: [0, 5, 35], 4: [0, 5, 35, 30]}
+# By row and column: 0 for the first, and 1 for the last.
+HOMES = {
+    1: [(0, 0)],
+    2: [(0, 0), (1, 1)],
+    3: [(0, 0), (0, 1), (1, 1)],
+    4: [(0, 0), (0, 1), (1, 1), (1, 0)],
+}
 MOVES = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}
 
 
@@ -11,7 +17,9 @@ class LabyrinthReferee:
         self.options, setup = record["options"], record["setup"]
         self.walls, self.bag = setup["walls"], list(setup["bag"])
         self.rolls = iter(record["rolls"])
-        self.homes = HOMES[self.options["players"]]
+        self.size = size = self.options["size"]
+        corners = HOMES[self.options["players"]]
+        self.homes = [(size - 1) * (size * row + column) for row, column in corners]
         self.positions, self.tokens = list(self.homes), [0] * len(self.homes)
         self.player, self.turn, self.steps_left = setup["first"], 0, 0
         self.known_walls, self.known_open, self.winners = set(), set(), []
@@ -38,10 +46,10 @@ class LabyrinthReferee:
         return all(cell not in (self.positions[seat], self.homes[seat]) for seat in opponents)
 
     def ways(self, here):
-        row, column = divmod(here, 6)
+        row, column = divmod(here, self.size)
         for name, (down, right) in MOVES.items():
-            there = here + 6 * down + right
-            on_board = 0 <= row + down < 6 and 0 <= column + right < 6
+            there = here + self.size * down + right
+            on_board = 0 <= row + down < self.size and 0 <= column + right < self.size
             if on_board and (self.steps_left > 1 or self.is_free(there)):
                 yield name, there
 

@@ -15,7 +15,8 @@ from mazemage.envs.labyrinth.analysis.value_iteration import (
 )
 from mazemage.envs.labyrinth.analysis.wall_model import WallModel, spread_one_step, weigh_steps
 from mazemage.envs.labyrinth.analysis.wall_priors import Circuit, add_known_edges, copy_circuit
-from mazemage.envs.labyrinth.grid import CELLS, LONGEST_ROLL, MAX_PLAYERS
+from mazemage.envs.labyrinth.grid import LONGEST_ROLL, MAX_PLAYERS
+from mazemage.envs.labyrinth.standard import CELLS
 from mazemage.envs.labyrinth.state import Rules
 
 TURNS = 6

@@ -6,7 +6,8 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from mazemage.agents.labyrinth.beliefs import posterior_mazes, weigh_walls
-from mazemage.agents.labyrinth.planner import Plan, count_turns, planned_step
+from mazemage.agents.labyrinth.planner import HORIZON, Plan, count_turns, planned_step
+from mazemage.agents.labyrinth.scripts import StandardAgent
 from mazemage.agents.labyrinth.search.turn_search import (
     Ending,
     TurnSearch,
@@ -19,14 +20,14 @@ from mazemage.agents.labyrinth.search.turn_search import (
 from mazemage.agents.labyrinth.search.value_net import WEIGHTS_FILE, Weights
 from mazemage.common.arrays import Array
 from mazemage.common.errors import whole_number
-from mazemage.envs.core.agent import CompiledAgent
 from mazemage.envs.core.views import AgentInput
 from mazemage.envs.engine.compiler import compiled, row_allocator
 from mazemage.envs.engine.rows import Ints, Row, Rows, array_of
 from mazemage.envs.engine.state import AgentState
 from mazemage.envs.labyrinth.analysis.value_iteration import MARGIN
 from mazemage.envs.labyrinth.analysis.wall_priors import clear_circuit
-from mazemage.envs.labyrinth.grid import EDGES, LONGEST_ROLL, Action
+from mazemage.envs.labyrinth.grid import LONGEST_ROLL, Action
+from mazemage.envs.labyrinth.standard import EDGES
 from mazemage.envs.labyrinth.state import Public, Rules
 
 BUDGET, CHAMPION_BUDGET, MAX_BUDGET = 256, 2048, 2**16
@@ -104,7 +105,7 @@ def _after_replies(
 def _time_paths(search: TurnSearch, rules: Rules, count: int) -> Array:
     """Give the turns to the target that each path of the shortlist leaves, as a planner would."""
     iteration, turns = search.distance_maps[0].iteration, np.zeros(count)
-    count_turns(iteration, search.game, rules)
+    count_turns(iteration, search.game, rules, HORIZON)
     for index in range(count):
         for at in range(list_endings(search, rules, search.shortlist[index])):
             ending = search.endings[at]
@@ -170,7 +171,7 @@ def _searcher(game: Public, rules: Rules, state: _State, settings: _Settings) ->
     return action
 
 
-class Searcher(CompiledAgent):
+class Searcher(StandardAgent):
     """Chooses a whole turn at its first step. Its budget is not a time, so it is repeatable."""
 
     def __init__(self, name: str, game: str, budget: int = BUDGET) -> None:

@@ -22,8 +22,9 @@ from mazemage.envs.engine.rng import random_below, uniform
 from mazemage.envs.engine.rows import Float32, Int32, Row, Rows, array_of
 from mazemage.envs.engine.state import NOTHING, EventLog, Status
 from mazemage.envs.labyrinth.analysis.wall_priors import clear_circuit
-from mazemage.envs.labyrinth.grid import CELLS, LONGEST_ROLL
+from mazemage.envs.labyrinth.grid import LONGEST_ROLL
 from mazemage.envs.labyrinth.rules import advance
+from mazemage.envs.labyrinth.standard import CELLS
 from mazemage.envs.labyrinth.state import Hidden, Public, Rules
 
 _WIDTH = 6

@@ -18,15 +18,9 @@ from mazemage.envs.engine.rows import Ints, Row, Rows, array_of
 from mazemage.envs.engine.state import NOTHING
 from mazemage.envs.labyrinth.analysis.value_iteration import MARGIN, ROLL_PROBABILITY
 from mazemage.envs.labyrinth.analysis.wall_priors import Circuit
-from mazemage.envs.labyrinth.grid import (
-    DIRECTIONS,
-    EDGE_TOWARD,
-    LONGEST_ROLL,
-    MAX_PLAYERS,
-    NEIGHBOUR,
-    Action,
-)
+from mazemage.envs.labyrinth.grid import DIRECTIONS, LONGEST_ROLL, MAX_PLAYERS, Action
 from mazemage.envs.labyrinth.rules import free_cells, legal_actions
+from mazemage.envs.labyrinth.standard import EDGE_TOWARD, NEIGHBOUR
 from mazemage.envs.labyrinth.state import Public, Rules
 
 MAX_WIDTH = 32

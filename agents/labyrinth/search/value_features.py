@@ -21,8 +21,8 @@ from mazemage.envs.engine.rows import Ints, Row, array_of
 from mazemage.envs.engine.state import NOTHING
 from mazemage.envs.labyrinth.analysis.paths import Passages, flood, one_step, passages
 from mazemage.envs.labyrinth.analysis.value_iteration import LANES
-from mazemage.envs.labyrinth.grid import ALL_EDGES, EDGES, MAX_WALLS, TOKENS
-from mazemage.envs.labyrinth.state import Public, Rules
+from mazemage.envs.labyrinth.standard import ALL_EDGES, EDGES, MAX_WALLS, TOKENS
+from mazemage.envs.labyrinth.state import Public, Rules, grid_of
 
 FEATURE_COUNT = 88
 _FARTHEST = 16
@@ -120,7 +120,7 @@ def _put_game(buffer: FeatureBuffer, distance_map: DistanceMap, game: Public, ru
 
 
 @compiled
-def _put_cell(buffer: FeatureBuffer, distance_map: DistanceMap, cell: int) -> None:
+def _put_cell(buffer: FeatureBuffer, distance_map: DistanceMap, rules: Rules, cell: int) -> None:
     """Add how well a cell lies for the tokens to come, and how much is known round it."""
     near = close = uncertainty = np.int32(0)
     for lane in range(LANES):
@@ -133,7 +133,8 @@ def _put_cell(buffer: FeatureBuffer, distance_map: DistanceMap, cell: int) -> No
     _put(buffer, float(close / _RESOLUTION))
     _put(buffer, float(uncertainty / _RESOLUTION) / 10)
     _put(buffer, distance_map.uncertainty[cell])
-    _put(buffer, math.sqrt(count_bits(flood(1 << cell, passages(distance_map.circuit.open)))) / 6)
+    joined = flood(1 << cell, passages(grid_of(rules), distance_map.circuit.open))
+    _put(buffer, math.sqrt(count_bits(joined)) / 6)
 
 
 @compiled
@@ -150,8 +151,8 @@ def _put_contest(buffer: FeatureBuffer, distance_map: DistanceMap, one: int, oth
 @compiled
 def _put_race(buffer: FeatureBuffer, distance_map: DistanceMap, game: Public, rules: Rules) -> None:
     last_mover, next_mover = buffer.last_mover, buffer.next_mover
-    sure = passages(distance_map.circuit.open)
-    possible = passages(ALL_EDGES & ~distance_map.circuit.walls)
+    sure = passages(grid_of(rules), distance_map.circuit.open)
+    possible = passages(grid_of(rules), ALL_EDGES & ~distance_map.circuit.walls)
     for seat in (last_mover, next_mover):
         time_arrival(distance_map, rules, seat, game.target)
         cell, home = game.positions[seat], rules.homes[seat]
@@ -191,7 +192,7 @@ def describe(buffer: FeatureBuffer, distance_map: DistanceMap, game: Public, rul
     _put_game(buffer, distance_map, game, rules)
     for cell in key_cells:
         spread_from(distance_map, cell)
-        _put_cell(buffer, distance_map, cell)
+        _put_cell(buffer, distance_map, rules, cell)
     for pair in range(len(_CONTESTS)):
         _put_contest(
             buffer, distance_map, key_cells[_CONTESTS[pair, 0]], key_cells[_CONTESTS[pair, 1]]

@@ -1,4 +1,7 @@
-"""Value iteration, one turn at a time, over a pawn's cell and steps left."""
+"""Value iteration, one turn at a time, over a pawn's cell and steps left.
+
+This form keeps the standard board in SIMD registers. `wide_iteration.py` has the one for any size.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -18,22 +21,13 @@ from mazemage.envs.engine.simd import (
     store,
     where,
 )
-from mazemage.envs.labyrinth.grid import (
-    ALL_CELLS,
-    CELLS,
-    DIE,
-    DIRECTIONS,
-    EDGE_TOWARD,
-    LONGEST_ROLL,
-    NEIGHBOUR,
-    OFF_BOARD,
-    SIDE,
-)
+from mazemage.envs.labyrinth.grid import DIE, DIRECTIONS, LONGEST_ROLL, OFF_BOARD
+from mazemage.envs.labyrinth.standard import ALL_CELLS, CELLS, EDGE_TOWARD, NEIGHBOUR, SIDE
 from mazemage.envs.labyrinth.state import Rules
 
 ROLL_PROBABILITY = (np.bincount(DIE) / len(DIE)).astype(np.float32)
-_TOLERANCE = np.float32(1e-3)
-_INFINITE_COST = np.float32(1e6)
+TOLERANCE = np.float32(1e-3)
+INFINITE_COST = np.float32(1e6)
 
 # The 36 cells are padded to 40, with margins, so that loops over them are SIMD code with no branch.
 LANES = 40
@@ -53,7 +47,6 @@ LANE_EDGE = np.zeros((DIRECTIONS, LANES), np.uint8)
 LANE_EDGE[:, :CELLS] = np.maximum(EDGE_TOWARD.T, 0)
 ON_BOARD = np.zeros((DIRECTIONS, LANES), np.float32)
 ON_BOARD[:, :CELLS] = NEIGHBOUR.T != OFF_BOARD
-_OFF_BOARD_COST = _INFINITE_COST * (1 - ON_BOARD) * (np.arange(LANES) < CELLS)
 
 
 @compiled
@@ -71,16 +64,28 @@ def set_target(iteration: ValueIteration, target: int, cost: np.float32) -> None
 
 
 @compiled
+def store_cells(array: Array, cells: int, value: np.float32) -> None:
+    """Give the cells of a set this value in a row of lanes, and leave the others."""
+    for at in range(0, len(array), 8):
+        store(array, at, where(bit_values(cells, 8), value, load(array, at, 8)))
+        cells >>= 8
+
+
+@compiled
+def cost_at(iteration: ValueIteration, left: int, cell: int) -> float:
+    """Give the cost to go from a cell, with so many steps left."""
+    margin = (iteration.cost.shape[1] - len(iteration.off_target)) // 2
+    cost: float = iteration.cost[left, margin + cell]
+    return cost
+
+
+@compiled
 def step_cost(
     iteration: ValueIteration, left: int, cell: int, direction: int, shift: int, home: float
 ) -> np.float32:
-    """Give the cost of a step to the cell `shift` further on, where a bump costs `home`."""
-    onward = iteration.cost[left - 1, MARGIN + cell + shift]
-    cost: np.float32 = (
-        onward
-        + iteration.bump_probability[direction, cell] * (home - onward)
-        + _OFF_BOARD_COST[direction, cell]
-    )
+    """Give the cost of a legal step to the cell `shift` further on, where a bump costs `home`."""
+    onward = cost_at(iteration, left - 1, cell + shift)
+    cost: np.float32 = onward + iteration.bump_probability[direction, cell] * (home - onward)
     return cost
 
 
@@ -99,7 +104,7 @@ def _neighbours(down: int, right: int) -> Callable[[Vector], Vector]:
     for (row, column), lane in np.ndenumerate(_LANE_AT):
         if 0 <= row + down < SIDE and (not right or 0 <= column + right < SIDE):
             sources[lane] = int(_LANE_AT[row + down, column + right])
-    return shuffler(sources, float(_INFINITE_COST))
+    return shuffler(sources, float(INFINITE_COST))
 
 
 _above, _to_right = _neighbours(-1, 0), _neighbours(0, 1)
@@ -177,7 +182,7 @@ def back_up_turns(
         for roll in range(1, LONGEST_ROLL + 1):
             ending = ending + ROLL_PROBABILITY[roll] * rows[roll - 1]
         most -= 1
-        if most <= 0 or not any_set(ending - earlier > _TOLERANCE):
+        if most <= 0 or not any_set(ending - earlier > TOLERANCE):
             break
     _write_row(iteration, 0, ending)
     _write_rows(iteration, rows)

@@ -14,7 +14,8 @@ from mazemage.envs.labyrinth.analysis.value_iteration import (
     fast_min,
 )
 from mazemage.envs.labyrinth.analysis.wall_priors import Circuit, estimate_walls
-from mazemage.envs.labyrinth.grid import DIRECTIONS, EDGES, SIDE
+from mazemage.envs.labyrinth.grid import DIRECTIONS
+from mazemage.envs.labyrinth.standard import EDGES, SIDE
 from mazemage.envs.labyrinth.state import Rules
 
 

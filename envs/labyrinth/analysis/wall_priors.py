@@ -11,7 +11,7 @@ from mazemage.common.arrays import Array
 from mazemage.envs.engine.bits import count_bits, has, lowest_bit
 from mazemage.envs.engine.compiler import compiled
 from mazemage.envs.engine.rows import Row, array_of
-from mazemage.envs.labyrinth.grid import ALL_EDGES, EDGE_CELLS, EDGES, MAX_WALLS, SIDE
+from mazemage.envs.labyrinth.standard import ALL_EDGES, EDGE_CELLS, EDGES, MAX_WALLS, SIDE
 from mazemage.envs.labyrinth.state import Rules
 
 RIM = (SIDE - 1) ** 2

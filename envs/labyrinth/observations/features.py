@@ -3,16 +3,16 @@
 import numpy as np
 
 from mazemage.common.arrays import Array
-from mazemage.envs.core.observation import Observation, values
-from mazemage.envs.engine.bits import count_bits
-from mazemage.envs.engine.compiler import compiled
+from mazemage.envs.core.observation import Flat, Observation, values
+from mazemage.envs.engine.bits import count_bits, has
+from mazemage.envs.engine.compiler import compiled, row_viewer
 from mazemage.envs.engine.rows import Row
 from mazemage.envs.engine.simd import (
     Vector,
     as_float32,
     bit_values,
-    load,
     minimum,
+    overlaps,
     shuffler,
     store,
     where,
@@ -24,29 +24,15 @@ from mazemage.envs.labyrinth.analysis.paths import (
     HERE,
     Passages,
     around,
+    by_direction,
     flood,
+    one_step,
     passages,
     path_lengths,
 )
-from mazemage.envs.labyrinth.grid import (
-    ALL_EDGES,
-    ALL_TOKENS,
-    CELLS,
-    COLUMN_OF,
-    DIRECTIONS,
-    EDGE_TOWARD,
-    EDGES,
-    MANHATTAN,
-    MAX_PLAYERS,
-    NEIGHBOUR,
-    OFF_BOARD,
-    ROW_OF,
-    SIDE,
-    SYMBOL_CELLS,
-    TOKENS,
-)
-from mazemage.envs.labyrinth.observations.raw import NUMBERS, NUMBERS_MEANING, write_numbers
-from mazemage.envs.labyrinth.state import Public, Rules
+from mazemage.envs.labyrinth.grid import DIRECTIONS, MAX_PLAYERS, Grid, bit
+from mazemage.envs.labyrinth.observations.raw import LANES, NUMBERS, NUMBERS_MEANING, write_numbers
+from mazemage.envs.labyrinth.state import Public, Rules, grid_of
 
 _SURE, _OPTIMISTIC, _CAUTIOUS = range(3)
 _MEASURES = 3
@@ -54,24 +40,13 @@ _RISK_COST = 3
 _HALF_AT = 6
 # Looking a value up is quicker than dividing.
 _SQUASHED = np.array([n / (n + _HALF_AT) for n in range(FAR)] + [1], np.float32)
-_ACROSS = np.linspace(-1, 1, SIDE, dtype=np.float32)
-# By cell and direction, and 0 off the board: the edge's bit, and the cells within 2 of its far end.
-_EDGE_BITS = (NEIGHBOUR != OFF_BOARD) << EDGE_TOWARD.astype(np.int64).clip(0)
-_NEAR_STEP = (NEIGHBOUR != OFF_BOARD) * ((MANHATTAN <= 2) @ (1 << np.arange(CELLS)))[NEIGHBOUR]
 _TO_OPPONENT = HERE + 2
 _neighbours = shuffler(range(DIRECTIONS), 0)
-_on_symbols = shuffler(SYMBOL_CELLS.tolist(), 0)
 
 
-class Features(Row):
-    """The fields of `features`."""
+class _Tail(Row):
+    """The fields of `features` whose shapes are the same on every board."""
 
-    edges: Array = values(
-        EDGES,
-        "1 known open, -1 a known wall: the 30 edges beneath cells, then the 30 to their right",
-        low=-1,
-    )
-    in_bag: Array = values(TOKENS, "the tokens not yet drawn, in cell order")
     pawns: Array = values((MAX_PLAYERS, 2), "each pawn's row and column, this seat first", low=-1)
     home: Array = values(2, "this seat's home: row and column", low=-1)
     target: Array = values(2, "the target's row and column", low=-1)
@@ -106,16 +81,19 @@ class Features(Row):
     )
 
 
+_tail_at = row_viewer(_Tail)
+
+
 @compiled
 def _without_loops(unknown: Passages, first: int, second: int) -> Passages:
     """Drop the edges within either set of cells: between joined cells, a wall is likely."""
     right = first & first >> 1 | second & second >> 1
-    down = first & first >> SIDE | second & second >> SIDE
-    return Passages(unknown.right & ~right, unknown.down & ~down)
+    down = first & first >> unknown.size | second & second >> unknown.size
+    return Passages(unknown.right & ~right, unknown.down & ~down, unknown.size)
 
 
 @compiled
-def _write_lengths(out: Features, measure: int, lengths: Vector, costs: Vector, left: int) -> None:
+def _write_lengths(out: _Tail, measure: int, lengths: Vector, costs: Vector, left: int) -> None:
     """Write one measure's fields. `costs` are those of the pawn's four steps."""
     for at in range(4):
         out.lengths[measure, at] = _SQUASHED[lengths[HERE + at] & FAR]
@@ -129,37 +107,47 @@ def _write_lengths(out: Features, measure: int, lengths: Vector, costs: Vector, 
 
 
 @compiled
-def _write_map(game: Public, rules: Rules, seat: int, out: Features) -> None:
-    store(out.edges, 0, bit_values(game.known_open, EDGES) - bit_values(game.known_walls, EDGES))
-    store(out.in_bag, 0, _on_symbols(bit_values(game.in_bag, CELLS)))
+def _write_map(game: Public, grid: Grid, flat: Flat) -> None:
+    # What the last vector holds beyond the edges is 0.
+    for at in range(0, grid.edges, LANES):
+        is_open = bit_values(game.known_open >> at, LANES)
+        store(flat.values, at, is_open - bit_values(game.known_walls >> at, LANES))
+    for at in range(grid.symbols):
+        flat.values[grid.edges + at] = has(game.in_bag, grid.symbol_cell[at])
+
+
+@compiled
+def _write_place(grid: Grid, cell: int, out: Array) -> None:
+    out[0], out[1] = grid.across[grid.row_of[cell]], grid.across[grid.column_of[cell]]
+
+
+def _write(game: Public, rules: Rules, seat: int, flat: Flat) -> None:
+    grid = grid_of(rules)
+    _write_map(game, grid, flat)
+    out = _tail_at(flat.values[grid.edges + grid.symbols :])
     for offset in range(rules.players):
-        cell = game.positions[seat_after(rules, seat, offset)]
-        out.pawns[offset, 0], out.pawns[offset, 1] = _ACROSS[ROW_OF[cell]], _ACROSS[COLUMN_OF[cell]]
-    home = rules.homes[seat]
-    out.home[0], out.home[1] = _ACROSS[ROW_OF[home]], _ACROSS[COLUMN_OF[home]]
+        _write_place(grid, game.positions[seat_after(rules, seat, offset)], out.pawns[offset])
+    _write_place(grid, rules.homes[seat], out.home)
     write_numbers(game, rules, seat, out.numbers)
-
-
-def _write(game: Public, rules: Rules, seat: int, out: Features) -> None:
-    _write_map(game, rules, seat, out)
-    target, here = game.target, game.positions[seat]
-    if target == NOTHING:
+    if game.target == NOTHING:
         return
-    out.target[0], out.target[1] = _ACROSS[ROW_OF[target]], _ACROSS[COLUMN_OF[target]]
-    opponents = opponent_homes = 0
+    _write_place(grid, game.target, out.target)
+    target, here = bit(grid, game.target), game.positions[seat]
+    opponents = opponent_homes = empty = target & 0
     for offset in range(1, rules.players):
         opponent = seat_after(rules, seat, offset)
-        opponents |= 1 << game.positions[opponent]
-        opponent_homes |= 1 << rules.homes[opponent]
-    wanted = around(here, 1 << rules.homes[seat], opponents, opponent_homes)
+        opponents |= bit(grid, game.positions[opponent])
+        opponent_homes |= bit(grid, rules.homes[opponent])
+    wanted = around(grid, here, bit(grid, rules.homes[seat]), opponents, opponent_homes)
 
-    unknown_edges = ALL_EDGES & ~(game.known_open | game.known_walls)
-    sure, unknown, none = passages(game.known_open), passages(unknown_edges), Passages(0, 0)
-    optimistic = Passages(sure.right | unknown.right, sure.down | unknown.down)
-    joined = flood(1 << here, sure)
-    risky = _without_loops(unknown, joined, flood(1 << target, sure))
-    edges = load(_EDGE_BITS, here * DIRECTIONS, DIRECTIONS)
-    is_open, is_unknown, left = edges & game.known_open, edges & unknown_edges, game.steps_left
+    unknown_edges = grid.all_edges & ~(game.known_open | game.known_walls)
+    sure, unknown = passages(grid, game.known_open), passages(grid, unknown_edges)
+    none = Passages(empty, empty, sure.size)
+    optimistic = Passages(sure.right | unknown.right, sure.down | unknown.down, sure.size)
+    joined = flood(bit(grid, here), sure)
+    risky = _without_loops(unknown, joined, flood(target, sure))
+    edges, left = by_direction(grid, grid.edge_toward[here, :], empty), game.steps_left
+    is_open, is_unknown = overlaps(edges, game.known_open), overlaps(edges, unknown_edges)
     lengths = path_lengths(target, sure, none, (1, 1), wanted)
     _write_lengths(out, _SURE, lengths, where(is_open, 1, FAR), left)
     lengths = path_lengths(target, optimistic, none, (1, 1), wanted)
@@ -168,26 +156,42 @@ def _write(game: Public, rules: Rules, seat: int, out: Features) -> None:
     costs = where(is_open, 1, where(is_unknown, _RISK_COST, FAR))
     _write_lengths(out, _CAUTIOUS, lengths, costs, left)
 
-    cells = where(edges, _neighbours(wanted), 0)
-    store(out.step_wall, 0, as_float32(edges & game.known_walls != 0))
-    store(out.step_unknown, 0, as_float32(is_unknown != 0))
-    store(out.step_closes_loop, 0, as_float32(where(is_unknown, cells & joined, 0) != 0))
-    store(out.step_on_token, 0, as_float32(cells & game.in_bag != 0))
+    cells = by_direction(grid, grid.neighbour[here, :], empty)
+    store(out.step_wall, 0, as_float32(overlaps(edges, game.known_walls)))
+    store(out.step_unknown, 0, as_float32(is_unknown))
+    store(out.step_closes_loop, 0, as_float32(is_unknown & overlaps(cells, joined)))
+    store(out.step_on_token, 0, as_float32(overlaps(cells, game.in_bag)))
     per_token = np.float32(1) / np.float32(max(count_bits(game.in_bag), 1))
+    no_walls = passages(grid, grid.all_edges)
     for direction in range(DIRECTIONS):
-        near = count_bits(game.in_bag & _NEAR_STEP[here, direction])
+        # Two steps lead back to the cell itself too.
+        beside = one_step(cells[direction], no_walls)
+        near = count_bits(game.in_bag & (beside | one_step(beside, no_walls)))
         out.step_near_tokens[direction] = near * per_token
     walls_left = np.float32(rules.wall_count - count_bits(game.known_walls))
     out.outlook[0] = walls_left / np.float32(max(count_bits(unknown_edges), 1))
-    out.outlook[1] = count_bits(unknown_edges) * np.float32(1 / EDGES)
-    out.outlook[2] = count_bits(joined & ALL_TOKENS) * np.float32(1 / TOKENS)
+    out.outlook[1] = count_bits(unknown_edges) * np.float32(1 / grid.edges)
+    out.outlook[2] = count_bits(joined & grid.all_tokens) * np.float32(1 / grid.symbols)
 
 
-FEATURES = Observation(
-    "The map, and hand-made features of each step. Paths to the target are measured three ways: "
-    "*sure* (edges known to be open), *optimistic* (unknown edges taken as open) and *cautious* "
-    "(an unknown edge costs 3, and is left out if it would close a loop through the pawn's or the "
-    "target's known region). Fields named `step_` run up, right, down, left.",
-    Features,
-    _write,
-)
+def features(grid: Grid) -> Observation:
+    """Declare `features` for one size of board."""
+
+    class Map(Row):
+        edges: Array = values(
+            grid.edges,
+            "1 known open, -1 a known wall: the edges beneath cells, then those to their right",
+            low=-1,
+        )
+        in_bag: Array = values(grid.symbols, "the tokens not yet drawn, in cell order")
+
+    class Features(_Tail, Map):
+        """The fields of `Map`, then those of `_Tail`."""
+
+    summary = (
+        "The map, and hand-made features of each step. Paths to the target are measured three "
+        "ways: *sure* (edges known to be open), *optimistic* (unknown edges taken as open) and "
+        "*cautious* (an unknown edge costs 3, and is left out if it would close a loop through the "
+        "pawn's or the target's known region). Fields named `step_` run up, right, down, left."
+    )
+    return Observation(summary, Features, _write, flat=True)

@@ -20,9 +20,10 @@ from mazemage.envs.labyrinth.analysis.value_iteration import (
 )
 from mazemage.envs.labyrinth.analysis.wall_model import WallModel, spread_one_step, weigh_steps
 from mazemage.envs.labyrinth.analysis.wall_priors import add_known_edges, clear_circuit
-from mazemage.envs.labyrinth.grid import DIRECTIONS, EDGES, SIDE, TOKENS, Action
+from mazemage.envs.labyrinth.grid import DIRECTIONS, Action
 from mazemage.envs.labyrinth.observations.raw import NUMBERS, NUMBERS_MEANING, write_numbers
 from mazemage.envs.labyrinth.rules import free_cells
+from mazemage.envs.labyrinth.standard import EDGES, SIDE, TOKENS
 from mazemage.envs.labyrinth.state import Public, Rules
 
 _TURNS = 6

@@ -9,22 +9,24 @@ from mazemage.agents.loading import load_agent
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.batch import Batch
 from mazemage.envs.core.game import View, views_of
-from mazemage.envs.labyrinth.grid import EDGE_CELLS, NEIGHBOUR, SIDE, Action
+from mazemage.envs.labyrinth.grid import STANDARD_SIZE, Action, grid_for
 from mazemage.envs.labyrinth.observations.forecast import extra_turns
-from mazemage.envs.labyrinth.options import WALL_COUNTS, LabyrinthOptions
-from mazemage.envs.labyrinth.render.symbols import SYMBOLS
+from mazemage.envs.labyrinth.options import LabyrinthOptions, wall_counts
+from mazemage.envs.labyrinth.render.symbols import symbols
+from mazemage.envs.labyrinth.standard import EDGE_CELLS
 from mazemage.play.web.games import Event, MemoryMode, Presenter, Way
 
 _IMAGINED_GAMES = 128
 
 
 def _scene(options: LabyrinthOptions) -> dict[str, Any]:
-    return {"side": SIDE, "symbols": SYMBOLS}
+    return {"side": options.size, "symbols": symbols(options.size)}
 
 
 def _ways(view: View) -> list[Way]:
     state = view.state()
-    ends = [*NEIGHBOUR[state["positions"][view.player]].tolist(), state["last_free"]]
+    neighbours = grid_for(view.options["size"]).neighbour[state["positions"][view.player], :]
+    ends = [*neighbours.tolist(), state["last_free"]]
     return [
         {"actions": [action], "name": Action(action).name.lower(), "cell": ends[action]}
         for action in view.legal_actions()
@@ -93,7 +95,7 @@ def _without_places(events: list[Event]) -> list[Event]:
 
 
 PRESENTER = Presenter(
-    presets={name: {"walls": count} for name, count in WALL_COUNTS.items()},
+    presets={name: {"walls": count} for name, count in wall_counts(STANDARD_SIZE).items()},
     scene=_scene,
     ways=_ways,
     beliefs=_beliefs,

@@ -7,14 +7,14 @@ from mazemage.envs.core.batch import Batch
 from mazemage.envs.core.game import views_of
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.views import Views
-from mazemage.envs.labyrinth.grid import EDGE_OF, EDGES
 from mazemage.envs.labyrinth.options import edge_bits
+from mazemage.envs.labyrinth.standard import EDGE_CELLS, EDGES
 
 
 def knowing(count, walls=(), crossed=()):
     game_config = GameConfig("labyrinth", {"walls": count})
     public = np.zeros(1, game_config.spec.public.dtype)
-    public["known_walls"], public["known_open"] = edge_bits(walls), edge_bits(crossed)
+    public["known_walls"], public["known_open"] = edge_bits(6, walls), edge_bits(6, crossed)
     return Views(game_config, public)
 
 
@@ -25,7 +25,7 @@ def test_chances_are_the_frequencies_in_real_deals_that_agree(count):
     batch = Batch(GameConfig("labyrinth", {"walls": count}), 200_000)
     batch.reset(np.arange(batch.size))
     mazes = batch.hidden["walls"]
-    mazes = mazes[mazes & edge_bits(walls + crossed) == edge_bits(walls)]
+    mazes = mazes[mazes & edge_bits(6, walls + crossed) == edge_bits(6, walls)]
     seen = (mazes[:, None] >> np.arange(EDGES) & 1).mean(axis=0)
     chances = wall_probabilities(knowing(count, walls, crossed), mazes=100_000)[0]
     assert np.abs(chances - seen).max() < 4 * 0.5 / np.sqrt(len(mazes))
@@ -34,12 +34,12 @@ def test_chances_are_the_frequencies_in_real_deals_that_agree(count):
 
 def test_the_last_way_into_a_cell_is_open():
     chances = wall_probabilities(knowing(19, walls=[(0, 1)]))[0]
-    assert (chances[EDGE_OF[0, 1]], chances[EDGE_OF[0, 6]]) == (1, 0)
+    assert (chances[EDGE_CELLS.index((0, 1))], chances[EDGE_CELLS.index((0, 6))]) == (1, 0)
 
 
 def test_an_edge_that_closes_a_loop_is_a_wall_when_no_loop_is_left():
     chances = wall_probabilities(knowing(25, crossed=[(7, 8), (7, 13), (13, 14)]))[0]
-    assert chances[EDGE_OF[8, 14]] == 1
+    assert chances[EDGE_CELLS.index((8, 14))] == 1
 
 
 def test_chances_do_not_depend_on_what_is_hidden():

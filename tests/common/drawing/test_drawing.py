@@ -8,7 +8,7 @@ from terminal import GAMES, corridor, finished, plain, positions
 import mazemage
 from mazemage.common.drawing import ansi
 from mazemage.common.drawing.canvas import INK, PAPER, Canvas
-from mazemage.envs.labyrinth.render.symbols import SYMBOLS
+from mazemage.envs.labyrinth.render.symbols import symbols
 from mazemage.play.terminal.narrator import Narrator
 
 MOST_PLAYERS = {"labyrinth": 4, "magia": 6}
@@ -80,7 +80,7 @@ def test_text_fits_the_width_and_has_an_ascii_form(name, width):
 
 def test_the_24_symbols_all_look_different():
     looks = set()
-    for name in SYMBOLS.values():
+    for name in symbols(6).values():
         canvas = Canvas(1, 1, 24)
         canvas.icon(name, (0.5, 0.5), 0.5, PAPER, INK)
         looks.add(canvas.picture().tobytes())

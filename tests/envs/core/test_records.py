@@ -11,18 +11,23 @@ from mazemage.envs.core.records import write_record
 RECORD = SAMPLES / "labyrinth-record.json"
 
 
+def as_written_now(name):
+    stored = json.loads((SAMPLES / f"{name}-record.json").read_text())
+    return stored | {"options": stored["options"] | ({"size": 6} if name == "labyrinth" else {})}
+
+
 @pytest.mark.parametrize(("name", "turns", "winner"), [("labyrinth", 8, 0), ("magia", 59, 1)])
 def test_a_record_of_format_1_still_opens_and_ends_as_it_did(name, turns, winner):
     file = SAMPLES / f"{name}-record.json"
     game = replay(file)
     assert (game.state()["turn"], game.winners) == (turns, [winner])
-    assert game.record() == json.loads(file.read_text())
+    assert game.record() == as_written_now(name)
 
 
 @pytest.mark.parametrize("name", OPTIONS)
 def test_a_seed_still_deals_and_rolls_what_it_did(name):
     stored = json.loads((SAMPLES / f"{name}-record.json").read_text())
-    assert replay(stored | {"setup": {}, "rolls": []}).record() == stored
+    assert replay(stored | {"setup": {}, "rolls": []}).record() == as_written_now(name)
 
 
 @pytest.mark.parametrize("name", OPTIONS)

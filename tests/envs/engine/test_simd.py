@@ -10,9 +10,9 @@ from mazemage.envs.engine.simd import (
     byte_values,
     load,
     minimum,
+    overlaps,
     shuffler,
     store,
-    vector,
     where,
 )
 
@@ -40,7 +40,7 @@ def test_integers_become_floats_by_bit_by_byte_and_by_lane():
     def compute(bits, out):
         store(out, 0, bit_values(bits, 60))
         store(out, 60, byte_values(bits))
-        store(out, 68, as_float32((vector((bits, bits + 1, 0 * bits)) & 6) - 3))
+        store(out, 68, as_float32(6 * overlaps((bits, bits + 1, 0 * bits), 6) - 3))
 
     bits, out = -0x1234_5678_9ABC_DEF1, np.zeros(71, np.float32)
     compute(bits, out)

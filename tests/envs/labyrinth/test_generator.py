@@ -7,7 +7,7 @@ from scipy.stats import chi2_contingency, chisquare
 from mazemage import new_game
 from mazemage.envs.core.batch import Batch
 from mazemage.envs.core.game_config import GameConfig
-from mazemage.envs.labyrinth.grid import EDGE_CELLS
+from mazemage.envs.labyrinth.standard import EDGE_CELLS
 
 UNLIKELY = 1e-4
 

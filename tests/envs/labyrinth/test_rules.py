@@ -174,7 +174,8 @@ def test_events_tell_each_roll_step_bump_and_token():
 
 def test_the_defaults():
     assert new_game("labyrinth").options == {
-        "players": 2, "walls": 19, "tokens_to_win": 5, "stop_early": False, "max_turns": 500,
+        "players": 2, "size": 6, "walls": 19, "tokens_to_win": 5, "stop_early": False,
+        "max_turns": 500,
     }  # fmt: skip
 
 
@@ -202,7 +203,7 @@ def test_tokens_to_win_is_limited_so_that_somebody_must_win(players, most):
     [
         ({"players": 0}, "greater than or equal to 1"),
         ({"players": 5}, "less than or equal to 4"),
-        ({"walls": 26}, "less than or equal to 25"),
+        ({"walls": 26}, "from 0 to 25"),
         ({"walls": "eesy"}, 'Did you mean "easy"'),
         ({"tokens_to_win": 0}, "tokens_to_win"),
         ({"stop_early": "perhaps"}, "stop_early"),

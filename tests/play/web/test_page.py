@@ -10,7 +10,7 @@ from web_server import DOWN, LEFT, PERSON, RIGHT, UP, maze
 
 import mazemage
 from mazemage.envs.core.game_config import GameConfig
-from mazemage.envs.labyrinth.render.symbols import SYMBOLS
+from mazemage.envs.labyrinth.render.symbols import symbols
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 
@@ -156,7 +156,7 @@ def test_a_bump_is_shown_and_the_wall_stays(page, client):
     page.click("#record")
     expect(page.locator("dialog .warning")).to_contain_text("holds all that is hidden")
     drawn = page.locator(".symbols .art").evaluate_all("all => all.map((each) => each.innerHTML)")
-    assert len(set(drawn)) == len(SYMBOLS) == 24
+    assert len(set(drawn)) == len(symbols(6)) == 24
 
 
 def test_the_keyboard_alone_starts_and_wins_a_game(page, client):

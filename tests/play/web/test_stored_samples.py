@@ -39,7 +39,7 @@ def test_the_samples_are_listed(client):
 def test_a_running_sample_opens_whole_and_plays_to_its_end(client, id, bot):
     record, opened = sample(id), client.json("GET", f"games/{id}")
     assert opened["seats"] == [{"name": "Ann", "bot": None}, {"name": "", "bot": bot}]
-    assert opened["options"] == record["options"]
+    assert opened["options"] == record["options"] | ({"size": 6} if id == LABYRINTH else {})
     frame = opened["frame"]
     assert frame["state"] == mazemage.replay(record).state()
     game, agent = mazemage.replay(record), mazemage.load_agent(bot, record["game"])
