@@ -147,6 +147,21 @@ def _load_first_release_state(module: Any, state: dict[str, Any]) -> None:
     super(type(module), module).__setstate__({"optimizer_name": "adam"} | state)
 
 
+def upgrade_pickled_conv(encoder: Any, board_class: Any) -> None:
+    """Give a `Board` to a `conv` encoder from a callback's zip, which held those tables itself."""
+    if hasattr(encoder, "boards"):
+        return
+    nn, board = importlib.import_module("torch.nn"), object.__new__(board_class)
+    nn.Module.__init__(board)
+    for name in ("plane_indexes", "side_indexes", "number_indexes", "signs", "inside", "beside"):
+        board.register_buffer(name, getattr(encoder, name), persistent=False)
+    board.register_buffer("offsets", encoder.distances, persistent=False)
+    for name in ("planes", "cells", "marks", "plain_sides"):
+        setattr(board, name, getattr(encoder, name))
+    board.facts = len(encoder.side_indexes) // (4 * encoder.cells)
+    encoder.boards, encoder.units = nn.ModuleList([board]), encoder.memory_size // (4 * board.cells)
+
+
 def _pickled_class(path: str, name: str) -> Any:
     if name.startswith("__"):
         raise AttributeError(name)

@@ -14,6 +14,7 @@ OPENING = """\
 
 Select one with an env's `observation=`, or with `view.observe(seat, observation)`. Each is a
 float32 `Box`, relative to one seat, whose shape does not depend on the number of players.
+The Labyrinth's shapes are given for size 6, and follow its `size`. `forecast` has no other size.
 
 `features`, the default, suits a small MLP. `forecast` gives strong play with little training, at a
 higher cost. `map` and `map_centred` suit networks that learn their own features, and `local`

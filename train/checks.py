@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from mazemage.agents.neural.networks import Network, blank_network
-from mazemage.common.errors import InputError
+from mazemage.common.errors import InputError, quoted
 from mazemage.train.collector import Collector
 from mazemage.train.config import Config
 
@@ -24,16 +24,20 @@ class DivergedError(InputError):
 def check_fits(config: Config) -> None:
     """Refuse a network that cannot read its observation, or a run that needs too much memory."""
     settings, game_config = config.settings, config.game_config
-    shape = game_config.observation_shape(config.observation)
-    if any(
-        game.observation_shape(config.observation) != shape for game, _ in config.training_games
-    ):
-        raise InputError("the variants' observations differ in size. Use `features` for them.")
     network = blank_network(config.network, game_config, config.observation, config.heads)
+    games = [game_config, *(game for game, _ in config.training_games)]
+    sizes = sorted({game.spec.size or 0 for game in games})
+    if len(sizes) > 1 and not network.encoder.size_free:
+        cause = f"{quoted(config.network.kind)} reads one size, and this config has sizes"
+        fix = 'Use a "conv" network, or one size.'
+        raise InputError(f"the network {cause} {' and '.join(map(str, sizes))}. {fix}")
+    if len({game.observation_shape(config.observation) for game in games}) > len(sizes):
+        raise InputError("the variants' observations differ in size. Use `features` for them.")
     weights = network.state_dict()
     if next(network.parameters()).is_meta:
         zeros = {name: torch.zeros_like(each, device="cpu") for name, each in weights.items()}
         network.load_state_dict(zeros, assign=True)
+    network = network.for_games([max(games[1:], key=lambda game: game.spec.size or 0)])
     steps, least = config.envs * settings.n_steps, settings.n_steps if network.memory_size else 1
     # A step of the rollout runs all envs at once, but keeps nothing for a gradient.
     at_once = max(min(max(settings.batch_size, least), steps), config.envs // 2)
@@ -77,7 +81,8 @@ def check_same_outputs(
     inputs = torch.from_numpy(collector.arrays.observations[-1, envs]), collector.memory[envs].cpu()
     answers = []
     # On one device, since a network that draws random numbers draws others on another.
-    for network in (live, loaded.to(device)):
+    games = [batch.game_config for batch in collector.env.batches]
+    for network in (live, loaded.for_games(games).to(device)):
         with seeded():
             answers.append(network(*(each.to(device) for each in inputs)))
     loaded.cpu()

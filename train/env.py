@@ -23,7 +23,10 @@ def _spans(envs: int, weights: Array) -> list[slice]:
 
 
 class TrainingEnv:
-    """Writes observations straight into the rollout's arrays, and makes no `info` dicts."""
+    """Writes observations straight into the rollout's arrays, and makes no `info` dicts.
+
+    Among mixed sizes of board, it writes them as `Network.for_games` describes.
+    """
 
     def __init__(
         self,
@@ -51,6 +54,12 @@ class TrainingEnv:
         ]
         for batch in self.batches:
             batch.least_per_thread = min(batch.least_per_thread, _GAMES_WORTH_A_THREAD)
+        self.is_mixed = len({game_config.spec.size for game_config, _ in variants}) > 1
+        self.width = max(batch.width for batch in self.batches) + self.is_mixed
+
+    def _note_size(self, batch: SingleAgentBatch, observations: Array) -> None:
+        if self.is_mixed:
+            observations[:, -1] = batch.game_config.spec.size
 
     def _parts(self) -> Iterator[tuple[SingleAgentBatch, slice]]:
         return zip(self.batches, self.spans, strict=True)
@@ -70,11 +79,13 @@ class TrainingEnv:
         """Write flat observations and int8 masks."""
         for batch, span in self._parts():
             batch.observe(observations[span], masks[span])
+            self._note_size(batch, observations[span])
 
     def step_into(self, actions: Array, observations: Array, masks: Array) -> Array:
         """Play the actions, write what follows, and give a `StepResult` for each env."""
         for batch, span in self._parts():
             batch.step(actions[span], observations[span], masks[span])
+            self._note_size(batch, observations[span])
         # Joined as bytes, since NumPy copies structured rows field by field.
         joined = np.concatenate([batch.results.view(np.uint8) for batch in self.batches])
         return joined.view(StepResult.dtype)
@@ -95,5 +106,7 @@ class TrainingEnv:
         parts = []
         for batch, span in self._parts():
             own = envs[(span.start <= envs) & (envs < span.stop)]
-            parts.append(batch.final_observations[own - span.start])
+            parts.append(last := np.zeros((len(own), self.width), np.float32))
+            last[:, : batch.width] = batch.final_observations[own - span.start]
+            self._note_size(batch, last)
         return np.concatenate(parts)

@@ -78,7 +78,7 @@ class Rollout:
 
     @cached_property
     def observations(self) -> Tensor:
-        """Flat observations."""
+        """Flat observations. Among mixed sizes, each is padded with zeros and ends in its size."""
         return self._copy(self._arrays.observations[:-1])
 
     @cached_property

@@ -73,6 +73,8 @@ class Runner:
             network = Network(config.network, config.game_config, config.observation, config.heads)
         if start:
             network.load_state_dict(start.network.state_dict())
+        games = config.training_games
+        network = network.for_games(game for game, _ in games)
         teacher = teacher_of(config, given)
         self.ancestry: dict[str, Any] = ancestry(config, start, teacher) | {
             "digests": dict(digests or {})
@@ -84,7 +86,7 @@ class Runner:
         # The teacher is one of the env's agents, so that each game has room for its state.
         players = self.opponents.agents + ([teacher] if teacher else [])
         own = config.model_dump(include={"observation", "reward", "seed"})
-        env = TrainingEnv(config.training_games, config.envs, players, **own)
+        env = TrainingEnv(games, config.envs, players, **own)
         self.collector = Collector(env, self.network, compute, config.settings)
         self.collector.teacher = teacher
         with self._seeded(purpose=1):

@@ -101,6 +101,7 @@ class Bot(Agent):
         self.observation = manifest.observation
         self.observation_shape = game_config.observation_shape(self.observation)
         self.state_dtype = state_with_memory(network.memory_size)
+        self._size, self._networks = game_config.spec.size, {game_config.spec.size: network}
 
     @property
     def deterministic(self) -> bool | None:
@@ -118,20 +119,34 @@ class Bot(Agent):
         return weights_of(self.network), how, shape, getattr(self.network.encoder, "cls", None)
 
     def check(self, game_config: GameConfig) -> None:
-        """Refuse another game, or a board whose observation has another size."""
+        """Refuse another game, or a board whose observation the network cannot read."""
         trained = (
             f'"{self.name}" was trained on the "{self.observation}" observation of {self.game}'
         )
         if game_config.spec.name != self.game:
             raise InputError(f"{trained}, so it cannot play {game_config.spec.name}.")
-        if (shape := game_config.observation_shape(self.observation)) != self.observation_shape:
+        if (size := game_config.spec.size) != self._size:
+            if not self.network.encoder.size_free:
+                cause = f"{trained} at size {self._size}, so it cannot play size {size}."
+                raise InputError(f'{cause} Only a "conv" network plays every size.')
+        elif (shape := game_config.observation_shape(self.observation)) != self.observation_shape:
             sizes = f"of shape {self.observation_shape}, and these options give {shape}"
             raise InputError(f"{trained}, {sizes}. Use the board that it was trained on.")
+
+    def network_in(self, game_config: GameConfig) -> Network:
+        """Give the network that reads this game's size of board."""
+        if (size := game_config.spec.size) not in self._networks:
+            self._networks[size] = self.network.for_games([game_config])
+        return self._networks[size]
+
+    def state_dtype_in(self, game_config: GameConfig) -> np.dtype[np.void]:
+        """Give a state with room for the memory of this game's board."""
+        return state_with_memory(self.network_in(game_config).memory_size)
 
     @torch.inference_mode()
     def decide(self, inputs: AgentInput) -> Array:
         """Give one legal action for each game."""
-        network, masks = self.network, inputs.masks()
+        network, masks = self.network_in(inputs.game_config), inputs.masks()
         observations = torch.from_numpy(inputs.observe(self.observation)).flatten(1)
         memory = self._memory(inputs)
         outputs = torch.empty(masks.shape)
@@ -147,7 +162,7 @@ class Bot(Agent):
             parts = parts_of(turn.stop - turn.start, network)
             in_parallel(run, [slice(turn.start + at.start, turn.start + at.stop) for at in parts])
         if network.memory_size:
-            inputs.states_as(self.state_dtype)["memory"] = memory.numpy()
+            inputs.states_as(self.state_dtype_in(inputs.game_config))["memory"] = memory.numpy()
         outputs.nan_to_num_()
         if self.manifest.deterministic:
             best: Array = np.where(masks, outputs.numpy(), -np.inf).argmax(axis=1)
@@ -157,13 +172,14 @@ class Bot(Agent):
     def _memory(self, inputs: AgentInput) -> torch.Tensor:
         if not self.network.memory_size:
             return torch.empty(len(inputs), 0)
-        return torch.from_numpy(inputs.states_as(self.state_dtype)["memory"].copy())
+        states = inputs.states_as(self.state_dtype_in(inputs.game_config))
+        return torch.from_numpy(states["memory"].copy())
 
     @torch.inference_mode()
     def policy_and_value(self, inputs: AgentInput) -> tuple[Array, Array]:
         """Give action probabilities, and the value in the reward that it was trained on."""
         observations = torch.from_numpy(inputs.observe(self.observation)).flatten(1)
-        outputs, values, _ = self.network(observations, self._memory(inputs))
+        outputs, values, _ = self.network_in(inputs.game_config)(observations, self._memory(inputs))
         log_probs = self.network.log_probs(outputs.nan_to_num(), torch.from_numpy(inputs.masks()))
         return log_probs.exp().T.numpy(), values.numpy()
 

@@ -1,5 +1,6 @@
 """An encoder turns flat observations into the features that the policy and the value read."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from math import prod, sqrt
 
@@ -38,12 +39,18 @@ class Encoder(nn.Module):
     """What errors call it."""
     misfit_advice = "Use another copy of the file."
     """What to do about stored weights that do not fit it."""
+    size_free = False
+    """Whether its weights serve any size of board. If so, it has `read_sizes`."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
         self.width = width
         """How many features it gives."""
         self.memory_size = 0
+
+    def read_sizes(self, games: Sequence[GameConfig]) -> None:
+        """Read the boards of these games from now on: one of each size, smallest first."""
+        raise NotImplementedError
 
     def make_heads(self, shape: Architecture, actions: int) -> tuple[nn.Module, nn.Module]:
         """Make the modules that turn its features into logits, and into a value."""

@@ -1,10 +1,11 @@
 """The networks that bots play from: an encoder, perhaps with a memory, and two heads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
+from copy import deepcopy
 from functools import cached_property
 from math import prod
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -46,6 +47,7 @@ class Network(nn.Module):
         super().__init__()
         make_encoder = make_encoder or _kind_of(shape).make
         self.encoder: Encoder = make_encoder(shape, game_config, observation)
+        self.observation, self.board_sizes = observation, [game_config.spec.size]
         self.observation_size = prod(game_config.observation_shape(observation))
         self.memory_size = self.encoder.memory_size
         self.actor: nn.Module
@@ -56,6 +58,24 @@ class Network(nn.Module):
         for mlp in self.head_mlps() if heads.layer_norm else ():
             for at in range(len(mlp) - 2, 0, -2):
                 mlp.insert(at, nn.LayerNorm(shape.hidden[at // 2]))
+
+    def for_games(self, games: Iterable[GameConfig]) -> Self:
+        """Give a network that shares these weights, and reads these games' sizes of board.
+
+        Among mixed sizes, an observation is padded with zeros to the largest, and then ends in its
+        board's size. A memory is padded too.
+        """
+        by_size = {each.spec.size: each for each in sorted(games, key=lambda g: g.spec.size or 0)}
+        if list(by_size) == self.board_sizes:
+            return self
+        with torch.inference_mode(False):
+            other = deepcopy(self, {id(each): each for each in self.parameters()})
+            other.encoder.read_sizes(chosen := list(by_size.values()))
+        largest = prod(chosen[-1].observation_shape(self.observation))
+        other.observation_size = largest + (len(chosen) > 1)
+        other.board_sizes, other.memory_size = list(by_size), other.encoder.memory_size
+        vars(other).pop("activation_bytes", None)
+        return other
 
     def head_mlps(self) -> list[nn.Sequential]:
         """Give the MLPs that the two heads consist of."""

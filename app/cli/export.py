@@ -10,7 +10,14 @@ from mazemage.cli import common
 from mazemage.cli.common import Output
 from mazemage.common.console import progress_bar
 from mazemage.common.drawing.words import counted
-from mazemage.common.errors import InputError, known_name, needs_extra, quoted, whole_number
+from mazemage.common.errors import (
+    InputError,
+    known_name,
+    needs_extra,
+    plain_name,
+    quoted,
+    whole_number,
+)
 from mazemage.common.io.disk import expanded, shown
 from mazemage.eval.report.formatting import options_in_words
 
@@ -19,8 +26,8 @@ if TYPE_CHECKING:
 
 _DEFAULT_GAMES = 1000
 _FLAGS = {
-    "onnx": ("game", "force"),
-    "sb3": ("game", "force"),
+    "onnx": ("game", "set", "force"),
+    "sb3": ("game", "set", "force"),
     "minari": ("game", "against", "games", "seed", "observation", "reward", "set"),
     "gif": ("reveal", "force"),
 }
@@ -70,7 +77,8 @@ def export_command(
     elif kind == "gif":
         facts, words = _gif(source, path, reveal=reveal)
     else:
-        facts, words = (_onnx if kind == "onnx" else _sb3)(_bot(source, game, path), path)
+        bot = _at_size(_bot(source, game, path), assignments)
+        facts, words = (_onnx if kind == "onnx" else _sb3)(bot, path)
     return Output({"kind": kind, "out": str(out)} | facts, f"Wrote {shown(out)}: {words}")
 
 
@@ -90,6 +98,23 @@ def _bot(source: str, game: str | None, path: Path) -> "Bot":
     if entrant.file:
         _check_is_not(path, entrant.file)
     return entrant.agent
+
+
+def _at_size(bot: "Bot", assignments: list[str] | None) -> "Bot":
+    """Give the bot as it reads another size of board, since an export reads only one."""
+    from mazemage.agents.neural.bot import Bot
+
+    if not assignments:
+        return bot
+    if any(
+        plain_name(each.partition("=")[0]).removeprefix("options.") != "size"
+        for each in assignments
+    ):
+        raise InputError("only --set size=N means something to a network's export.")
+    game_config = common.game_config_from(bot.manifest.game, assignments, bot.options)
+    bot.check(game_config)
+    manifest = bot.manifest.model_copy(update={"options": game_config.options.in_brief()})
+    return Bot(bot.name, manifest, bot.network_in(game_config), game_config)
 
 
 def _about(bot: "Bot") -> dict[str, Any]:

@@ -185,7 +185,8 @@ class LabyrinthOptions(Options):
         for name, default in _defaults(self.size, self.players).items():
             if name not in self.model_fields_set:
                 self._set(name, default)
-        if not 0 <= self.walls <= (most := most_walls(self.size)):
+        most = most_walls(self.size)
+        if not 0 <= self.walls <= most:
             cause = f"should be from 0 to {most} at size {self.size}, not {quoted(self.walls)}."
             raise FaultError(cause, "walls")
         if self.tokens_to_win > (most := most_tokens_to_win(self.size, self.players)):

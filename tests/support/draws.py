@@ -99,4 +99,6 @@ def magia_options(chance):
             continue
 
 
+SIZES = (3, 4, 5, 7, 9, 12)
+"""The Labyrinth's other sizes that the shared tests play."""
 OPTIONS = {"labyrinth": labyrinth_options, "magia": magia_options}

@@ -52,10 +52,11 @@ def _event_line(event):
     return f"    seat {event['seat']} {event['kind']} {details}".rstrip()
 
 
-def playthrough(name):
+def playthrough(name, **changes):
     """One whole game: each choice, the events that follow it, and the state at both ends."""
     script, options = PLAYTHROUGHS[name]
-    game, agent = mazemage.new_game(name, seed=11, **options), mazemage.load_agent(script, name)
+    game = mazemage.new_game(name, seed=11, **options | changes)
+    agent = mazemage.load_agent(script, name)
     lines = [f"setup: {json.dumps(game.record()['setup'])}", f"state: {json.dumps(game.state())}"]
     lines += map(_event_line, game.events())
     while not game.over:
@@ -108,10 +109,27 @@ def choices(name):
     ]
 
 
+def other_sizes():
+    """The Labyrinth's observations, shaped reward and scripts on a small and a large board."""
+    lines = []
+    for options in ({"size": 3, "players": 3}, {"size": 9, "players": 1, "walls": "hard"}):
+        for name in ("features", "map", "map_centred", "local"):
+            played = _rollout("labyrinth", name, "shaped", options)
+            lines.append(f"{name} shaped {json.dumps(options)}: {played}")
+        for name in ("greedy", "forgetful", "explorer", "cautious", "planner", "oracle"):
+            played = _choices("labyrinth", name, options)
+            lines.append(f"{name} {json.dumps(options)}: {played}")
+    return lines
+
+
 FILES = {
     f"{name}-{make.__name__}.txt": partial(make, name)
     for name in IDS
     for make in (playthrough, digests, choices)
+} | {
+    "labyrinth-3-playthrough.txt": partial(playthrough, "labyrinth", size=3, tokens_to_win=2),
+    "labyrinth-9-playthrough.txt": partial(playthrough, "labyrinth", size=9, tokens_to_win=2),
+    "labyrinth-sizes.txt": other_sizes,
 }
 
 if __name__ == "__main__":

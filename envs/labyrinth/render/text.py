@@ -12,6 +12,15 @@ from mazemage.envs.labyrinth.render.narration import cell_name, seat_names
 from mazemage.envs.labyrinth.render.symbols import symbols
 
 _TARGET = paint("★", BOLD, ansi.CYAN)
+_TALLEST_BRIEF = 7
+"""The largest size that fits a terminal of 24 lines in full, above the log and the menu."""
+_MOST_DOTS = 24
+_FLOORS = {
+    ansi.WALL: paint("_", BOLD, ansi.YELLOW),
+    ansi.UNKNOWN: paint(".", DIM),
+    ansi.UNFOUND: paint("=", ansi.MAGENTA),
+    ansi.OPEN: " ",
+}
 LEGEND = (
     f"{paint(' R ', BOLD, REVERSE, ansi.RED)} a wizard",
     f"{paint('r', ansi.RED)} its home",
@@ -22,41 +31,47 @@ LEGEND = (
 )
 
 
-def _cell(cell: int, state: Mapping[str, Any], names: list[str]) -> str:
+def _cell(cell: int, state: Mapping[str, Any], names: list[str], width: int) -> str:
     here = [seat for seat, at in enumerate(state["positions"]) if at == cell]
     if here:
-        letters = "".join(names[seat][0] for seat in here)
         seat = state["player"] if state["player"] in here else here[0]
-        return paint(letters.center(3), BOLD, REVERSE, SEAT_STYLES[seat])
+        letters = "".join(names[each][0] for each in (here if width > 1 else [seat]))
+        return paint(letters.center(width), BOLD, REVERSE, SEAT_STYLES[seat])
+    margin = " " * (width // 2)
     if cell in state["homes"]:
         seat = state["homes"].index(cell)
-        return paint(f" {names[seat][0].lower()} ", SEAT_STYLES[seat])
-    return f" {_TARGET} " if cell == state["target"] else "   "
+        return paint(f"{margin}{names[seat][0].lower()}{margin}", SEAT_STYLES[seat])
+    return margin + (_TARGET if cell == state["target"] else " ") + margin
 
 
 def _board(
-    size: int, state: Mapping[str, Any], names: list[str], walls: list[list[int]]
+    size: int, state: Mapping[str, Any], names: list[str], walls: list[list[int]], *, low: bool
 ) -> list[str]:
+    """Draw the maze. A `low` one has no lines between the rows: each cell shows its own floor."""
+
     def kind(*edge: int) -> str:
         if list(edge) in state["known_walls"]:
             return ansi.WALL
         if list(edge) in walls:
             return ansi.UNFOUND
-        return ansi.OPEN if list(edge) in state["known_open"] else ansi.UNKNOWN
+        is_open = list(edge) in state["known_open"] or edge[1] >= size * size
+        return ansi.OPEN if is_open else ansi.UNKNOWN
+
+    def inside(cell: int) -> str:
+        floor = _FLOORS[kind(cell, cell + size)] if low else ""
+        return floor + _cell(cell, state, names, 1 if low else 3) + floor
 
     rows = [range(first, first + size) for first in range(0, size * size, size)]
     lines = ansi.maze(
-        [[_cell(cell, state, names) for cell in row] for row in rows],
+        [[inside(cell) for cell in row] for row in rows],
         [[ansi.RIM, *(kind(cell, cell + 1) for cell in row[:-1]), ansi.RIM] for row in rows],
-        [[kind(cell, cell + size) for cell in row] for row in rows[:-1]],
+        [] if low else [[kind(cell, cell + size) for cell in row] for row in rows[:-1]],
     )
     digits = len(str(size))
-    margin = " " * (digits + 1)
-    labels = [
-        paint(f"{at // 2 + 1:{digits}} ", DIM) if at % 2 else margin for at in range(len(lines))
-    ]
+    labels = [" " * (digits + 1)] * len(lines)
+    labels[1 : -1 : 1 if low else 2] = [paint(f"{row + 1:{digits}} ", DIM) for row in range(size)]
     letters = paint("   ".join(ascii_lowercase[:size]), DIM)
-    return [f"{margin}  {letters}", *map(str.__add__, labels, lines)]
+    return [f"{labels[0]}  {letters}", *map(str.__add__, labels, lines)]
 
 
 def draw(
@@ -67,16 +82,24 @@ def draw(
     *,
     brief: bool = False,
 ) -> str:
-    """Draw what is known, and with a set-up its walls too. `brief` leaves out the wall count."""
+    """Draw what is known, and with a set-up its walls too. `brief` takes fewer lines."""
     names, target, size = seat_names(options), state["target"], options.size
     panel = ["", paint(status(state, names), BOLD), roll_left(state), ""]
     for seat, tokens in enumerate(state["tokens"]):
         held = paint("●" * tokens, SEAT_STYLES[seat]) + "○" * (options.tokens_to_win - tokens)
-        panel.append(f"{paint(names[seat].ljust(6), BOLD, SEAT_STYLES[seat])} {held} {tokens}")
+        is_short = options.tokens_to_win <= _MOST_DOTS
+        count = f"{held} {tokens}" if is_short else f"{tokens} of {options.tokens_to_win}"
+        panel.append(f"{paint(names[seat].ljust(6), BOLD, SEAT_STYLES[seat])} {count}")
     panel.append("")
     if target is not None:
         panel.append(f"{_TARGET} the {symbols(size)[target]} on {cell_name(size, target)}")
     if not brief:
         panel.append(f"{len(state['known_walls'])} of {state['wall_count']} walls found")
-    board = _board(size, state, names, setup["walls"] if setup else [])
+    if low := brief and size > _TALLEST_BRIEF:
+        panel += [
+            "",
+            "Below a cell:",
+            f"{_FLOORS[ansi.WALL]} wall, {_FLOORS[ansi.UNKNOWN]} untried",
+        ]
+    board = _board(size, state, names, setup["walls"] if setup else [], low=low)
     return "\n".join(ansi.beside(board, panel, width))

@@ -4,6 +4,7 @@ import warnings
 
 import pytest
 from adapters import OBSERVATIONS, PLAYERS, SHORT, single
+from draws import SIZES
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, render_test, seed_test
 from stable_baselines3.common.env_checker import check_env as sb3_check_env
@@ -45,6 +46,19 @@ def test_pettingzoo_api_and_seeding(game, observation, players):
 
     api_test(make(), num_cycles=100)
     seed_test(make, num_cycles=20)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("players", PLAYERS["labyrinth"])
+@pytest.mark.parametrize("size", SIZES)
+def test_every_checker_on_other_sizes(size, players):
+    observation = ("features", "map", "local", "map_centred", "revealed")[(size + players) % 5]
+    options = {"size": size, "players": players, "observation": observation}
+    check_env(single("labyrinth", **options).unwrapped, skip_render_check=players != 4)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "(?s).*image")
+        sb3_check_env(single("labyrinth", **options))
+    api_test(mazemage.aec_env("labyrinth", max_turns=8 * players, **options), num_cycles=100)
 
 
 @pytest.mark.parametrize(

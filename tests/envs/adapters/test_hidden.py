@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from adapters import FAIR_OBSERVATIONS, GAMES, any_legal, mask_of, same, single, started
+from draws import SIZES
 
 import mazemage
 from mazemage.agents.registry import baselines
@@ -29,6 +30,26 @@ def test_other_walls_bag_and_dice_give_the_same_observation_mask_and_info(
     assert (saved.arrays["hidden"] != hidden).all()
     swapped = replace(saved, arrays=saved.arrays | {"hidden": hidden})
     assert same(env.restore(saved), env.restore(swapped))
+
+
+@pytest.mark.parametrize("players", range(1, 5))
+@pytest.mark.parametrize("size", SIZES)
+def test_on_other_sizes_nothing_hidden_reaches_an_env_or_a_fair_script(size, players):
+    options = {"size": size, "players": players, "walls": "hard", "tokens_to_win": 2}
+    for observation in ("features", "map", "map_centred", "local"):
+        driver, other = (
+            started("vector", "labyrinth", seed, observation=observation, **options)
+            for seed in (1, 50)
+        )
+        driver.play(3)
+        saved, hidden = driver.env.snapshot(), other.env.snapshot().arrays["hidden"]
+        assert (saved.arrays["hidden"] != hidden).all()
+        swapped = replace(saved, arrays=saved.arrays | {"hidden": hidden})
+        assert same(driver.env.restore(saved), driver.env.restore(swapped))
+    real = mazemage.new_game("labyrinth", size, **options)
+    for name in baselines("labyrinth"):
+        games = real, real.imagine(1)
+        assert len({mazemage.load_agent(name, "labyrinth").choose(each) for each in games}) == 1
 
 
 @pytest.mark.parametrize("mode", ["ansi", "rgb_array"])

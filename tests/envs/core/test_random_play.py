@@ -3,7 +3,7 @@ from importlib import import_module
 
 import numpy as np
 import pytest
-from draws import OPTIONS
+from draws import OPTIONS, SIZES
 from invariants import check_rows, play_checked
 from labyrinth_referee import LabyrinthReferee
 from magia_referee import MagiaReferee
@@ -11,7 +11,7 @@ from staging import board, play, play_at_random
 
 from mazemage import load_agent, new_game, replay
 from mazemage.envs.core.batch import Batch
-from mazemage.envs.core.game import Game, setup_of
+from mazemage.envs.core.game import Game, game_config_of, setup_of
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.spec import game_spec
 
@@ -19,18 +19,25 @@ REFEREES = {"labyrinth": LabyrinthReferee, "magia": MagiaReferee}
 both_games = pytest.mark.parametrize("name", OPTIONS)
 
 
-def drawn(name, seed, max_turns):
-    return OPTIONS[name](random.Random(seed)) | {"max_turns": max_turns}
+every_board = pytest.mark.parametrize(
+    ("name", "size"), [*((name, None) for name in OPTIONS), *(("labyrinth", n) for n in SIZES)]
+)
+
+
+def drawn(name, seed, max_turns, size=None):
+    """With a size, four seeds in a row have one to four players."""
+    board = {"size": size, "players": seed % 4 + 1} if size else {}
+    return OPTIONS[name](random.Random(seed), **board) | {"max_turns": max_turns}
 
 
 @pytest.mark.slow
-@both_games
-def test_invariants_hold_after_every_decision(name):
+@every_board
+def test_invariants_hold_after_every_decision(name, size):
     winners = 0
-    for seed in range(12):
-        batch = play_checked(GameConfig(name, drawn(name, seed, 120)), 200, seed)
+    for seed in range(4 if size else 12):
+        batch = play_checked(GameConfig(name, drawn(name, seed, 120, size)), 200, seed)
         winners += batch.public["finished"].sum()
-    assert winners > 100
+    assert winners > (0 if size else 100)
 
 
 @pytest.mark.parametrize(
@@ -50,15 +57,16 @@ def test_the_invariants_notice_a_corrupted_game(name, field, complaint):
 
 
 @pytest.mark.slow
-@both_games
-def test_the_engine_agrees_with_a_referee_written_apart_from_it(name):
+@every_board
+def test_the_engine_agrees_with_a_referee_written_apart_from_it(name, size):
     # A player with some sense reaches the late rules, which random play seldom does.
     sensible, kinds = load_agent(game_spec(name).default_opponent, game=name, seed=0), set()
-    for seed in range(40):
-        game, chance, seen = new_game(name, seed, **drawn(name, seed, 250)), random.Random(seed), []
+    for seed in range(8 if size else 40):
+        game = new_game(name, seed, **drawn(name, seed, 100 if size else 250, size))
+        chance, seen, is_sensible = random.Random(seed), [], seed > 3 if size else seed % 2
         while not game.over:
             legal = game.legal_actions()
-            action = sensible.choose(game) if seed % 2 else chance.choice(legal)
+            action = sensible.choose(game) if is_sensible else chance.choice(legal)
             seen.append((game.state(), [*map(game.action_name, legal)], game.action_name(action)))
             game.play(action)
         referee = REFEREES[name](game.record())
@@ -77,10 +85,11 @@ def test_the_engine_agrees_with_a_referee_written_apart_from_it(name):
     }
 
 
-@both_games
-def test_a_batch_plays_the_same_games_as_a_game_with_its_event_log(name):
-    for seed in range(10):
-        game_config, chance = GameConfig(name, drawn(name, seed, 150)), random.Random(seed)
+@every_board
+def test_a_batch_plays_the_same_games_as_a_game_with_its_event_log(name, size):
+    for seed in range(4 if size else 10):
+        game_config = GameConfig(name, drawn(name, seed, 50 if size else 150, size))
+        chance = random.Random(seed)
         batch, games = Batch(game_config, 3), [Game(game_config, seed + slot) for slot in range(3)]
         batch.reset(seed + np.arange(3))
         while going := [slot for slot, game in enumerate(games) if not game.over]:
@@ -124,17 +133,17 @@ def twin_of(game, seed):
 
 def all_that_shows(game):
     seats = range(game.options["players"])
-    observations = [name for name in game_spec(game.name).observations if name != "revealed"]
+    observations = [name for name in game_config_of(game).spec.observations if name != "revealed"]
     seen = [game.observe(seat, each).tobytes() for seat in seats for each in observations]
     return game.state(), game.events(), game.legal_actions(), game.render(), seen
 
 
 @pytest.mark.slow
-@both_games
-def test_what_is_hidden_never_alters_what_shows(name):
+@every_board
+def test_what_is_hidden_never_alters_what_shows(name, size):
     differing = 0
     for seed in range(25):
-        options = drawn(name, seed, 500) | ({"walls": "hidden"} if name == "magia" else {})
+        options = drawn(name, seed, 500, size) | ({"walls": "hidden"} if name == "magia" else {})
         game = play_at_random(new_game(name, seed, **options), seed, seed % 12 * 2)
         if not game.over:
             twin = twin_of(game, seed)

@@ -68,14 +68,17 @@ def test_mypy_finds_a_mistyped_field(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", IDS)
-def test_without_the_jit_a_game_is_the_same_and_a_debugger_reaches_its_rules(game):
-    _, options = PLAYTHROUGHS[game]
+@pytest.mark.parametrize(
+    ("game", "changes"),
+    [*((game, {}) for game in IDS), ("labyrinth", {"size": 9, "tokens_to_win": 2})],
+)
+def test_without_the_jit_a_game_is_the_same_and_a_debugger_reaches_its_rules(game, changes):
+    options, file = PLAYTHROUGHS[game][1] | changes, f"{game}-9" if changes else game
     code = f"""
         import json, sys, warnings
         import gymnasium, frozen, mazemage
         warnings.simplefilter("error", RuntimeWarning)
-        lines, entered = frozen.playthrough({game!r}), set()
+        lines, entered = frozen.playthrough({game!r}, **{changes!r}), set()
         game = mazemage.new_game({game!r}, 0, **{options!r})
         sys.settrace(lambda frame, *_: entered.add(frame.f_code.co_name))
         game.play(game.legal_actions()[0])
@@ -87,7 +90,7 @@ def test_without_the_jit_a_game_is_the_same_and_a_debugger_reaches_its_rules(gam
     """
     done = run_python(code, SUPPORT, NUMBA_DISABLE_JIT="1")
     lines, entered, observation = json.loads(done.stdout)
-    assert lines == (FOLDER / f"{game}-playthrough.txt").read_text(encoding="utf-8").splitlines()
+    assert lines == (FOLDER / f"{file}-playthrough.txt").read_text(encoding="utf-8").splitlines()
     assert {"advance", "count_decision"} <= set(entered)
     env = gym.make(IDS[game], reward="shaped", **options)
     env.reset(seed=1)

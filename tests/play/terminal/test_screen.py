@@ -11,6 +11,7 @@ import sys
 import pytest
 from terminal import finished, one_line, plain
 
+from mazemage import new_game
 from mazemage.envs.core.records import write_record
 from mazemage.play.terminal.keys import keys_in
 
@@ -85,6 +86,17 @@ def test_keys_play_explain_and_save_on_a_screen_of_24_lines(terminal, tmp_path):
     record = json.loads((tmp_path / "labyrinth-1.json").read_text())
     assert record["actions"][:3] == [1, 2, 0]
     assert len(record["actions"]) == sum(record["rolls"][:2])
+
+
+def test_the_largest_board_fits_a_screen_of_24_lines(terminal, tmp_path):
+    setup = {"first": 0, "walls": [[1, 13]], "bag": [141]}
+    record = new_game("labyrinth", 0, size=12, players=1, setup=setup, rolls=[2, 1]).record()
+    write_record(tmp_path / "game.json", record)
+    game = terminal("play --resume game.json")
+    game.press("", ASKED)
+    screen = plain(game.press(RIGHT + DOWN, "between b1 and b2, goes home"))
+    assert screen.count("\n") < 24 and "on j12" in screen
+    assert " 1 │.R. _ _╎. .╎" in screen and "╎ ★ ╎   ╎   │" in screen
 
 
 def test_a_narrow_ascii_terminal_without_colour_and_an_interrupt(terminal, tmp_path):

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 import numpy as np
+from gymnasium import spaces
 
 from mazemage.common.arrays import Array
 from mazemage.envs.adapters import common
@@ -27,15 +28,16 @@ class ReadOnlyVecEnv(NativeVecEnv):
     def __init__(self, env: TrainingEnv) -> None:
         self._env, game_config = env, env.game_config
         observations = common.observation_space(game_config, env.observation)
+        if env.is_mixed:
+            observations = spaces.Box(-1, np.inf, (env.width,), np.float32)
+        self._shape = observations.shape
         super().__init__(env.num_envs, observations, common.action_space(game_config))
 
     def reset(self) -> Array:
         """Give the observations of the episodes in progress, which a run never abandons."""
-        outputs = [batch.new_outputs() for batch in self._env.batches]
-        observations, masks = map(np.concatenate, zip(*outputs, strict=True))
-        self._env.observe_into(observations, masks)
-        shaped: Array = observations.reshape(self.num_envs, *self._env.batches[0].shape)
-        return shaped
+        observations = np.empty((self.num_envs, self._env.width), np.float32)
+        self._env.observe_into(observations, self.action_masks().astype(np.int8))
+        return observations.reshape(self.num_envs, *self._shape)
 
     def action_masks(self) -> Array:
         """Give each env's legal actions as booleans."""

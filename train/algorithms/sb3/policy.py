@@ -32,13 +32,15 @@ class NetworkDescription:
     architecture: dict[str, Any]
     extractor: type | None
     """The user's class, so that the zip opens without their plugin, as a stock one does."""
+    mixed_sizes: tuple[int | None, ...] = ()
 
     @classmethod
     def of(cls, network: Network, env: TrainingEnv) -> Self:
         """Describe a run's network."""
         game, extractor = env.game_config, getattr(network.encoder, "cls", None)
         options = game.options.in_brief()
-        return cls(game.spec.name, options, env.observation, network.architecture, extractor)
+        sizes = tuple(network.board_sizes) if env.is_mixed else ()
+        return cls(game.spec.name, options, env.observation, network.architecture, extractor, sizes)
 
     def build(self) -> Network:
         """Make the network, for the zip's weights."""
@@ -46,7 +48,9 @@ class NetworkDescription:
         game_config = GameConfig(self.game, self.options)
         make_encoder = partial(ExtractorEncoder, self.extractor) if self.extractor else None
         with torch.random.fork_rng(devices=[]):
-            return Network(shape, game_config, self.observation, make_encoder=make_encoder)
+            network = Network(shape, game_config, self.observation, make_encoder=make_encoder)
+        games = [GameConfig(self.game, {"size": size}) for size in self.mixed_sizes]
+        return network.for_games(games or [game_config])
 
 
 class NetworkPolicy(MaskableActorCriticPolicy):
