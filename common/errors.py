@@ -20,7 +20,9 @@ class Fault:
     line: int | None = None
     place: Place = ()
     kind: str = ""
-    """Pydantic's type for the error, or `unknown_key`. Empty where no schema found it."""
+    """Pydantic's type for the error, or the name that a check gave it."""
+    limit: float | None = None
+    """The bound that the value broke."""
 
 
 class InputError(ValueError):
@@ -33,9 +35,12 @@ class InputError(ValueError):
 class FaultError(ValueError):
     """Raised by a check that knows which value is wrong, but not which file it came from."""
 
-    def __init__(self, message: str, *place: str | int) -> None:
+    def __init__(
+        self, message: str, *place: str | int, kind: str = "", limit: int | None = None
+    ) -> None:
         super().__init__(message)
         self.place: Place = place
+        self.kind, self.limit = kind, limit
 
 
 def _text_of(value: object) -> str:

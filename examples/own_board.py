@@ -7,7 +7,7 @@ import gymnasium as gym
 import mazemage  # noqa: F401 - registers the ids
 
 board = Path(__file__).with_suffix(".yaml")
-env = gym.make("mazemage/Magia-v0", board=board, protections=2, powers=1, render_mode="ansi")
+env = gym.make("mazemage/Magia-v0", board=board, preset="short", render_mode="ansi")
 env.action_space.seed(0)
 
 observation, info = env.reset(seed=0)

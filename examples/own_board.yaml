@@ -8,6 +8,10 @@ labyrinth:
     - [0, 0, 4]
   entry_row: 1
   then: main.0
+  columns:
+    - {open: [0, 2]}
+    - {open: [0, 1], wall_below: 0}
+    - {open: [1]}
 
 tracks:
   main:
@@ -16,6 +20,6 @@ tracks:
       blank, gain 2, tunnel, protect, spirit ghost 2, arrow tower, gain 3, envelope 2,
       protect, tunnel, spirit witch 3, gain 1, arrow pyramid, skull, protect, gain 2,
     ]
-  tower: {then: main.8, cells: [blank, power lamp, black 4, power lamp]}
+  tower: {then: main.8, cells: [power ankh, power circles, black 4, power lamp, power flame]}
   pyramid: {then: main.13, cells: [blank, diamond, blank]}
   black_square: {then: black_square.0, cells: [blank, blank, tunnel, blank, tunnel]}

@@ -107,6 +107,7 @@ def play_command(
     from mazemage.play.terminal.narrator import Narrator
     from mazemage.play.terminal.seats import fill_seats, load_seat, noted_seats, notes_of
     from mazemage.play.terminal.terminal_game import TerminalGame
+    from mazemage.play.web.forms import reseated
 
     save, resume = (path and expanded(path) for path in (save, resume))
     file = RecordFile(path) if (path := save or resume) else None
@@ -126,8 +127,9 @@ def play_command(
         else _new_game_config(game, assignments, opponents, web=web)
     )
     seats = fill_seats(game_config, opponents, seed, noted_seats(notes, game_config.players))
+    notes = reseated(notes, notes_of(seats), len(resumed.record()["actions"]) if resumed else 0)
     if web:
-        record = resumed and resumed.record() | {"notes": notes | notes_of(seats)}
+        record = resumed and resumed.record() | {"notes": notes}
         offered = seats if resumed else opponents
         _serve(game_config, offered, seed=seed, record=record, resume=bool(resumed), **server)
         return

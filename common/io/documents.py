@@ -43,7 +43,9 @@ class Source:
     blanks: set[Place] = field(default_factory=set)
     """The keys with nothing after them, which read as None just as `null` does."""
 
-    def error(self, place: Place, message: str, kind: str = "", line: int = 0) -> InputError:
+    def error(
+        self, place: Place, message: str, kind: str = "", line: int = 0, limit: float | None = None
+    ) -> InputError:
         """Make an error that starts with the file and a line, by default the nearest to `place`."""
         known = tuple(part if isinstance(part, int) else plain_name(part) for part in place)
         while known and known not in self.lines:
@@ -51,7 +53,7 @@ class Source:
         at = line or (self.lines[known] if known else None)
         where = f"{shown(self.name)}, line {at}" if at else shown(self.name)
         error = InputError(f"{where}: {message}" if where else message)
-        error.fault = Fault(self.name, message, at, place, kind)
+        error.fault = Fault(self.name, message, at, place, kind, limit)
         return error
 
     @contextmanager
@@ -97,7 +99,7 @@ def _walk(node: Any, place: Place, source: Source) -> Iterator[tuple[Any, Place]
             raise source.error((), "a key must be a name.", line=line)
         if first := source.lines.get(inner := (*place, plain_name(key.value))):
             cause = f"{quoted(key.value)} is given twice, first on line {first}. Keep one."
-            raise source.error((), cause, line=line)
+            raise source.error((), cause, "key_twice", line)
         if item.value == "" and not item.style:
             source.blanks.add(inner)
         yield from _walk(key, inner, source)
@@ -127,14 +129,15 @@ def _parse_yaml(content: bytes, source: Source) -> Any:
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH or count > 2 * MAX_VALUES:
             cause = TOO_DEEP if depth > MAX_DEPTH else _TOO_MANY
-            raise source.error((), cause, line=event.start_mark.line + 1)
+            raise source.error((), cause, "too_complex", event.start_mark.line + 1)
     loader, values, nodes = _Loader(content), 0, {}
     if (root := loader.get_single_node()) is None:
         return None
     for node, place in _walk(root, (), source):
         values += 1 + len(node.value) // _CHARACTERS_A_VALUE
         if len(place) > MAX_DEPTH or values > MAX_VALUES:
-            raise source.error(place, TOO_DEEP if len(place) > MAX_DEPTH else _TOO_MANY)
+            cause = TOO_DEEP if len(place) > MAX_DEPTH else _TOO_MANY
+            raise source.error(place, cause, "too_complex")
         nodes[id(node)] = node
     for node in nodes.values():
         if doubt := _doubt(node):
@@ -154,10 +157,10 @@ def parse_json(content: bytes | str, source: Source) -> Any:
     try:
         return json.loads(content, object_pairs_hook=mapping)
     except RecursionError:
-        raise source.error((), TOO_DEEP) from None
+        raise source.error((), TOO_DEEP, "too_complex") from None
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
-        raise source.error((), _NOT_TEXT, line=line) from None
+        raise source.error((), _NOT_TEXT, "not_utf8", line) from None
     except ValueError as error:
         cause = f"not valid JSON: {printable(error)}. Is it cut short, or a comma or quote amiss?"
         raise source.error((), cause, line=getattr(error, "lineno", 0)) from None
@@ -172,7 +175,7 @@ def _parse_long_json(content: bytes, source: Source) -> Any:
         exempt = sum(len(at) for at in moves if set(map(type, at)) == {int})
         if content.count(b",") - exempt <= MAX_VALUES:
             return data
-    raise source.error((), _TOO_MANY)
+    raise source.error((), _TOO_MANY, "too_complex")
 
 
 def parse(text: bytes | str, source: Source) -> Any:
@@ -187,7 +190,8 @@ def parse(text: bytes | str, source: Source) -> Any:
     try:
         return _parse_yaml(content, source)
     except yaml.reader.ReaderError as error:
-        raise source.error((), _NOT_TEXT, line=content[: error.position].count(b"\n") + 1) from None
+        line = content[: error.position].count(b"\n") + 1
+        raise source.error((), _NOT_TEXT, "not_utf8", line) from None
     except yaml.MarkedYAMLError as error:
         if may_be_json:  # YAML 1.1 lacks JSON's escapes for emoji, and doubts some of its commas
             return parse_json(content, source)

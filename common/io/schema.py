@@ -75,7 +75,7 @@ def _tidy(value: Any, annotation: Any) -> Any:
     if Any in kinds:
         return value if annotation == Unchecked else untyped(value)
     if isinstance(value, bool) and takes_number and bool not in kinds:
-        raise FaultError(f"a number is needed, not {quoted(value)}.")
+        raise FaultError(f"a number is needed, not {quoted(value)}.", kind="int_type")
     for kind in kinds:
         if get_origin(kind) in (list, tuple) and isinstance(value, list | tuple):
             if get_args(kind)[0] is int and set(map(type, value)) <= {int}:
@@ -94,7 +94,8 @@ def _tidy_at(key: str | int, value: Any, annotation: Any) -> Any:
     try:
         return _tidy(value, annotation)
     except FaultError as fault:
-        raise FaultError(str(fault), key, *fault.place) from None
+        fault.place = (key, *fault.place)
+        raise
 
 
 class _UnknownKeyError(FaultError):
@@ -212,4 +213,9 @@ def _explain(error: ErrorDetails, source: Source) -> InputError:
     else:
         wanted = error["msg"].removeprefix("Input ").replace("tuple", "list").split(", unable")[0]
         message = f"{wanted}, not {quoted(error['input'])}."
-    return source.error(place, f"{_dotted(place)}: {message}" if place else message, error["type"])
+    message = f"{_dotted(place)}: {message}" if place else message
+    if isinstance(cause, FaultError) and cause.kind:
+        return source.error(place, message, cause.kind, limit=cause.limit)
+    bounds = map(error.get("ctx", {}).get, ("max_length", "min_length", "ge", "le"))
+    limit = next((bound for bound in bounds if bound is not None), None)
+    return source.error(place, message, error["type"], limit=limit)

@@ -50,7 +50,7 @@ _FORMS = {
 }
 _NAMED = {"SPIRIT": SPIRITS, "HERO": HEROES, "POWER": POWERS}
 CellName = Annotated[str, AfterValidator(plain_name)]
-RowNumber = Annotated[int, Field(ge=0, lt=MAX_SIDE)]
+RowNumber = Annotated[int, Field(ge=0, le=MAX_SIDE - 1)]
 Gains = Annotated[
     list[Annotated[int, Field(ge=0, le=MAX_AMOUNT)]], Field(min_length=1, max_length=MAX_SIDE)
 ]
@@ -68,20 +68,24 @@ class Column(Schema):
 def check_columns(columns: list[Column], rows: int, count: int, entry_row: int) -> None:
     """Refuse walls that do not fit the labyrinth, or that could shut a pawn in."""
     if len(columns) != count:
-        raise FaultError(f"the labyrinth has {count} columns, not {len(columns)}.", "columns")
+        cause = f"the labyrinth has {count} columns, not {len(columns)}."
+        raise FaultError(cause, "columns", kind="column_count", limit=count)
     entries = [entry_row]
     for at, column in enumerate(columns):
         wall = column.wall_below
         if max(column.open) >= rows or (wall is not None and wall >= rows - 1):
             cause = f"rows go from 0 to {rows - 1}, and no wall can be beneath the last."
-            raise FaultError(cause, "columns", at)
+            raise FaultError(cause, "columns", at, kind="wall_row", limit=rows - 1)
         if len(set(column.open)) < len(column.open):
-            raise FaultError("an open row is given twice. Keep one.", "columns", at)
+            raise FaultError(
+                "an open row is given twice. Keep one.", "columns", at, kind="row_twice"
+            )
         above = rows if wall is None else wall
         for row in entries:
             if not any((each <= above) == (row <= above) for each in column.open):
                 cause = f"a pawn that enters at row {row} is walled off from every opening."
-                raise FaultError(f"{cause} Open a row on its side of the wall.", "columns", at)
+                fix = "Open a row on its side of the wall."
+                raise FaultError(f"{cause} {fix}", "columns", at, kind="no_opening")
         sides = {row <= above for row in entries}
         entries = [row for row in column.open if (row <= above) in sides]
 
@@ -103,9 +107,11 @@ class Labyrinth(Schema):
         rows, count = len(self.gains), len(self.gains[0])
         for row, gains in enumerate(self.gains):
             if len(gains) != count:
-                raise FaultError(f"each row needs {count} cells, as the first has.", "gains", row)
+                cause = f"each row needs {count} cells, as the first has."
+                raise FaultError(cause, "gains", row, kind="uneven_rows", limit=count)
         if self.entry_row >= rows:
-            raise FaultError(f"rows go from 0 to {rows - 1}.", "entry_row")
+            cause = f"rows go from 0 to {rows - 1}."
+            raise FaultError(cause, "entry_row", kind="entry_row", limit=rows - 1)
         if self.columns is not None:
             check_columns(self.columns, rows, count, self.entry_row)
         return self
@@ -145,7 +151,7 @@ def _track_name(given: object) -> str:
     name = plain_name(given)
     if not _TRACK_NAME.fullmatch(name) or name in ("start", "labyrinth"):
         form = 'up to 40 letters and digits, a letter first, and not "start" or "labyrinth"'
-        raise FaultError(f"a track's name is {form}.", "tracks", str(given))
+        raise FaultError(f"a track's name is {form}.", "tracks", str(given), kind="track_name")
     return name
 
 
@@ -181,7 +187,7 @@ class Board(Schema):
         if isinstance(tracks := data.get("tracks"), dict):
             named = {_track_name(name): track for name, track in tracks.items()}
             if len(named) < len(tracks):
-                raise FaultError("a track is given twice. Keep one.", "tracks")
+                raise FaultError("a track is given twice. Keep one.", "tracks", kind="key_twice")
             # Observations number cells in this order, and tools that sort keys must not change it.
             order = [name for name in _USUAL_ORDER if name in named] + sorted(named)
             data["tracks"] = {name: named[name] for name in order}
@@ -214,7 +220,10 @@ class Board(Schema):
             try:
                 sign, words = self._read_sign(text)
             except InputError as error:
-                raise FaultError(str(error), *at) from None
+                raise FaultError(str(error), *at, kind="bad_sign") from None
+            except FaultError as fault:
+                fault.place = at
+                raise
             cells[number] = Cell(f"{track}.{index}", sign, words, at)
         return cells
 
@@ -229,10 +238,11 @@ class Board(Schema):
         form = _FORMS.get(sign, "").split()
         if len(words) != len(form):
             wanted = " ".join([sign.name.lower(), *form])
-            raise InputError(f'{quoted(text)} should have the form "{wanted}".')
+            raise FaultError(f'{quoted(text)} should have the form "{wanted}".', kind="sign_form")
         read: tuple[Any, ...] = tuple(map(self._read_word, words, form))
         if sign == Sign.LINE and not 0 <= read[1] - read[0] < MAX_TARGETS:
-            raise InputError(f"a line runs forward over 1 to {MAX_TARGETS} cells, the limit.")
+            cause = f"a line runs forward over 1 to {MAX_TARGETS} cells, the limit."
+            raise FaultError(cause, kind="line_length", limit=MAX_TARGETS)
         return sign, read
 
     def _read_word(self, word: str, form: str) -> str | int:
@@ -241,7 +251,8 @@ class Board(Schema):
         least, most = (1, MAX_AMOUNT) if form == "N" else (0, len(self.tracks[MAIN].cells) - 1)
         number = plain_number(word)
         if not isinstance(number, int) or not least <= number <= most:
-            raise InputError(f"{quoted(word)} should be a whole number from {least} to {most}.")
+            cause = f"{quoted(word)} should be a whole number from {least} to {most}."
+            raise FaultError(cause, kind="sign_amount" if form == "N" else "line_end", limit=most)
         return number
 
     def number_after(self, then: str, *place: str) -> int:
@@ -250,21 +261,22 @@ class Board(Schema):
         if number < FIRST_TRACK_CELL:
             names = [name for name, each in self.numbers.items() if each >= FIRST_TRACK_CELL]
             cause = f"{quoted(then)} is not a cell of any track. {suggestion(then, names)}"
-            raise FaultError(cause, *place, "then")
+            raise FaultError(cause, *place, "then", kind="bad_then")
         return number
 
-    def refuse(self, message: str, place: Place) -> ValueError:
+    def refuse(self, kind: str, message: str, place: Place) -> ValueError:
         """Make the error for a fault that shows only with the options, naming the file's line."""
         if self._source:
-            return self._source.error(place, message)
-        return FaultError(message, "board", *place)
+            return self._source.error(place, message, kind)
+        return FaultError(message, "board", *place, kind=kind)
 
     def model_post_init(self, context: Any, /) -> None:
         """Check the tracks against each other, and spell their signs our way."""
         if MAIN not in self.tracks:
-            raise FaultError(f'a track named "{MAIN}" is needed.', "tracks")
+            raise FaultError(f'a track named "{MAIN}" is needed.', "tracks", kind="no_main")
         if sum(len(track.cells) for track in self.tracks.values()) > MAX_TRACK_CELLS:
-            raise FaultError(f"the tracks are over the limit of {MAX_TRACK_CELLS} cells.", "tracks")
+            cause = f"the tracks are over the limit of {MAX_TRACK_CELLS} cells."
+            raise FaultError(cause, "tracks", kind="many_cells", limit=MAX_TRACK_CELLS)
         self.number_after(self.labyrinth.then, "labyrinth")
         for name, track in self.tracks.items():
             self.number_after(track.then, "tracks", name)
@@ -279,17 +291,20 @@ class Board(Schema):
         on_main = [cell for cell in tunnels if cell.track == MAIN]
         if len(on_main) > MAX_TARGETS:
             cause = f"the main path is over the limit of {MAX_TARGETS} tunnels."
-            raise FaultError(cause, *on_main[MAX_TARGETS].place)
+            raise FaultError(
+                cause, *on_main[MAX_TARGETS].place, kind="many_tunnels", limit=MAX_TARGETS
+            )
         for cell in tunnels:
             if cell.track not in (MAIN, BLACK_SQUARE):
-                raise FaultError(f'tunnels belong on "{MAIN}" or "{BLACK_SQUARE}".', *cell.place)
+                cause = f'tunnels belong on "{MAIN}" or "{BLACK_SQUARE}".'
+                raise FaultError(cause, *cell.place, kind="stray_tunnel")
             if not on_main:
                 cause = f'the Black Square has no way out: add a tunnel to "{MAIN}" for this one.'
-                raise FaultError(cause, *cell.place)
+                raise FaultError(cause, *cell.place, kind="no_main_tunnel")
         for cell in self.cells.values():
             if cell.sign in EXILING and BLACK_SQUARE not in self.tracks:
                 cause = f'this sign leads to the Black Square. Add a track "{BLACK_SQUARE}".'
-                raise FaultError(cause, *cell.place)
+                raise FaultError(cause, *cell.place, kind="no_black_square")
 
 
 @cache

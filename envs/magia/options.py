@@ -106,10 +106,10 @@ class MagiaOptions(Options):
             raise FaultError(cause, "heroes")
         if self.walls == "visible" and self.board.labyrinth.columns is None:
             cause = 'visible walls are the board\'s own. Add "columns" to its labyrinth.'
-            raise self.board.refuse(cause, ("labyrinth",))
+            raise self.board.refuse("no_columns", cause, ("labyrinth",))
         if self.walls == "hidden" and self.board.rows == 1:
             cause = "hidden walls need two rows or more. Add a row, or set walls=visible."
-            raise self.board.refuse(cause, ("labyrinth", "gains"))
+            raise self.board.refuse("one_row", cause, ("labyrinth", "gains"))
         if self.board != standard_board() and (
             fault := why_unplayable(self.routes, self.protections, self.powers)
         ):

@@ -10,8 +10,8 @@ from mazemage.envs.magia.board import BLACK_SQUARE, EXILING
 from mazemage.envs.magia.constants import POWERS, Sign
 from mazemage.envs.magia.routes import Routes, closure
 
-BoardProblem = tuple[str, Place]
-"""What is wrong, and where in the board's file."""
+BoardProblem = tuple[str, str, Place]
+"""The kind of fault, its message, and where in the board's file."""
 
 
 def _endless_turns(routes: Routes) -> Iterator[BoardProblem]:
@@ -20,7 +20,7 @@ def _endless_turns(routes: Routes) -> Iterator[BoardProblem]:
     for cell in routes.track_cells:
         if cell in closure(by_line[cell], by_line):
             cause = "this line leads back to itself, so a turn might never end. Move its cells."
-            yield cause, cells[cell].place
+            yield "endless_line", cause, cells[cell].place
     portraits = defaultdict(set)
     for cell in routes.track_cells:
         if routes.signs[cell] == Sign.PORTRAIT:
@@ -29,7 +29,7 @@ def _endless_turns(routes: Routes) -> Iterator[BoardProblem]:
         for cell in sorted(own):
             if all(closure(ends, by_line) & own for ends in routes.landings[cell]):
                 cause = f"from here every roll could let the {hero} roll again, so a turn might"
-                yield f"{cause} never end. Remove a portrait.", cells[cell].place
+                yield "endless_rolls", f"{cause} never end. Remove a portrait.", cells[cell].place
 
 
 def _missing_signs(
@@ -46,7 +46,8 @@ def _missing_signs(
     for text, why in needed.items():
         if text not in at_hand:
             places = (cell.place for cell in cells.values() if cell.text == text)
-            yield f'no "{text}" cell is within reach, {why}', next(places, ("tracks",))
+            cause = f'no "{text}" cell is within reach, {why}'
+            yield f"no_{text.split()[0]}", cause, next(places, ("tracks",))
 
 
 def _dead_ends(routes: Routes, protections: int, powers: int) -> Iterator[BoardProblem]:
@@ -57,7 +58,8 @@ def _dead_ends(routes: Routes, protections: int, powers: int) -> Iterator[BoardP
     if BLACK_SQUARE in routes.board.tracks:
         beyond = closure([routes.black_square], onward)
         if all(cells[cell].track == BLACK_SQUARE for cell in beyond):
-            yield "the Black Square has no way out. Put a tunnel on it.", ("tracks", BLACK_SQUARE)
+            cause = "the Black Square has no way out. Put a tunnel on it."
+            yield "no_exit", cause, ("tracks", BLACK_SQUARE)
     for cell in routes.track_cells:
         if routes.signs[cell] in EXILING:
             onward[cell].add(routes.black_square)
@@ -71,7 +73,7 @@ def _dead_ends(routes: Routes, protections: int, powers: int) -> Iterator[BoardP
     diamonds = [cell for cell in reached if routes.signs[cell] == Sign.DIAMOND]
     if trapped := reached - closure(diamonds, backward):
         cause = 'from here the diamond is out of reach. Check the track\'s "then".'
-        yield cause, cells[min(trapped)].place
+        yield "trap", cause, cells[min(trapped)].place
 
 
 @lru_cache(maxsize=32)

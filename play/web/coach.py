@@ -111,7 +111,7 @@ def advice(session: GameSession, moves: int, agent: SessionAgent) -> dict[str, A
 def decision(session: GameSession, moves: int, agents: AgentCatalog) -> dict[str, Any]:
     """Give the way that the moving bot took and, for a network, its own probabilities."""
     view = _view_to_advise_on(session, moves)
-    if not (name := session.seats[view.player].bot):
+    if not (name := session.shown_seats_at(moves)[view.player].bot):
         raise RefusalError(Code.PERSONS_TURN, "a person moves here. Ask for advice instead.")
     ways, chances = session.presenter.ways(view), None
     if agents.on_offer(view.name).get(name, {}).get("fair"):

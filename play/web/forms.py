@@ -2,10 +2,11 @@
 
 import unicodedata
 from collections.abc import Mapping
-from itertools import zip_longest
+from contextlib import suppress
+from itertools import groupby, zip_longest
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Base64Bytes, Field
 
 from mazemage.common.errors import FaultError, InputError
 from mazemage.common.io.schema import MAX_SEED, Schema, Seed
@@ -13,6 +14,7 @@ from mazemage.envs.engine.state import MAX_SEATS
 from mazemage.play.web.refusals import Code, RefusalError
 
 MAX_NAME = 40
+SEATING_NOTES = {"seats", "names", "earlier_seats"}
 _CONTROL_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
 # These would turn round the text that follows a name.
 _DIRECTION_OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
@@ -85,9 +87,35 @@ def seats_in(notes: Mapping[str, Any]) -> list[Seat]:
         return []
 
 
+def seats_by_move(notes: Mapping[str, Any], moves: int) -> list[list[Seat]]:
+    """Read who held the seats at each of a game's first moves."""
+    held: list[list[Seat]] = []
+    with suppress(KeyError, TypeError):
+        for earlier in notes["earlier_seats"]:
+            held += [seats_in(earlier)] * (min(earlier["until"], moves) - len(held))
+    return held + [seats_in(notes)] * (moves - len(held))
+
+
+def reseated(notes: Mapping[str, Any], seating: Mapping[str, Any], moves: int) -> dict[str, Any]:
+    """Give the notes of a game that goes on after so many moves, with the seats in `seating`."""
+    earlier, until = [], 0
+    for seats, run in groupby(seats_by_move(notes, moves)):
+        until += len(list(run))
+        if until < moves or seats != seats_in(seating):
+            earlier.append({"until": until} | notes_on(seats))
+    kept = {key: value for key, value in notes.items() if key != "earlier_seats"}
+    return {**kept, **seating} | ({"earlier_seats": earlier} if earlier else {})
+
+
 def memory_mode_in(notes: Mapping[str, Any]) -> bool:
     """Tell from a record's `notes` whether its game is in memory mode."""
     return notes.get("memory") is True
+
+
+class Upload(Schema):
+    """A file's bytes."""
+
+    base64: Base64Bytes
 
 
 class NewGame(Seating):
@@ -96,7 +124,7 @@ class NewGame(Seating):
     game: str
     options: dict[str, Any] = Field(default_factory=dict)
     documents: dict[str, Any] = Field(default_factory=dict)
-    """Options that are files: a file's text, or true for the one given on the command line."""
+    """Options that are files: text, an `Upload`, or true for the one on the command line."""
     seed: Seed | None = None
     memory: bool = False
     """Whether the players must remember what has been found, as at a real board."""
@@ -113,7 +141,8 @@ class Move(Form):
 
     moves: Count
     """How many moves the page has seen, which tells a stale or repeated move from a new one."""
-    action: int
+    action: int | list[int]
+    """One action, or all those of a way."""
 
 
 class BotsTurn(Form):

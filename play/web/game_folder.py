@@ -1,6 +1,5 @@
 """Games on the disk: a folder of ordinary records, one a game."""
 
-import json
 import os
 import re
 import secrets
@@ -12,8 +11,9 @@ from platformdirs import user_data_path
 
 from mazemage.common.errors import InputError
 from mazemage.common.io.disk import read_bytes, writing
+from mazemage.common.io.documents import Source, parse_json
 from mazemage.common.io.schema import Schema
-from mazemage.envs.core.records import MAX_RECORD_BYTES
+from mazemage.envs.core.records import MAX_RECORD_BYTES, Record
 from mazemage.envs.core.spec import game_spec
 from mazemage.play.record_file import RecordFile
 from mazemage.play.web.forms import memory_mode_in, seats_in
@@ -33,8 +33,7 @@ class Summary(Schema):
 
 def _rules_in(record: dict[str, Any]) -> dict[str, Any]:
     """Give a record's options with its files by name alone, since a maze's walls are hidden."""
-    options = given if isinstance(given := record.get("options"), dict) else {}
-    documents = {}
+    options, documents = record.get("options") or {}, {}
     # A game from a plugin that is not loaded now is still listed.
     with suppress(InputError):
         documents = document_names(game_spec(str(record.get("game"))), options)
@@ -51,6 +50,8 @@ class GameFolder:
     def __init__(self) -> None:
         home = os.environ.get("MAZEMAGE_DATA") or user_data_path("mazemage")
         self.path = Path(home).expanduser() / "games"
+        self.unplayable: dict[str, RecordFile] = {}
+        """The games whose damage showed only when they were opened: listing replays nothing."""
 
     def new_file(self) -> RecordFile:
         """Give the file for a new game. Its name is the id, which says nothing of the game."""
@@ -67,9 +68,10 @@ class GameFolder:
         """Read a game."""
         path = self.path_of(id)
         try:
-            record = json.loads(read_bytes(path, MAX_RECORD_BYTES))
+            record = parse_json(read_bytes(path, MAX_RECORD_BYTES), Source())
+            Record.check(record)
             return record, Summary.check(record["notes"]["summary"])
-        except (ValueError, KeyError, TypeError):
+        except (InputError, KeyError, TypeError):
             raise RefusalError(Code.DAMAGED_GAME, f"{path}: the file is damaged.") from None
 
     def delete(self, id: str) -> None:
@@ -77,13 +79,21 @@ class GameFolder:
         with refusing(Code.CANNOT_WRITE), writing(self.path):
             self.path_of(id).unlink(missing_ok=True)
 
+    def _summary(self, id: str) -> dict[str, Any]:
+        saved = self.path_of(id).stat().st_mtime
+        damaged = id in self.unplayable and self.unplayable[id].is_current()
+        try:
+            record, summary = self.read(id)
+        except InputError:
+            record, summary, damaged = {"notes": {}}, Summary(), True
+        seats = [seat.model_dump() for seat in seats_in(record["notes"])]
+        known = {"id": id, "game": record.get("game"), "saved": saved, "damaged": damaged}
+        return known | summary.model_dump() | {"seats": seats} | _rules_in(record)
+
     def summaries(self) -> list[dict[str, Any]]:
         """Describe the games, the latest first."""
         games = []
         for path in self.path.glob("*.json"):
-            with suppress(InputError, FileNotFoundError):
-                record, summary = self.read(path.stem)
-                known = {"id": path.stem, "game": record.get("game"), "saved": path.stat().st_mtime}
-                seats = [seat.model_dump() for seat in seats_in(record["notes"])]
-                games.append(known | summary.model_dump() | {"seats": seats} | _rules_in(record))
+            with suppress(RefusalError, FileNotFoundError):
+                games.append(self._summary(path.stem))
         return sorted(games, key=lambda each: -each["saved"])

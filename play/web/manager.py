@@ -15,11 +15,11 @@ from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.records import Record, replay
 from mazemage.play.record_file import RecordFile
 from mazemage.play.web.agents import AgentCatalog
-from mazemage.play.web.forms import NewGame, Seat, TakeOver, notes_on
+from mazemage.play.web.forms import SEATING_NOTES, NewGame, Seat, TakeOver, notes_on, reseated
 from mazemage.play.web.game_folder import GameFolder
 from mazemage.play.web.games import presented_games, presenter
 from mazemage.play.web.options_form import form_for, game_config_for
-from mazemage.play.web.refusals import Code, RefusalError, refusing
+from mazemage.play.web.refusals import Code, RefusalError
 from mazemage.play.web.session import GameSession
 
 MAX_MOVES = 50_000
@@ -82,16 +82,20 @@ class SessionManager:
             return self._keep(session)
         file = RecordFile(self.folder.path_of(id))
         record, summary = self.folder.read(id)
-        with refusing(Code.DAMAGED_GAME):
+        try:
             loaded = GameSession(file, record, is_replay=summary.is_replay)
+        except InputError as error:
+            self.folder.unplayable[id] = file
+            raise RefusalError(Code.DAMAGED_GAME, str(error)) from None
         with self._loading:
             return self._keep(self._current(id) or loaded)
 
     def _start(
         self, record: dict[str, Any], seats: list[Seat], *, memory: bool, seed: int | None = None
     ) -> GameSession:
-        record = record | {"notes": notes_on(seats, memory=memory)}
-        session = GameSession(self.folder.new_file(), record, is_replay=False)
+        seating = notes_on(seats, memory=memory)
+        notes = reseated(record.get("notes", {}), seating, len(record["actions"]))
+        session = GameSession(self.folder.new_file(), record | {"notes": notes}, is_replay=False)
         if len(seats) != session.game_config.players:
             raise InputError(f"{session.game_config.players} seats are needed, not {len(seats)}.")
         for number, seat in enumerate(seats):
@@ -143,6 +147,8 @@ class SessionManager:
             raise RefusalError(Code.GAME_OVER, cause)
         record = replay(session.record(), request.moves).record()
         record.pop("staged_rolls", None)
+        notes = session.record()["notes"]
+        record["notes"] = {key: notes[key] for key in notes.keys() & SEATING_NOTES}
         return self._start(record, request.seats, memory=session.memory)
 
     def describe(self, session: GameSession) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from mazemage.common.io.documents import Source
 from mazemage.common.io.schema import Schema
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.spec import GameSpec, game_spec
-from mazemage.play.web.forms import NewGame
+from mazemage.play.web.forms import NewGame, Upload
 from mazemage.play.web.games import presented_games, presenter
 from mazemage.play.web.refusals import Code, RefusalError, file_refusal, parse_upload
 
@@ -89,10 +89,10 @@ def form_for(game: str, given: GameConfig | None) -> dict[str, Any]:
     return form | {"given": {"options": brief, "documents": names}}
 
 
-def _read_document(spec: GameSpec, name: str, text: str) -> Any:
+def _read_document(spec: GameSpec, name: str, content: str | bytes) -> Any:
     source = Source(name)
-    data = parse_upload(text, source, spec.name)
-    if not (isinstance(data, Mapping) and (schema := _document_schema(spec, name))):
+    data = parse_upload(content, source, spec.name)
+    if not (schema := _document_schema(spec, name)):
         return data
     try:
         # Checked apart from the other options, so that a fault is given with its line.
@@ -107,7 +107,7 @@ def _option_refusal(error: InputError, spec: GameSpec, request: NewGame) -> Inpu
     name = error.fault.place[0] if error.fault.place else None
     for document in (error.fault.source, name):
         if document in request.documents:
-            return file_refusal(error, str(document), spec.name, Code.FILE_BAD_VALUE)
+            return file_refusal(error, str(document), spec.name)
     field = next((each for each in _fields(spec) if each["name"] == name), None)
     if field is None:
         return error
@@ -127,6 +127,8 @@ def game_config_for(request: NewGame, given: GameConfig | None) -> GameConfig:
         name = known_name(key, spec.options.model_fields, "option")
         if isinstance(text, str):
             chosen[name] = _read_document(spec, name, text)
+        elif isinstance(text, dict):
+            chosen[name] = _read_document(spec, name, Upload.check(text).base64)
         elif text is True and name in at_hand:
             chosen[name] = at_hand[name]
         else:

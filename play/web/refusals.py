@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from http import HTTPStatus
 from typing import Any
 
-from mazemage.common.errors import Fault, InputError
+from mazemage.common.errors import Fault, InputError, printable
 from mazemage.common.io.documents import Source, parse
 
 
@@ -32,6 +32,44 @@ class Code(StrEnum):
     FILE_BAD_SIGN = auto()
     FILE_BAD_MOVE = auto()
     FILE_BAD_VALUE = auto()
+    FILE_NOT_UTF8 = auto()
+    FILE_KEY_TWICE = auto()
+    FILE_TOO_COMPLEX = auto()
+    FILE_NOT_PAIRS = auto()
+    FILE_NOT_A_LIST = auto()
+    FILE_NOT_A_NUMBER = auto()
+    FILE_NOT_TEXT = auto()
+    FILE_NUMBER_TOO_SMALL = auto()
+    FILE_NUMBER_TOO_LARGE = auto()
+    FILE_TOO_FEW = auto()
+    FILE_TOO_MANY = auto()
+    FILE_UNEVEN_ROWS = auto()
+    FILE_ENTRY_ROW = auto()
+    FILE_COLUMN_COUNT = auto()
+    FILE_WALL_ROW = auto()
+    FILE_ROW_TWICE = auto()
+    FILE_NO_OPENING = auto()
+    FILE_NO_COLUMNS = auto()
+    FILE_ONE_ROW = auto()
+    FILE_TRACK_NAME = auto()
+    FILE_NO_MAIN = auto()
+    FILE_MANY_CELLS = auto()
+    FILE_BAD_THEN = auto()
+    FILE_SIGN_FORM = auto()
+    FILE_SIGN_AMOUNT = auto()
+    FILE_LINE_END = auto()
+    FILE_LINE_LENGTH = auto()
+    FILE_MANY_TUNNELS = auto()
+    FILE_STRAY_TUNNEL = auto()
+    FILE_NO_MAIN_TUNNEL = auto()
+    FILE_NO_BLACK_SQUARE = auto()
+    FILE_NO_EXIT = auto()
+    FILE_NO_DIAMOND = auto()
+    FILE_NO_PROTECT = auto()
+    FILE_NO_POWER = auto()
+    FILE_TRAP = auto()
+    FILE_ENDLESS_LINE = auto()
+    FILE_ENDLESS_ROLLS = auto()
     RECORD_TOO_LONG = auto()
     NO_SUCH_GAME = auto()
     NO_SUCH_POSITION = auto()
@@ -62,6 +100,18 @@ _STATUSES = {
     Code.TOO_LARGE: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
     Code.CANNOT_WRITE: HTTPStatus.INSUFFICIENT_STORAGE,
 }
+_FILE_CODES = {code.removeprefix("file_"): code for code in Code if code.startswith("file_")} | {
+    "missing": Code.FILE_MISSING_KEY,
+    **dict.fromkeys(("model_type", "dict_type"), Code.FILE_NOT_PAIRS),
+    "list_type": Code.FILE_NOT_A_LIST,
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), Code.FILE_NOT_A_NUMBER),
+    "string_type": Code.FILE_NOT_TEXT,
+    "greater_than_equal": Code.FILE_NUMBER_TOO_SMALL,
+    "less_than_equal": Code.FILE_NUMBER_TOO_LARGE,
+    "too_short": Code.FILE_TOO_FEW,
+    **dict.fromkeys(("too_long", "string_too_long"), Code.FILE_TOO_MANY),
+}
+"""By a fault's kind: our checks name theirs after the code, and the rest are pydantic's."""
 
 
 class RefusalError(InputError):
@@ -84,39 +134,31 @@ def refusing(code: Code, **values: Any) -> Iterator[None]:
         raise RefusalError(code, str(error), **values) from None
 
 
-def _file_code(fault: Fault) -> tuple[Code, dict[str, Any]]:
+def _file_code(fault: Fault, otherwise: Code) -> tuple[Code, dict[str, Any]]:
     match fault.kind, fault.place:
-        case "unknown_key", _:
-            return Code.FILE_UNKNOWN_KEY, {}
-        case "missing", (*_, key):
-            return Code.FILE_MISSING_KEY, {"key": key}
         case "value_error", ("format",):
             return Code.FILE_TOO_NEW, {}
         case _, ("actions", int(index)):
             return Code.FILE_BAD_MOVE, {"move": index + 1}
-        case _, ("walls", int(), *_):
+        case "value_error", ("walls", int(), *_):
             return Code.FILE_BAD_WALL, {}
-        case "value_error", ("tracks", _, "cells", int()):
-            return Code.FILE_BAD_SIGN, {}
         case _:
-            return Code.FILE_BAD_VALUE, {}
+            return _FILE_CODES.get(fault.kind, otherwise), {}
 
 
 def file_refusal(
-    error: InputError, document: str, game: str | None = None, code: Code | None = None
+    error: InputError, document: str, game: str | None = None, otherwise: Code = Code.FILE_BAD_VALUE
 ) -> RefusalError:
     """Describe a fault in an uploaded file. `document` is its option's name, or `record`."""
     fault = error.fault or Fault(document, str(error))
-    code, values = (code, {}) if code else _file_code(fault)
-    where = {"document": document, "game": game, "line": fault.line}
-    return RefusalError(code, str(error), cause=fault.cause, **where, **values)
+    code, values = _file_code(fault, otherwise)
+    key = next((printable(part) for part in fault.place[::-1] if isinstance(part, str)), document)
+    where = {"document": document, "game": game, "line": fault.line, "key": key}
+    return RefusalError(code, str(error), cause=fault.cause, limit=fault.limit, **where, **values)
 
 
 def parse_upload(content: bytes | str, source: Source, game: str | None = None) -> Any:
     """Parse an uploaded file, and note in `source` the line of each value."""
-    if isinstance(content, str):
-        # A browser puts U+FFFD for bytes that are not UTF-8. The parser refuses a null alike.
-        content = content.replace("\ufffd", "\0")
     try:
         data = parse(content, source)
     except InputError as error:

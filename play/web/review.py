@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import groupby, pairwise
+from itertools import groupby
 from math import isfinite
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -19,8 +19,9 @@ _SMALLEST_LOSS_SHOWN = 0.05
 
 
 class _Decision(NamedTuple):
+    """A choice as the page offers it: one of a position's ways, which may take several moves."""
+
     moves: int
-    seat: int
     turn: int
     played: int
     best: int
@@ -32,13 +33,25 @@ def _best(turns: dict[int, float]) -> int:
     return min(turns, key=turns.__getitem__)
 
 
-def _decisions(session: GameSession, turns_after: TurnsAfter) -> Iterator[_Decision]:
-    for moves, (before, after) in enumerate(pairwise(session.positions)):
-        view, played = before.view, after.action or 0
-        turns = turns_after(view)
-        best = _best(turns)
-        loss = turns[played] - turns[best] if isfinite(turns[best]) else 0.0
-        yield _Decision(moves, view.player, view.state()["turn"], played, best, loss)
+def _is_own(session: GameSession, seat: int, moves: int) -> bool:
+    """Tell whether a seat was held in a position by whoever held it at the game's last move."""
+    last = max(session.moves - 1, 0)
+    then, at_the_end = session.seats_at(min(moves, last)), session.seats_at(last)
+    return then[seat : seat + 1] == at_the_end[seat : seat + 1]
+
+
+def _decisions(session: GameSession, seat: int, turns_after: TurnsAfter) -> Iterator[_Decision]:
+    actions, chosen_until = session.record()["actions"], 0
+    for moves in range(session.moves):
+        view = session.view(moves)
+        if moves < chosen_until or view.player != seat or not _is_own(session, seat, moves):
+            continue
+        ways = session.presenter.ways(view)
+        chosen_until = moves + len(ways[session.played_way(moves, ways) or 0]["actions"])
+        steps = [(turns_after(session.view(at)), actions[at]) for at in range(moves, chosen_until)]
+        costs = [(turns[played], turns[_best(turns)]) for turns, played in steps]
+        loss = sum(cost - least for cost, least in costs if isfinite(least))
+        yield _Decision(moves, view.state()["turn"], actions[moves], _best(steps[0][0]), loss)
 
 
 def _by_turn(decisions: list[_Decision]) -> Iterator[_Decision]:
@@ -66,7 +79,8 @@ def _mistake(session: GameSession, decision: _Decision, turns_after: TurnsAfter)
 
 
 def _rolls(session: GameSession, seat: int) -> dict[int, int]:
-    events = (event for position in session.positions for event in position.events)
+    own = (each for at, each in enumerate(session.positions) if _is_own(session, seat, at))
+    events = (event for position in own for event in position.events)
     rolled = Counter(e["roll"] for e in events if (e["kind"], e["seat"]) == ("roll", seat))
     return {face: rolled[face] for face in sorted(set(session.game_config.spec.die))}
 
@@ -77,14 +91,13 @@ def _known_wall_bumps(session: GameSession, own: list[_Decision]) -> list[dict[s
     return [
         {"moves": each.moves, "turn": each.turn}
         for each in own
-        if bumps_known_wall(session.view(each.moves), session.positions[each.moves + 1].events)
+        if each.loss >= _SMALLEST_LOSS_SHOWN  # the others were on purpose, to get home
+        and bumps_known_wall(session.view(each.moves), session.positions[each.moves + 1].events)
     ]
 
 
-def _seat_review(
-    session: GameSession, seat: int, decisions: list[_Decision], turns_after: TurnsAfter
-) -> dict[str, Any]:
-    own = [decision for decision in decisions if decision.seat == seat]
+def _seat_review(session: GameSession, seat: int, turns_after: TurnsAfter) -> dict[str, Any]:
+    own = list(_decisions(session, seat, turns_after))
     candidates = _by_turn(own) if session.presenter.reviews_whole_turns else own
     worst = sorted(candidates, key=lambda each: -each.loss)[:_MISTAKES_SHOWN]
     return {
@@ -107,9 +120,8 @@ def review(session: GameSession) -> dict[str, Any]:
     if not session.over:
         raise RefusalError(Code.GAME_RUNNING, "a game is reviewed once it is over.")
     with refusing(Code.CANNOT_ANALYSE):
-        decisions = list(_decisions(session, turns_after))
         seats = range(len(session.seats))
         return {
-            "seats": [_seat_review(session, seat, decisions, turns_after) for seat in seats],
+            "seats": [_seat_review(session, seat, turns_after) for seat in seats],
             "mean_roll": fmean(session.game_config.spec.die),
         }

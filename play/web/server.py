@@ -12,6 +12,7 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from mazemage.common.errors import InputError
+from mazemage.common.io.disk import read_bytes
 from mazemage.common.io.documents import Source
 from mazemage.play.web import coach
 from mazemage.play.web.forms import BotsTurn, Move, NewGame, TakeOver
@@ -71,7 +72,7 @@ def open_record(manager: Manager, content: Content) -> Response:
         raise
     except InputError as error:
         if fault := error.fault:  # It was found in the file's data, which has no lines.
-            error = source.error(fault.place, fault.cause, fault.kind)
+            error = source.error(fault.place, fault.cause, fault.kind, limit=fault.limit)
         raise file_refusal(error, source.name) from None
     return JSONResponse({"id": session.id}, HTTPStatus.CREATED)
 
@@ -156,7 +157,13 @@ def rematch(manager: Manager, id: str) -> Response:
 @api.get("/games/{id}/record")
 def record(manager: Manager, id: str) -> Response:
     """Give the record: the one response that holds what a running game hides."""
-    session = manager.session(id)
+    try:
+        session = manager.session(id)
+    except RefusalError:
+        # A damaged game comes as it is, so that it can be mended.
+        disposition = f'attachment; filename="damaged-{id[:6]}.json"'
+        content = read_bytes(manager.folder.path_of(id))
+        return Response(content, headers={"content-disposition": disposition})
     disposition = f'attachment; filename="{session.game_config.spec.name}-{session.id[:6]}.json"'
     return JSONResponse(session.record(), headers={"content-disposition": disposition})
 

@@ -10,7 +10,14 @@ from mazemage.envs.core.game import View, game_config_of
 from mazemage.envs.core.records import replay
 from mazemage.play.record_file import ChangedError, RecordFile
 from mazemage.play.web.agents import AgentCatalog, SessionAgent
-from mazemage.play.web.forms import Seat, memory_mode_in, notes_on, seats_in
+from mazemage.play.web.forms import (
+    Seat,
+    memory_mode_in,
+    notes_on,
+    reseated,
+    seats_by_move,
+    seats_in,
+)
 from mazemage.play.web.games import Event, Way, presented_games, presenter
 from mazemage.play.web.options_form import document_names
 from mazemage.play.web.refusals import Code, RefusalError, refusing
@@ -42,11 +49,12 @@ class GameSession:
         self.documents = document_names(self.game_config.spec, whole.options)
         players, seats = self.game_config.players, seats_in(notes)
         self.seats = seats if len(seats) == players else [Seat()] * players
-        self._notes = notes | notes_on(self.seats)
+        self._record = whole.record()
+        self._notes = reseated(notes, notes_on(self.seats), len(self._record["actions"]))
+        self._earlier = seats_by_move(self._notes, len(self._record["actions"]))
         self._notes.pop("summary", None)
         self.agents: dict[int, SessionAgent] = {}
         self._lock = Lock()
-        self._record = whole.record()
         self._game = replay(self._record, 0)
         first = Position(self._game.view(), None, self._game.events())
         self._events_read = len(first.events)
@@ -74,6 +82,15 @@ class GameSession:
             return 0
         movers = ((at, self.positions[at - 1].view.player) for at in range(self.moves, 0, -1))
         return next((at for at, seat in movers if not self.seats[seat].bot), 0)
+
+    def seats_at(self, moves: int) -> list[Seat]:
+        """Give who held the seats in a position; nobody, if the record does not say."""
+        return self._earlier[moves] if moves < len(self._earlier) else self.seats
+
+    def shown_seats_at(self, moves: int) -> list[Seat]:
+        """Give the same, with people in the seats of which nothing is known."""
+        held = self.seats_at(moves)
+        return held if len(held) == len(self.seats) else [Seat()] * len(self.seats)
 
     def record(self) -> dict[str, Any]:
         """Give the record, with who played. It holds the hidden set-up."""
@@ -114,6 +131,7 @@ class GameSession:
                 events = memory_mode.past_events(events)
         played = self.played_way(moves, ways or [])
         frame = {"moves": moves, "events": events, "state": state, "ways": ways, "played": played}
+        frame["seats"] = [seat.model_dump() for seat in self.shown_seats_at(moves)]
         return frame | ({"setup": self._record["setup"]} if view.over else {})
 
     def frame_with_past(self, moves: int) -> dict[str, Any]:
@@ -169,8 +187,8 @@ class GameSession:
         if self.is_replay:
             raise RefusalError(Code.IS_REPLAY, "this is a replay. Take over to play on.")
 
-    def play(self, moves: int, action: int) -> None:
-        """Play a person's move, made when the game had so many moves."""
+    def play(self, moves: int, action: int | list[int]) -> None:
+        """Play a person's move or whole way, chosen when the game had so many moves."""
         self._check_playable()
         with self._lock:
             if moves != self.moves:
@@ -179,7 +197,11 @@ class GameSession:
             if not self.over and self.seats[self._game.player].bot:
                 raise RefusalError(Code.BOTS_TURN, "it is a bot's turn.")
             with refusing(Code.GAME_OVER if self.over else Code.ILLEGAL_MOVE):
-                self._commit([action])
+                if isinstance(action, list):
+                    ways = self.frame(moves)["ways"]
+                    if action not in (way["actions"] for way in ways):
+                        raise InputError("those actions are none of this position's ways.")
+                self._commit(action if isinstance(action, list) else [action])
 
     def let_bots_move(self, moves: int, catalog: AgentCatalog, *, single: bool) -> None:
         """Let bots move for a moment, unless they already have since position `moves`."""

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from install_browser import launch
@@ -57,6 +58,19 @@ def visit(page, client, id=None, **preferences):
 def phase(page):
     """Wait until the page needs the player, and say what for."""
     return page.locator(_WAITING).get_attribute("data-phase")
+
+
+def open_game(page, client, id):
+    """Go to another game in the same page, and wait until it is on show."""
+    page.goto(f"{client.address}#/game/{id}")
+    shown = "id => JSON.parse(localStorage['mazemage.bookmarks'] ?? '[]')[0]?.[0] === id"
+    page.wait_for_function(shown, arg=id)
+    page.wait_for_selector(".panel[data-phase]")
+
+
+def layout_faults(page):
+    """List the text that is cut off or lies on other text, and the cards that cover each other."""
+    return page.evaluate(Path(__file__).with_name("layout_faults.js").read_text())
 
 
 def game_id(page):

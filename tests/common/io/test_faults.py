@@ -10,7 +10,7 @@ from mazemage.envs.labyrinth.options import Maze
         ("name: a\nwall: []", 2, ("wall",), "unknown_key"),
         ("name: a", None, ("walls",), "missing"),
         ("walls:\n- [0, 1]\n- [0, 7]", 3, ("walls", 1), "value_error"),
-        ("name: a\nname: b", 2, (), ""),
+        ("name: a\nname: b", 2, (), "key_twice"),
     ],
 )
 def test_an_error_in_a_file_carries_its_parts(tmp_path, text, line, place, kind):

@@ -102,8 +102,8 @@ def test_text_in_a_windows_code_page_is_refused_with_its_line(read, encoding, ti
     assert read(form % title).title == title
 
 
-def test_so_is_such_a_file_that_a_browser_has_decoded():
-    text = "walls: []\nname: Süß".encode("cp1252").decode(errors="replace")
+def test_so_is_such_a_file_that_a_browser_sends():
+    text = "walls: []\nname: Süß".encode("cp1252")
     message = refusal(parse_upload, text, Source("maze"))
     assert "line 2: " in message and "save it as UTF-8" in message
 

@@ -1,4 +1,5 @@
 from itertools import combinations, pairwise
+from pathlib import Path
 
 import pytest
 from terminal import random_board
@@ -7,6 +8,9 @@ from tiny_boards import ring, track
 from mazemage.envs.magia.board import Board, standard_board
 from mazemage.envs.magia.render.layout import layout_of
 from mazemage.envs.magia.render.picture_board import empty_board
+
+ROOT = Path(__file__).parents[3]
+STANDARD, EXAMPLE = ROOT / "envs/magia/standard.yaml", ROOT / "examples/own_board.yaml"
 
 
 @pytest.mark.slow
@@ -26,21 +30,51 @@ def test_any_board_is_laid_out_whole_and_without_overlap(seed):
         assert all(0 <= x <= layout.width and 0 <= y <= layout.height for x, y in points)
 
 
+def shared_stretches(layout):
+    """Pairs of links to different cells that run along each other outside the cells."""
+    stretches = [[], []]
+    for link in layout.links:
+        for a, b in pairwise(link.points):
+            for axis in (0, 1):
+                if a[axis] == b[axis] and abs(a[1 - axis] - b[1 - axis]) > 0.45:
+                    stretches[axis].append((a[axis], *sorted((a[1 - axis], b[1 - axis])), link))
+    return [
+        (one[3][:3], other[3][:3])
+        for each in stretches
+        for one, other in combinations(each, 2)
+        if abs(one[0] - other[0]) < 0.12
+        and min(one[2], other[2]) - max(one[1], other[1]) > 0.05
+        and one[3].end != other[3].end
+    ]
+
+
+def crossed_cells(layout):
+    return [
+        (start, end, name)
+        for _, start, end, points in layout.links
+        for (x0, y0), (x1, y1) in pairwise(points)
+        for name, (x, y) in layout.places.items()
+        if min(x0, x1) - 0.45 < x < max(x0, x1) + 0.45
+        and min(y0, y1) - 0.45 < y < max(y0, y1) + 0.45
+        and name not in (start, end)
+        and (x0 == x1 or y0 == y1)
+    ]
+
+
+@pytest.mark.parametrize(
+    "board", [STANDARD, EXAMPLE, *range(1, 60)], ids=lambda each: str(each)[-14:]
+)
+def test_every_road_can_be_followed(board):
+    is_seed = isinstance(board, int)
+    layout = layout_of(Board.check(random_board(board)) if is_seed else Board.read(board))
+    assert shared_stretches(layout) == crossed_cells(layout) == []
+
+
 @pytest.mark.parametrize("seed", range(1, 9))
 def test_any_board_is_drawn_at_a_bounded_size(seed):
     height, width, _ = empty_board(Board.check(random_board(seed))).picture().shape
     assert max(height, width) <= 1802
     assert height % 2 == width % 2 == 0
-
-
-def test_no_link_of_the_standard_board_crosses_a_cell():
-    layout = layout_of(standard_board())
-    for _, start, end, points in layout.links:
-        others = [at for name, at in layout.places.items() if name not in (start, end)]
-        for (x0, y0), (x1, y1) in pairwise(points):
-            for x, y in others:
-                across = min(x0, x1) - 0.45 < x < max(x0, x1) + 0.45
-                assert not (across and min(y0, y1) - 0.45 < y < max(y0, y1) + 0.45), (start, end)
 
 
 @pytest.mark.parametrize("length", [3, 5, 12, 41])

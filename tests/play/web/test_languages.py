@@ -1,13 +1,13 @@
-"""Every screen and every refusal is in the player's language."""
+"""Every screen and every refusal is in the player's language, and can be read whole."""
 
 import json
 import re
 from pathlib import Path
 
 import pytest
-from browser import game_id, phase, visit, watched_page
+from browser import game_id, layout_faults, open_game, phase, visit, watched_page
 from playwright.sync_api import expect
-from tiny_boards import ALONE, SMALL, SMALL_BOARD, ring
+from tiny_boards import ALONE, ONE_CELL, SMALL, SMALL_BOARD, ring, track
 from web_server import DOWN, PERSON, RIGHT, UP, maze, played
 
 import mazemage
@@ -22,7 +22,10 @@ from mazemage.play.web.refusals import Code
 pytestmark = pytest.mark.slow
 
 SAMPLES = Path(__file__).parents[2] / "samples"
+BOARD = (SAMPLES / "board.yaml").read_text()
 LOCALES = ["en", "uk", "ru"]
+SCREENS = [(390, 844), (1366, 650), (1280, 800)]
+FILE_CODES = {code for code in Code if code.startswith("file_")}
 ALL_TEXT = """() => [document.title, ...[...document.body.querySelectorAll("*")]
     .filter((each) => !each.closest("#language, noscript"))
     .flatMap((each) => [
@@ -30,7 +33,7 @@ ALL_TEXT = """() => [document.title, ...[...document.body.querySelectorAll("*")]
         ...[...each.childNodes].filter((node) => node.nodeType === 3).map((node) => node.data),
     ])].filter(Boolean).join("\\n")"""
 # Names of the program, of formats and of keys; and names that a file gives or needs.
-UNTRANSLATED_ON_PURPOSE = r"mazemage|YAML|UTF-8|JSON|\b(Tab|S|H)\b|«walls»|pocket"
+UNTRANSLATED_ON_PURPOSE = r"mazemage|YAML|UTF-8|JSON|\b(Tab|S|H)\b|«[a-z][a-z_. 0-9]*»|pocket"
 FOREIGN_LETTERS = {"en": "[а-яёіїєґ]", "uk": "[a-zыэъё]", "ru": "[a-zіїєґ]"}
 INTERNAL = r"undefined|NaN|null|\[object|[{}]|\b[a-z]+(?:\.\d+)?[._][a-z0-9]{2,}"
 
@@ -74,7 +77,6 @@ def refusals(client, data_folder, monkeypatch):
     replay = client.json("POST", "records", record)["id"]
     damaged = client.create()
     (data_folder / f"{damaged}.json").write_text("{")
-    board = json.dumps(ring("wizard, diamond"))
 
     def post(path, **body):
         return client.post(f"api/{path}", json=body)
@@ -108,13 +110,6 @@ def refusals(client, data_folder, monkeypatch):
         start(seats=[PERSON, {"bot": "nobody"}]),
         start("magia", [PERSON, {"bot": agents[2].name}]),
         post(f"games/{versus}/bots", moves=0),
-        *(
-            start(documents={"maze": text})
-            for text in ("# a maze", "a: [", "wall: []", "name: a", "format: 9", "walls: [[0, 7]]")
-        ),
-        start(documents={"maze": "walls: 3"}),
-        start("magia", documents={"board": board}),
-        post("records", **record | {"actions": [UP]}),
         post("records", **record | {"actions": [UP] * 50_001}),
         get("0" * 16),
         get(f"{running}/positions/9"),
@@ -136,8 +131,8 @@ def refusals(client, data_folder, monkeypatch):
             lambda: get(f"{magia}/positions/0/outlook"),
         ),
     ]
-    assert {response.json()["code"] for response in responses} == set(Code)
-    for id in [damaged, *(each["id"] for each in client.json("GET", "games"))]:
+    assert {response.json()["code"] for response in responses} == set(Code) - FILE_CODES
+    for id in {each["id"] for each in client.json("GET", "games")} - {damaged}:
         client.delete(f"api/games/{id}")
     client.restart()
     return responses
@@ -147,8 +142,7 @@ def walk_the_screens(page, client, check):
     """Call `check` on each screen and dialog."""
 
     def go(id, selector):
-        page.goto(f"{client.address}#/game/{id}")
-        page.wait_for_function("id => localStorage['mazemage.bookmarks']?.includes(id)", arg=id)
+        open_game(page, client, id)
         look(selector)
 
     def look(selector):
@@ -172,6 +166,9 @@ def walk_the_screens(page, client, check):
 
     for cover in (".cover.magia", ".cover.labyrinth"):
         page.click(cover)
+        page.click("summary")
+        page.click("#add-seat")
+        page.select_option("#who-1", "champion")
         look("#start")
         dialog(".new-game footer button:first-child")
 
@@ -192,6 +189,10 @@ def walk_the_screens(page, client, check):
     standard = played("magia", "greedy", lambda state: state["turn"] > 30, preset="short")
     go(client.stage(standard), ".choices")
     dialog("#rules")
+    for players in (4, 6):
+        options = SMALL | {"players": players, "end": "all"}
+        crowd = played("magia", "greedy", lambda state: state["winners"], **options)
+        go(client.stage(crowd), ".place")
     go(client.stage(mazemage.new_game("magia", 1, **SMALL)), "#roll")
     page.keyboard.press("s")
     coach()
@@ -201,7 +202,7 @@ def walk_the_screens(page, client, check):
 
 
 @pytest.mark.parametrize("locale", LOCALES)
-def test_every_screen_and_every_refusal_is_in_the_players_language(
+def test_every_screen_and_every_refusal_is_whole_and_in_the_players_language(
     chromium, client, refusals, locale
 ):
     with watched_page(chromium, locale=locale, refusals=True) as page:
@@ -210,6 +211,9 @@ def test_every_screen_and_every_refusal_is_in_the_players_language(
         def check():
             # "runs" is the name of a user's own bot.
             check_text(page.evaluate(ALL_TEXT).replace("runs", ""), locale)
+            for width, height in SCREENS:
+                page.set_viewport_size({"width": width, "height": height})
+                assert layout_faults(page) == [], (width, height)
 
         walk_the_screens(page, client, check)
 
@@ -226,10 +230,124 @@ def test_every_screen_and_every_refusal_is_in_the_players_language(
     codes = [each.json()["code"] for each in refusals] + ["unexpected", "no_server"]
     assert len(set(notices)) >= len(set(codes))
     assert notices.count(notices[-2]) == 1
-    for code, notice in zip(codes, notices, strict=True):
-        # In English, a file's fault is told by the file reader, with the file's own keys.
-        if not (locale == "en" and code.startswith("file_")):
-            check_text(notice, locale)
+    for notice in notices:
+        check_text(notice, locale)
+
+
+def test_the_check_finds_text_that_is_cut_off_or_covered(page, client):
+    visit(page, client)
+    page.wait_for_selector("#start")
+    for selector, style, fault in [
+        ("#who-0", "flex: 0 0 60px", "cut: Person"),
+        ("#start", "min-width: 0; width: 20px; padding: 0; justify-content: start", "cut: Play"),
+        (".stored", "margin-top: -90px", "covered: card stored / card new-game"),
+        (".stored", "margin-top: -100px", "overlap: Your games / How to play"),
+        ("h1", "width: 2000px", "the page is too wide"),
+    ]:
+        page.locator(selector).evaluate("(each, style) => (each.style.cssText = style)", style)
+        assert fault in layout_faults(page)
+
+
+BOARD_EDITS = {
+    "empty": (BOARD, "# a board"),
+    "not_pairs": (BOARD, "hello"),
+    "syntax": ("[0, 5]", "[0, 5"),
+    "not_utf8": ("Tiny loop", "Поле"),
+    "key_twice": ("format: 1", "name: a"),
+    "too_complex": ("[0, 5]", "[" * 30 + "]" * 30),
+    "too_new": ("format: 1", "format: 2"),
+    "unknown_key": ("entry_row", "entry_raw"),
+    "missing_key": ("    then: main.7\n", ""),
+    "not_a_list": ("[0, 5]", "5"),
+    "not_a_number": ("entry_row: 1", "entry_row: top"),
+    "not_text": ("then: main.7", "then: [main.7]"),
+    "number_too_small": ("[0, 5]", "[0, -5]"),
+    "number_too_large": ("[0, 5]", "[0, 500]"),
+    "too_few": ("[0, 5]", "[]"),
+    "too_many": ("[0, 5]", str([0] * 9)),
+    "uneven_rows": ("[2, 0]", "[2]"),
+    "entry_row": ("entry_row: 1", "entry_row: 3"),
+    "column_count": ("    - open: [0, 1]\n", ""),
+    "wall_row": ("wall_below: 0", "wall_below: 2"),
+    "row_twice": ("open: [0, 1]", "open: [1, 1]"),
+    "no_opening": ("[0, 2], wall", "[0], wall"),
+    "track_name": ("  pocket:", "  start:"),
+    "no_main": ("  main:", "  first:"),
+    "many_cells": ("gain 2,", "blank," * 380),
+    "bad_then": ("then: main.7", "then: main.16"),
+    "bad_sign": ("skull", "skul"),
+    "sign_form": ("gain 3", "gain"),
+    "sign_amount": ("gain 3", "gain 100"),
+    "line_end": ("line 9 12", "line 12 16"),
+    "line_length": ("line 9 12", "line 0 8"),
+    "many_tunnels": ("gain 2,", "tunnel, " * 7),
+    "stray_tunnel": ("black_square", "ring"),
+    "no_black_square": ("  black_square", "  # black_square"),
+    "no_exit": ("blank, tunnel, blank", "blank"),
+    "no_diamond": ("arrow pyramid", "blank"),
+    "no_protect": ("protect,", "blank,"),
+    "no_power": ("arrow pocket", "blank"),
+    "trap": ("then: main.7", "then: pocket.0"),
+    "endless_line": ("line 9 12", "line 7 9"),
+    "endless_rolls": ("gain 2,", "gain 2," + "portrait monk," * 7),
+}
+
+
+def bad_files():
+    """For each code: where the file goes, and its bytes."""
+    boards = {code: BOARD.replace(old, new) for code, (old, new) in BOARD_EDITS.items()}
+    boards["one_row"] = json.dumps(ring("diamond"))
+    boards["no_main_tunnel"] = json.dumps(ring("diamond", black_square=track("main.0", "tunnel")))
+    files = {code: ("fog", text) for code, text in boards.items()}
+    files["no_columns"] = "in view", json.dumps(ring("diamond", ONE_CELL | {"columns": None}))
+    files["bad_wall"] = "maze", "walls: [[0, 7]]"
+    files["bad_move"] = "record", json.dumps(maze().record() | {"actions": [UP]})
+    files["bad_value"] = "record", json.dumps(maze().record() | {"game": "chess"})
+    return {f"file_{code}": (to, text.encode("cp1251")) for code, (to, text) in files.items()}
+
+
+SEND_FILES = """async (files) => {
+    const find = (selector) => document.querySelector(selector);
+    const until = async (selector) => {
+        while (!find(selector)) await new Promise((done) => setTimeout(done));
+        return find(selector);
+    };
+    const notices = [];
+    for (const [to, bytes] of files) {
+        find("#notice button")?.click();
+        find(to === "maze" ? ".cover.labyrinth" : ".cover.magia").click();
+        if (to !== "maze") find(`[name=preset][value=${to === "fog" ? "short" : "rules"}]`).click();
+        const input = find(`${to === "record" ? ".stored" : ".fields"} input[type=file]`);
+        const chosen = new DataTransfer();
+        chosen.items.add(new File([new Uint8Array(bytes)], "mine.yaml"));
+        input.files = chosen.files;
+        input.dispatchEvent(new Event("change"));
+        if (to !== "record") find("#start").click();
+        notices.push((await until("#notice p:not(.wait)")).textContent);
+    }
+    return notices;
+}"""
+
+
+def test_each_fault_of_a_file_has_its_own_code_and_sentence_in_each_language(chromium, client):
+    files, codes = bad_files(), []
+    assert files.keys() == FILE_CODES
+    with watched_page(chromium, refusals=True) as page:
+        page.on("response", lambda sent: sent.status == 400 and codes.append(sent.json()["code"]))
+        visit(page, client)
+        for locale in LOCALES[::-1]:
+            page.select_option("#language", locale)
+            page.wait_for_selector(
+                f"html[lang={locale}] #language option[value={locale}][selected]", state="attached"
+            )
+            notices = page.evaluate(SEND_FILES, [[to, list(data)] for to, data in files.values()])
+            causes = [notice.partition(": ")[2] for notice in notices]
+            assert len(set(causes)) == len(files)
+            # In English, the file reader tells the fault, with the file's own keys.
+            for notice in notices if locale != "en" else ():
+                check_text(notice, locale)
+    assert codes == list(files) * len(LOCALES)
+    assert client.json("GET", "games") == []
 
 
 def test_every_phrase_is_in_all_three_languages_with_the_same_values(page, client):

@@ -315,6 +315,7 @@ def test_a_whole_game_keeps_every_offered_cell_and_the_movers_card_in_view(
     game = mazemage.new_game("magia", 3, preset="short", walls="visible")
     bot, decisions = mazemage.load_agent("strategist", "magia"), set()
     with watched_page(chromium, **screen) as page:
+        page.clock.install()
         id = open_game(page, client, game)
         while not game.over:
             page.wait_for_selector(".panel[data-phase=choose]")
@@ -324,6 +325,7 @@ def test_a_whole_game_keeps_every_offered_cell_and_the_movers_card_in_view(
             ways, action = client.frame(id)["ways"], bot.choose(game)
             way = next(way for way in ways if way["actions"][0] == action)
             page.keyboard.press(str(ways.index(way) + 1))
+            page.clock.fast_forward(500)  # the pause before the next person's turn
             for each in way["actions"]:
                 game.play(each)
         expect(page.locator(".log li").first).to_contain_text("takes the Mage talisman")

@@ -1,18 +1,20 @@
 import json
+import os
 import re
 from pathlib import Path
 
 import pytest
-from browser import LAPTOP, PHONE, game_id, phase, visit, watched_page
+from browser import LAPTOP, PHONE, game_id, open_game, phase, visit, watched_page
 from playwright.sync_api import expect
 from tiny_boards import SMALL
-from web_server import DOWN, LEFT, PERSON, RIGHT, UP, maze
+from web_server import DOWN, LEFT, PERSON, RIGHT, UP, maze, played
 
 import mazemage
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.labyrinth.render.symbols import symbols
 
 SAMPLES = Path(__file__).parents[2] / "samples"
+EXAMPLE_BOARD = Path(__file__).parents[3] / "examples" / "own_board.yaml"
 
 pytestmark = pytest.mark.slow
 
@@ -190,17 +192,132 @@ def test_bots_can_be_watched_paused_and_skipped_to_the_end(page, client):
     expect(page.locator(".panel[data-phase=over]")).to_contain_text("3. ")
 
 
-def test_a_board_file_can_be_chosen_in_the_form(page, client):
+def test_the_example_board_starts_under_every_preset(page, client):
     visit(page, client)
     page.click(".cover.magia")
+    page.set_input_files(".fields input[type=file]", EXAMPLE_BOARD)
+    cells = mazemage.envs.magia.board.Board.read(EXAMPLE_BOARD).cells
+    for preset, walls in [("rules", "visible"), ("short", "hidden"), ("normal", "hidden")]:
+        page.check(f"[name=preset][value={preset}]")
+        page.click("#start")
+        expect(page.locator(".sheets .cell")).to_have_count(len(cells))
+        options = client.record(game_id(page))["options"]
+        assert (options["preset"], options["walls"]) == (preset, walls)
+        page.click(".brand")
+
+
+WRITE_THE_PICKED_FILE = """async (text) => {
+    const folder = await navigator.storage.getDirectory();
+    const handle = await folder.getFileHandle("maze.yaml", { create: true });
+    await new Blob([text]).stream().pipeTo(await handle.createWritable());
+    window.showOpenFilePicker = async () => [handle];
+}"""
+
+
+def test_play_sends_a_file_as_it_is_on_the_disk_by_then(chromium, client, tmp_path):
+    broken, mended = "walls: [[0, 7]]", "name: Двір\nwalls: [[0, 1]]"
+    with watched_page(chromium, refusals=True) as page:
+
+        def start(refusal):
+            page.click("#start")
+            expect(page.locator("#notice")).to_contain_text(refusal)
+
+        visit(page, client)
+        page.click("summary")
+        # Without a file picker, a browser reads a chosen file only until it changes.
+        (file := tmp_path / "maze.yaml").write_text(broken)
+        os.utime(file, (1, 1))
+        page.set_input_files(".fields input[type=file]", file)
+        start("not two neighbouring cells")
+        file.write_text(mended, "utf-16")
+        start("“maze.yaml” has changed on the disk")
+        page.set_input_files(".fields input[type=file]", file)
+        page.click("#start")
+        expect(page.locator("#rules-in-use")).to_contain_text("Двір")
+
+        page.click(".brand")
+        page.evaluate(WRITE_THE_PICKED_FILE, broken)
+        button = page.wait_for_selector("#maze-file")
+        button.click()
+        button.wait_for_element_state("hidden")
+        start("not two neighbouring cells")
+        page.evaluate(WRITE_THE_PICKED_FILE, mended)
+        page.click("#start")
+        expect(page.locator("#rules-in-use")).to_contain_text("Двір")
+
+
+def test_a_damaged_game_can_be_downloaded_and_deleted(page, client, data_folder):
+    (data_folder / f"{client.create()}.json").write_text('{"game": "laby')
+    visit(page, client)
+    with page.expect_download() as download:
+        page.click("text=Damaged game")
+    assert download.value.path().read_text() == '{"game": "laby'
+    page.click(".stored li button")
+    page.click("dialog .main")
+    expect(page.locator(".stored li")).to_have_count(0)
+
+
+def test_own_bots_have_the_shortest_names_that_tell_them_apart(page, client):
+    names = ["/long/way/runs/a/best", "/long/way/runs/b/best", "/long/way/old/b/best"]
+    agents = [mazemage.policy_agent(lambda o, mask: mask.argmax(1), name=each) for each in names]
+    client.restart(against=agents)
+    visit(page, client)
+    shortest = ["Bot: a", "Bot: runs/b", "Bot: old/b"]
+    expect(page.locator("#who-1 option[value^='/']")).to_have_text(shortest)
+    open_game(page, client, client.stage(maze(players=4), None, *names))
+    expect(page.locator(".who small")).to_have_text(["You", *shortest])
+
+
+def test_the_rules_cards_and_end_follow_the_options(page, client):
+    def rules(button="#rules"):
+        page.click(button)
+        text = page.inner_text("dialog")
+        page.keyboard.press("Escape")
+        return text
+
+    visit(page, client, autoRoll=True)
+    assert "must use the whole roll" in rules("text=How to play")
     page.click("summary")
-    page.set_input_files(".fields input[type=file]", SAMPLES / "board.yaml")
-    page.wait_for_selector(".fields button span")
-    page.fill("[name=protections]", "1")
-    page.fill("[name=powers]", "0")
-    page.click("#start")
-    cells = mazemage.envs.magia.board.Board.read(SAMPLES / "board.yaml").cells
-    expect(page.locator(".sheets .cell")).to_have_count(len(cells))
+    page.select_option("[name=stop_early]", label="Yes")
+    assert "may stop early" in rules("text=How to play")
+    open_game(page, client, client.stage(maze(RIGHT, stop_early=True, tokens_to_win=3)))
+    expect(page.locator(".key.stop")).to_have_text("Stop")
+    assert re.search("collect 3 tokens.*may stop early", rules(), re.DOTALL)
+
+    options = SMALL | {"end": "all"}
+    game = played("magia", "strategist", lambda state: state["winners"], **options)
+    open_game(page, client, client.stage(game))
+    expect(page.locator(f".player.seat-{game.winners[0]} .place")).to_have_text("Place 1")
+    assert "until every hero is a Mage" in (text := rules()) and "first Mage wins" not in text
+    cut_off = played("magia", "strategist", max_turns=game.state()["turn"], **options)
+    assert len(cut_off.winners) == 1
+    open_game(page, client, client.stage(cut_off))
+    expect(page.locator(".panel h2")).to_have_text("Out of turns before the last place")
+    expect(page.locator(".score li").first).to_contain_text("1. ")
+
+
+@pytest.mark.parametrize(("name", "agent"), [("labyrinth", "planner"), ("magia", "strategist")])
+def test_a_whole_game_is_played_by_touch_on_a_phone(chromium, client, name, agent):
+    options = {"labyrinth": {"tokens_to_win": 2}, "magia": SMALL}[name]
+    client.restart(GameConfig(name, options), [mazemage.load_agent("random", name)], seed=2)
+    with watched_page(chromium, **PHONE) as page:
+        visit(page, client)
+        page.tap("#start")
+        id, bot = game_id(page), mazemage.load_agent(agent, name, seed=0)
+        while (now := phase(page)) != "over":
+            if now == "roll":
+                page.tap("#skip" if name == "magia" else "#roll")
+                continue
+            ways, action = client.frame(id)["ways"], bot.choose(mazemage.replay(client.record(id)))
+            index, way = next(each for each in enumerate(ways) if each[1]["actions"][0] == action)
+            on_board = name == "labyrinth" and way["name"] != "stop"
+            page.tap(f".way[data-cell='{way['cell']}']" if on_board else f"[data-way='{index}']")
+        expect(page.locator(".panel h2")).to_have_text("You win!")
+        # Confetti is gone at once without motion, so one piece is held past the board's edge.
+        page.locator(".stage").evaluate("""(stage) => Object.assign(
+            stage.appendChild(document.createElement("i")), { className: "confetti" },
+        ).style.cssText = "left: calc(100% + 80px); animation: none" """)
+        assert page.evaluate("[innerWidth, document.documentElement.scrollWidth]") == [390, 390]
 
 
 def test_names_stay_text_and_a_game_can_be_deleted(page, client):

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from browser import PHONE, phase, visit, watched_page
+from browser import PHONE, game_id, open_game, phase, stop_the_clock, visit, watched_page
 from playwright.sync_api import expect
 from tiny_boards import ALONE, ONE_CELL, SMALL, ring, track
 from web_server import DOWN, RIGHT, UP, maze, played
@@ -131,9 +131,11 @@ def test_the_labyrinths_review_stays_open_and_marks_the_move_played(chromium, cl
             mistake.tap()
             expect(mistake).to_have_attribute("aria-current", "true")
             expect(mistake).to_contain_text("Chosen: Down")
+            expect(mistake.locator(".picture")).to_be_in_viewport(ratio=1)
             expect(page.locator(".key.down .played, .key.right.best")).to_have_count(2)
             expect(page.locator(".board .played path, .board .tick")).to_have_count(2)
             expect(page.locator(".board")).to_be_in_viewport(ratio=1)
+        expect(review).to_contain_text("That wall was already found")
         page.keyboard.press("ArrowRight")
         expect(page.locator(".key.up .played")).to_have_count(1)
         page.reload()
@@ -167,3 +169,132 @@ def test_a_dead_end_is_called_that_and_given_no_number(page, client, ahead):
     page.click("#review")
     expect(page.locator(".mistakes b")).to_have_text(["Risks a dead end"])
     assert not re.search(r"\d{3}", page.inner_text(".review"))
+
+
+def finished(game, agent):
+    bot = mazemage.load_agent(agent, game.name)
+    while not game.over:
+        game.play(bot.choose(game))
+    return game
+
+
+@pytest.mark.parametrize("notes", [{"seats": ["random"] * 2}, {}], ids=["bots", "unknown"])
+def test_the_review_credits_a_person_only_with_the_moves_since_taking_over(page, client, notes):
+    record = played("magia", "strategist", **SMALL).record() | {"notes": notes}
+    last = len(record["actions"]) - 1
+    id = client.json("POST", "records", record)["id"]
+    mover = mazemage.replay(record, last).player
+    seats = [{} if seat == mover else {"bot": "random"} for seat in range(2)]
+    copy = client.json("POST", f"games/{id}/copies", {"moves": last, "seats": seats})["id"]
+    assert client.move(copy, last, record["actions"][last]).is_success
+    visit(page, client, copy)
+    page.click("#review")
+    expect(page.locator(".review")).to_contain_text("Decisions: 1.")
+    assert client.json("GET", f"games/{id}/review")["seats"][mover]["decisions"] > 1
+    page.click("#first")
+    expect(page.locator(".who small").nth(1 - mover)).to_have_text(
+        "Bot: Beginner" if notes else "Person"
+    )
+
+
+def test_a_way_is_one_choice_across_a_reload_and_in_the_review(page, client):
+    field = {"gains": [[0] * 4] * 3, "entry_row": 0, "columns": [{"open": [0, 1, 2]}] * 4}
+    options = ALONE | {"board": ring("diamond", ONE_CELL | field)}
+    game = mazemage.new_game("magia", 1, rolls=[5, 6], **options)
+    id = client.stage(game)
+    ways = client.frame(id)["ways"]
+    detour = next(way for way in ways if way["action_names"] == ["down", "right", "up"])
+    visit(page, client, id, speed="fast")
+    page.click("#roll")
+    assert phase(page) == "choose"
+    stop_the_clock(page)
+    with page.expect_response("**/moves"):
+        page.click(f"[data-way='{ways.index(detour)}']")
+    page.clock.run_for(100)
+    page.reload()
+    page.clock.resume()
+    assert phase(page) == "roll"
+    assert client.record(id)["actions"] == detour["actions"]
+
+    ended = client.stage(finished(mazemage.replay(client.record(id)), "optimal"))
+    (seat,) = client.json("GET", f"games/{ended}/review")["seats"]
+    assert [each["moves"] for each in seat["worst"]] == [0]
+    assert (seat["decisions"], seat["lost"]) == (2, pytest.approx(seat["worst"][0]["loss"]))
+    open_game(page, client, ended)
+    page.click("#review")
+    page.click(".mistakes button")
+    expect(page.locator(".mistakes em")).to_have_text("You become a Mage")
+    for marks in (".taken .trail, .board .chosen", ".better .trail, .board .tick"):
+        expect(page.locator(marks)).to_have_count(2)
+    expect(page.locator(".mistakes small")).to_have_text("Turn 1 · rolled 5")
+
+
+def test_a_tunnels_entry_leaves_room_for_the_list(page, client):
+    game = played("magia", "random", preset="short", players=1, max_turns=150, seed=3)
+    id = client.stage(game)
+    page.set_viewport_size({"width": 1280, "height": 800})
+    visit(page, client, id)
+    page.click("#review")
+    page.locator(".mistakes button", has_text="tunnel").first.click()
+    expect(page.locator(".choices button:visible")).to_have_count(2)
+    entry = page.locator(".mistakes button").first.bounding_box()
+    assert page.locator(".review .content").bounding_box()["height"] > 3 * entry["height"]
+    mark, button = (
+        page.locator(each).bounding_box() for each in (".controls .played", "button:has(.played)")
+    )
+    assert button["y"] <= mark["y"] <= button["y"] + button["height"] - mark["height"]
+
+
+def test_a_bump_on_purpose_is_explained_and_not_blamed(page, client):
+    # The pawn finds a wall far from home, walks back to it, and then needs the cell next to home.
+    out = [DOWN] * 4 + [DOWN] + [DOWN] * 4
+    rolls = [4, 1, 4, 1, 1, 1, 2]
+    game = maze(
+        *out,
+        UP,
+        DOWN,
+        DOWN,
+        RIGHT,
+        RIGHT,
+        walls=[[24, 30]],
+        rolls=rolls,
+        players=1,
+        tokens_to_win=1,
+    )
+    id = client.stage(game)
+    (seat,) = client.json("GET", f"games/{id}/review")["seats"]
+    assert seat["known_wall_bumps"] == []
+    visit(page, client, id)
+    page.click("#review")
+    expect(page.locator("[data-moves='9']")).to_contain_text("DownBump on purpose: home is nearer")
+
+
+def test_the_bots_mind_keeps_no_old_numbers_moves_nothing_and_lasts_into_the_next_game(
+    page, client
+):
+    id = client.stage(maze(rolls=[1, 2, 1], tokens_to_win=1), None, "planner")
+    page.set_viewport_size({"width": 1280, "height": 900})
+    visit(page, client, id, speed="fast")
+    page.click("#roll")
+    page.click("#mind")
+    page.select_option("#adviser", "planner")
+    expect(page.locator(".ahead")).to_contain_text("Chance of a wall")
+    page.evaluate("""() => {
+        window.layouts = new Set();
+        const tops = () => [...document.querySelectorAll(".side > :not([hidden])")]
+            .map((part) => part.getBoundingClientRect().top).join();
+        new MutationObserver(() => layouts.add(tops()))
+            .observe(document.querySelector(".side"), { subtree: true, childList: true });
+    }""")
+    for _ in range(2):
+        page.keyboard.press("ArrowRight")
+        page.wait_for_selector("#roll, #again")
+        expect(page.locator(".ahead")).to_be_empty()
+        page.keyboard.press("Space")
+    assert page.evaluate("layouts.size") == 1
+    page.click("#review")
+    page.click("#again")
+    expect(page.locator(".timeline")).to_be_hidden()
+    assert game_id(page) != id
+    expect(page.locator("#mind")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator("#adviser")).to_have_value("planner")

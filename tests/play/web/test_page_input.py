@@ -87,6 +87,24 @@ def test_the_keys_after_a_bump_are_dropped(page, client):
     assert actions(client, id) == [RIGHT, DOWN]
 
 
+@pytest.mark.parametrize("name", ["labyrinth", "magia"])
+def test_a_key_too_many_does_not_play_for_the_next_person(page, client, name):
+    magia = mazemage.new_game("magia", 1, setup={"first": 0}, rolls=[2, 2], walls="visible")
+    game, key = (magia, "1") if name == "magia" else (maze(rolls=[1, 4], bag=[20]), "ArrowDown")
+    id = client.stage(game)
+    visit(page, client, id, autoRoll=True)
+    assert phase(page) == "choose"
+    stop_the_clock(page)
+    press(page, key)
+    page.wait_for_selector(".panel.seat-1")
+    played_so_far = actions(client, id)
+    page.clock.run_for(130)
+    press(page, "1", "ArrowUp")
+    page.clock.resume()
+    page.wait_for_selector(".panel.seat-1[data-phase=choose]")
+    assert actions(client, id) == played_so_far
+
+
 def test_a_step_that_cannot_be_taken_drops_those_behind_it_and_says_why(page, client):
     id = client.stage(maze(rolls=[4], bag=[20]))
     visit(page, client, id, autoRoll=True)

@@ -31,6 +31,7 @@ def test_an_illegal_stale_or_repeated_move_changes_nothing(client, data_folder):
         (1, 10**30, 400, "not legal"),
         (0, RIGHT, 409, "position 0"),
         (2, RIGHT, 409, "position 2"),
+        (1, [RIGHT, RIGHT], 400, "none of this position's ways"),
         (1, True, 400, "action"),
         (1, "left", 400, "action"),
         (-1, RIGHT, 400, "moves"),
@@ -128,11 +129,12 @@ def test_no_request_can_name_a_file_or_a_module(client, tmp_path):
     maze, id = str(SAMPLES / "maze.yaml"), opening(client)
     for request in [
         {"options": {"maze": maze}},
-        {"documents": {"maze": maze}},
         {"game": "magia", "options": {"board": str(SAMPLES / "board.yaml")}},
     ]:
         response = client.post("api/games", json={"game": "labyrinth", "seats": TWO} | request)
         assert "a file cannot be named" in response.json()["error"]
+    request = {"game": "labyrinth", "seats": TWO, "documents": {"maze": maze}}
+    assert client.post("api/games", json=request).json()["code"] == "file_not_pairs"
     record = client.record(id)
     for content in (
         json.dumps(record | {"options": {"maze": maze}}),

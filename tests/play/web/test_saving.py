@@ -127,17 +127,40 @@ def test_a_move_that_cannot_be_stored_is_not_played(client, monkeypatch):
     assert len(client.record(id)["actions"]) == 1
 
 
-def test_a_damaged_file_harms_no_other_game(client, data_folder):
-    good, cut, wrong = client.create(), client.create(), client.create()
-    (data_folder / f"{cut}.json").write_text("{")
-    path = data_folder / f"{wrong}.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"actions": 7}))
-    assert good in [each["id"] for each in client.json("GET", "games")]
-    assert [client.get(f"api/games/{id}").status_code for id in (good, cut, wrong)] == [
-        200,
-        400,
-        400,
-    ]
+def test_a_damaged_file_is_listed_as_that_and_harms_no_other_game(client, data_folder):
+    good = client.create()
+    stored = json.loads((data_folder / f"{good}.json").read_text())
+    wrong = [{"actions": 7}, {"notes": {}}, {"actions": [4]}, {"game": "chess"}]
+    texts = ["", "{", "[" * 9999, *(json.dumps(stored | each) for each in wrong)]
+    damaged = {f"{number:016}": text for number, text in enumerate(texts)}
+    for id, text in damaged.items():
+        (data_folder / f"{id}.json").write_text(text)
+        assert client.get(f"api/games/{id}").json()["code"] == "damaged_game"
+        assert client.get(f"api/games/{id}/record").text == text
+    listed = {each["id"]: each["damaged"] for each in client.json("GET", "games")}
+    assert listed == dict.fromkeys(damaged, True) | {good: False}
+    assert client.frame(good)["moves"] == 0
+    (data_folder / f"{id}.json").write_text(json.dumps(stored))
+    assert sum(each["damaged"] for each in client.json("GET", "games")) == len(damaged) - 1
+
+
+def test_a_game_knows_who_held_each_seat_at_each_move(client):
+    def take_over(id, moves, *bots):
+        request = {"moves": moves, "seats": [{"bot": bot} for bot in bots]}
+        return client.json("POST", f"games/{id}/copies", request)["id"]
+
+    def holders(id):
+        frames = (client.json("GET", f"games/{id}/positions/{at}") for at in (4, 5, 9, 10))
+        return [frame["seats"][0]["bot"] for frame in frames]
+
+    game = played("labyrinth", "cautious", tokens_to_win=2)
+    second = take_over(client.stage(game, "greedy", "greedy"), 5, "planner", "greedy")
+    client.let_bots_finish(second)
+    third = take_over(second, 10, None, "greedy")
+    client.restart()
+    assert holders(third) == ["greedy", "planner", "planner", None]
+    (earlier,) = client.record(take_over(second, 3, None, None))["notes"]["earlier_seats"]
+    assert (earlier["until"], earlier["seats"]) == (3, ["greedy", "greedy"])
 
 
 def test_a_slow_bot_holds_up_no_other_game_nor_a_reload_of_its_own():

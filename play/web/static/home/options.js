@@ -6,8 +6,10 @@ import { language, optionName, t, tOr } from "../shared/language.js";
 import { savePreferences } from "../shared/preferences.js";
 
 const SET_ELSEWHERE = ["players", "preset"];
+/** Numbers stand in pairs: the game's own first, and the limit on turns last, beside the seed. */
+const rank = ({ name, kind }) => (name === "max_turns" ? 2 : Number(kind !== "number"));
 
-/** Gives the element, and `redraw` for when the number of players changes. */
+/** Gives the element, its `values`, and `redraw` for when the number of players changes. */
 export function optionsForm(game, draft) {
   const [presets, fields] = [h("div", { class: "presets" }), h("div", { class: "fields" })];
   // The options that a game wants in view beside its presets.
@@ -38,6 +40,9 @@ export function optionsForm(game, draft) {
 
   function preset([name, options]) {
     const apply = () => {
+      // What the last preset set goes with it, and what the player chose since stays.
+      for (const [key, value] of Object.entries(game.presets[draft.options.preset] ?? {}))
+        if (draft.options[key] === value) delete draft.options[key];
       Object.assign(draft.options, options);
       drawFields();
     };
@@ -61,17 +66,19 @@ export function optionsForm(game, draft) {
     };
     const file = draft.documents[name];
     const id = `${name}-file`;
-    if (!file) {
-      const read = async (chosen) => choose({ name: chosen.name, text: await chosen.text() });
-      const named = { id, "aria-labelledby": `${captionId} ${id}` };
-      return fileButton(t("choose_file"), ".yaml,.yml,.json", read, named);
-    }
-    const remove = { id, type: "button", "aria-label": t("remove_file", { name: file.name }) };
+    const named = { id, "aria-labelledby": `${captionId} ${id}` };
+    const text = file ? h("span", null, file.name) : t("choose_file");
+    const remove = file && {
+      type: "button",
+      class: "quiet",
+      "aria-label": t("remove_file", { name: file.name }),
+      onclick: () => choose(null),
+    };
     return h(
-      "button",
-      { ...remove, onclick: () => choose(null) },
-      h("span", null, file.name),
-      glyph("close"),
+      "div",
+      { class: "file" },
+      fileButton(text, ".yaml,.yml,.json", choose, named),
+      file && h("button", remove, glyph("close")),
     );
   }
 
@@ -102,7 +109,7 @@ export function optionsForm(game, draft) {
   function fieldRow(field) {
     const caption = optionName(game.name, field.name);
     if (field.kind === "document") {
-      // Not a label: a click on the caption would press the button that removes the file.
+      // Not a label: a click on the caption would open the file chooser.
       const id = `${field.name}-caption`;
       return h("div", null, h("span", { id }, caption), documentControl(field.name, id));
     }
@@ -124,7 +131,7 @@ export function optionsForm(game, draft) {
       fields,
       game.fields
         .filter(({ name, kind }) => kind !== "seat" && !SET_ELSEWHERE.includes(name))
-        .sort((a, b) => (a.name === "max_turns") - (b.name === "max_turns"))
+        .sort((a, b) => rank(a) - rank(b))
         .map(fieldRow),
       labelled(withLimits(t("option.seed"), "0–2⁶³−1"), seed),
     );
@@ -154,5 +161,10 @@ export function optionsForm(game, draft) {
       fields,
     ),
   );
-  return { element, redraw: drawFields };
+  const values = () => ({
+    ...Object.fromEntries(game.fields.map(({ name }) => [name, valueOf(name)])),
+    players: draft.seats.length,
+    max_turns: draft.options.max_turns,
+  });
+  return { element, values, redraw: drawFields };
 }

@@ -1,6 +1,6 @@
 // The first screen: choose a game, its players and options; or go back to a stored one.
 
-import { api, openGame } from "../shared/api.js";
+import { api, openGame, Refusal } from "../shared/api.js";
 import { glyph } from "../shared/art.js";
 import { fill, h, range } from "../shared/dom.js";
 import { header } from "../shared/header.js";
@@ -11,6 +11,9 @@ import { showRules } from "../shared/rules.js";
 import { listedBots, seatsForm, seatsToSend } from "../shared/seats.js";
 import { optionsForm } from "./options.js";
 import { storedGames } from "./stored.js";
+
+// More than the server takes, so that it refuses a longer file.
+const BYTES_SENT = 2 ** 20;
 
 // Kept while the page is open, so that the form is as it was left.
 const drafts = new Map();
@@ -33,10 +36,7 @@ function firstDraft(game, menu) {
     bot: seat ? opponent(seat) : null,
     role: roles[seat],
   }));
-  const documents = Object.entries(given.documents).map(([key, name]) => [
-    key,
-    { name, text: true },
-  ]);
+  const documents = Object.entries(given.documents).map(([key, name]) => [key, { name }]);
   return {
     seats,
     options,
@@ -47,13 +47,25 @@ function firstDraft(game, menu) {
   };
 }
 
-function requestFor(game, { seats, options, documents, seed, memory }) {
+/** Give a file's present bytes, for the server to read; or true for the command line's file. */
+async function upload({ name, current }) {
+  if (!current) return true;
+  const content = await current()
+    // Firefox would end a slice at the length that the file had when it was chosen.
+    .then((file) => (file.size > BYTES_SENT ? file.slice(0, BYTES_SENT) : file).arrayBuffer())
+    .catch(() => Promise.reject(new Refusal({ code: "file_changed", values: { name } })));
+  const bytes = Array.from(new Uint8Array(content), (byte) => String.fromCharCode(byte));
+  return { base64: btoa(bytes.join("")) };
+}
+
+async function requestFor(game, { seats, options, documents, seed, memory }) {
+  const files = Object.entries(documents).map(async ([key, file]) => [key, await upload(file)]);
   const role = roleField(game);
   return {
     game: game.name,
     seats: seatsToSend(seats),
     options: { ...options, ...(role && { [role.name]: seats.map((seat) => seat.role) }) },
-    documents: Object.fromEntries(Object.entries(documents).map(([key, file]) => [key, file.text])),
+    documents: Object.fromEntries(await Promise.all(files)),
     seed: seed.trim() || null,
     memory,
   };
@@ -68,7 +80,7 @@ function newGameForm(game, menu) {
     players: field(game, "players"),
     changed: options.redraw,
   });
-  const onsubmit = handler(() => openGame(api.create(requestFor(game, draft))));
+  const onsubmit = handler(async () => openGame(api.create(await requestFor(game, draft))));
   return h(
     "form",
     // The browser would word its own checks in its own language, not the page's.
@@ -80,7 +92,7 @@ function newGameForm(game, menu) {
       null,
       h(
         "button",
-        { type: "button", onclick: () => showRules(game) },
+        { type: "button", onclick: () => showRules(game, options.values()) },
         glyph("book"),
         t("how_to_play"),
       ),

@@ -25,12 +25,49 @@ export async function storedGames(menu) {
     dialog(t("delete.title"), h("p", null, t("delete.text")), h("footer", null, buttons));
   }
 
+  const deleteButton = (id, game) =>
+    h(
+      "button",
+      { class: "quiet", "aria-label": t("delete.named", { game }), onclick: () => askToDelete(id) },
+      glyph("bin"),
+    );
+
+  const dateOf = (saved) =>
+    new Date(1000 * saved).toLocaleString(language(), {
+      month: "short",
+      day: "numeric",
+      hour: "numeric",
+      minute: "numeric",
+    });
+
+  function damagedRow({ id, saved }) {
+    const words = [t("stored.damaged"), dateOf(saved)];
+    return h(
+      "li",
+      { class: "damaged" },
+      h(
+        "a",
+        { href: api.recordAddress(id), download: true },
+        glyph("download"),
+        h(
+          "span",
+          null,
+          h("strong", null, words[0]),
+          h("small", null, t("stored.damaged.text")),
+          h("small", null, words[1]),
+        ),
+        h("em", null, t("download")),
+      ),
+      deleteButton(id, words.join(", ")),
+    );
+  }
+
   function row(summary) {
     const { id, game: name, seats, options, turn, over, is_replay, saved } = summary;
     const game = menu.games.find((each) => each.name === name);
-    if (!game) return null;
+    if (!game || summary.damaged) return damagedRow(summary);
     const players = seats.map(({ bot, name }, seat) => {
-      const who = bot ? `${t("bot")}: ${botName(game, bot)}` : name || t("person");
+      const who = bot ? `${t("bot")}: ${botName(game, bot, seats)}` : name || t("person");
       const role = game.roleOf(seat, options);
       if (!role) return who;
       return bot || name ? `${who} (${game.roleName(seat, role)})` : game.roleName(seat, role);
@@ -39,13 +76,6 @@ export async function storedGames(menu) {
     const sides = [...new Set(players)].map((each) =>
       count(each) > 1 ? `${each} ×${count(each)}` : each,
     );
-    const when = new Date(1000 * saved).toLocaleString(language(), {
-      month: "short",
-      day: "numeric",
-      hour: "numeric",
-      minute: "numeric",
-    });
-    const remove = t("delete.named", { game: `${sides.join(", ")}, ${when}` });
     const stage = is_replay ? "replay" : over ? "over" : "on";
     return h(
       "li",
@@ -59,15 +89,11 @@ export async function storedGames(menu) {
           null,
           h("strong", null, sides.join(" · ")),
           h("small", null, `${t(`${name}.title`)} · ${rulesInUse(game, summary)}`),
-          h("small", null, `${t("turns", { n: turn })} · ${when}`),
+          h("small", null, `${t("turns", { n: turn })} · ${dateOf(saved)}`),
         ),
         h("em", { class: stage }, t(`stored.${stage}`)),
       ),
-      h(
-        "button",
-        { class: "quiet", "aria-label": remove, onclick: () => askToDelete(id) },
-        glyph("bin"),
-      ),
+      deleteButton(id, `${sides.join(", ")}, ${dateOf(saved)}`),
     );
   }
 
@@ -87,7 +113,7 @@ export async function storedGames(menu) {
   const open = fileButton(
     [glyph("open"), t("open_record")],
     ".json,.yaml",
-    handler((file) => openGame(api.openRecord(file))),
+    handler(async (file) => openGame(api.openRecord(await file.current()))),
   );
   return h(
     "section",

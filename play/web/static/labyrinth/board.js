@@ -1,7 +1,7 @@
 import { sprite, starPath } from "../shared/art.js";
 import { at, fill, flash, range, s } from "../shared/dom.js";
 import { t } from "../shared/language.js";
-import { adviceMark, beliefMark } from "../shared/marks.js";
+import { adviceMark, beliefMark, playedMark } from "../shared/marks.js";
 import { MARKS, SYMBOLS, wizard } from "./art.js";
 import { DIRECTIONS, neighbour, placeName } from "./grid.js";
 
@@ -195,11 +195,9 @@ export class Board {
     );
   }
 
-  markPlayed(way, state) {
-    if (!way) return fill(this.#layers.played);
-    const [x, y] = this.#centre(state.positions[state.player]);
-    const arrow = s("path", { d: "M-15-46L0-70l15 24z", transform: `rotate(${TURNED[way.name]})` });
-    fill(this.#layers.played, at([x, y], way.name in TURNED ? arrow : s("circle", { r: 12 })));
+  markPlayed(way) {
+    const [x, y] = this.#centre(way?.cell);
+    fill(this.#layers.played, way && playedMark([x, y + 21]));
   }
 
   #showStruckWall(cell, toward) {

@@ -103,19 +103,44 @@ function wallChancesAhead({ state, ways }, beliefs) {
   return chances.length > 0 && `${t("wall_chance", { chance: chances.join(", ") })}.`;
 }
 
-function rules() {
-  const items = (...pairs) =>
-    pairs.map(([layers, key]) => [picture(layers), t(`labyrinth.rule.${key}`)]);
+/** Say in a few words what speaks for one step against another. */
+function whyBetter(better, played, state) {
+  const here = state.positions[state.player];
+  const crosses = (edges, { name, cell }) =>
+    name !== "stop" && edges.some((edge) => edge.includes(here) && edge.includes(cell));
+  const isSafe = (way) => way.name === "stop" || crosses(state.known_open, way);
+  const reasons = {
+    bump: crosses(state.known_walls, better),
+    known_wall: crosses(state.known_walls, played),
+    stop: better.name === "stop",
+    token: better.cell === state.target,
+    shorter: isSafe(better) && isSafe(played),
+    safe: isSafe(better),
+    risk: isSafe(played),
+    odds: true,
+  };
+  return t(`labyrinth.why.${Object.keys(reasons).find((key) => reasons[key])}`);
+}
+
+function rules({ players, tokens_to_win, stop_early }) {
+  const item = (layers, key) => [picture(layers), t(`labyrinth.rule.${key}`, { n: tokens_to_win })];
+  const isAlone = players === 1;
   return [
     [
       t("labyrinth.rule.aim"),
-      items([COIN, "win"], [SYMBOLS.crown, "target"], [wizard(0), "alone"]),
+      [item(COIN, isAlone ? "alone" : "win"), item(SYMBOLS.crown, "target")],
     ],
     [
       t("labyrinth.rule.turn"),
-      items([dieFace(3), "roll"], [WALL, "bump"], [wizard(1), "others"], [SYMBOLS.key, "token"]),
+      [
+        item(dieFace(3), "roll"),
+        item(SYMBOLS.flag, stop_early ? "stop_early" : "whole_roll"),
+        item(WALL, "bump"),
+        !isAlone && item(wizard(1), "others"),
+        item(SYMBOLS.key, "token"),
+      ].filter(Boolean),
     ],
-    [t("labyrinth.rule.knowing"), items([SYMBOLS.eye, "known"], [SYMBOLS.hourglass, "memory"])],
+    [t("labyrinth.rule.knowing"), [item(SYMBOLS.eye, "known"), item(SYMBOLS.hourglass, "memory")]],
   ];
 }
 
@@ -131,6 +156,7 @@ export default {
   announce,
   wallChancesAhead,
   whyNot,
+  whyBetter,
   hasForcedTurns: false,
   emblem: () => picture(SYMBOLS.key),
   roleOf: () => null,

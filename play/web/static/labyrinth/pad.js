@@ -14,7 +14,7 @@ function makePad({ steps }) {
     h(
       "button",
       { class: `key ${name}`, "aria-label": t(`way.${name}`), onclick: () => steps.add({ name }) },
-      glyph(name),
+      name === "stop" ? h("span", null, t("labyrinth.stop")) : glyph(name),
     );
   const keys = ["up", "left", "down", "right", "stop"].map((name) => [name, key(name)]);
   return {

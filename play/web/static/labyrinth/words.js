@@ -77,6 +77,43 @@ export default {
     "Гладкие синие стены никто не нашёл.",
   ],
   "way.stop": ["Stop here", "Спинитися", "Остановиться"],
+  "labyrinth.stop": ["Stop", "Стоп", "Стоп"],
+  "labyrinth.why.bump": [
+    "Bump on purpose: home is nearer",
+    "Удар навмисне: від дому ближче",
+    "Удар нарочно: от дома ближе",
+  ],
+  "labyrinth.why.known_wall": [
+    "That wall was already found",
+    "Ту стіну вже було знайдено",
+    "Та стена была уже найдена",
+  ],
+  "labyrinth.why.stop": ["Walking on gains nothing", "Іти далі невигідно", "Идти дальше невыгодно"],
+  "labyrinth.why.token": [
+    "It steps onto the target",
+    "Це крок просто на ціль",
+    "Это шаг прямо на цель",
+  ],
+  "labyrinth.why.shorter": [
+    "A quicker way to the target",
+    "Швидший шлях до цілі",
+    "Более быстрый путь к цели",
+  ],
+  "labyrinth.why.safe": [
+    "This step risks no wall",
+    "На цьому кроці стіни точно немає",
+    "На этом шаге стены точно нет",
+  ],
+  "labyrinth.why.risk": [
+    "A quicker way, worth the risk",
+    "Швидший шлях, вартий ризику",
+    "Путь быстрее и стоит риска",
+  ],
+  "labyrinth.why.odds": [
+    "Better odds of a quick way through",
+    "Більше шансів швидко пройти",
+    "Больше шансов быстро пройти",
+  ],
   "labyrinth.event.bump": [
     "Bumps into a wall and goes home.",
     "Наштовхується на стіну й вертається додому.",
@@ -97,9 +134,9 @@ export default {
 
   "labyrinth.rule.aim": ["The aim", "Мета", "Цель игры"],
   "labyrinth.rule.win": [
-    "Be the first to collect five tokens, or as many as you have set.",
-    "Першими зберіть п’ять жетонів або стільки, скільки ви задали.",
-    "Первыми соберите пять жетонов или столько, сколько вы задали.",
+    "Be the first to collect {n} {n|token|tokens}.",
+    "Першими зберіть {n} {n|жетон|жетони|жетонів}.",
+    "Первыми соберите {n} {n|жетон|жетона|жетонов}.",
   ],
   "labyrinth.rule.target": [
     "One symbol glows: that is the target, and all wizards race for it.",
@@ -107,15 +144,25 @@ export default {
     "Один символ сияет: это цель, и к ней спешат все маги.",
   ],
   "labyrinth.rule.alone": [
-    "You can also play alone: collect the tokens in as few turns as you can.",
-    "Можна грати й наодинці: зберіть жетони за якнайменше ходів.",
-    "Можно играть и в одиночку: соберите жетоны за как можно меньшее число ходов.",
+    "Collect {n} {n|token|tokens} in as few turns as you can.",
+    "Зберіть {n} {n|жетон|жетони|жетонів} за якнайменше ходів.",
+    "Соберите {n} {n|жетон|жетона|жетонов} за как можно меньшее число ходов.",
   ],
   "labyrinth.rule.turn": ["A turn", "Хід", "Ход"],
   "labyrinth.rule.roll": [
     "Roll the die (1, 2, 2, 3, 3 or 4) and take that many steps: up, down, left or right. You may turn, and step back.",
     "Киньте кубик (1, 2, 2, 3, 3 або 4) і зробіть стільки кроків: угору, вниз, ліворуч чи праворуч. Можна повертати й вертатися.",
     "Бросьте кубик (1, 2, 2, 3, 3 или 4) и сделайте столько шагов: вверх, вниз, влево или вправо. Можно поворачивать и возвращаться.",
+  ],
+  "labyrinth.rule.whole_roll": [
+    "You must use the whole roll, unless you are hemmed in.",
+    "Треба пройти весь кидок, хіба що вам нікуди ступити.",
+    "Нужно пройти весь бросок, если только вам есть куда шагнуть.",
+  ],
+  "labyrinth.rule.stop_early": [
+    "You may stop early: after one step or more, press “Stop” on any free cell.",
+    "Можна спинитися раніше: зробивши хоча б крок, натисніть «Стоп» на вільній клітинці.",
+    "Можно встать раньше: сделав хотя бы шаг, нажмите «Стоп» на свободной клетке.",
   ],
   "labyrinth.rule.bump": [
     "Invisible walls stand between the cells. Step into one, and your turn ends back in your home corner. Every cell can be reached.",

@@ -2,7 +2,7 @@
 
 import { sprite } from "../shared/art.js";
 import { at, fill, flash, h, s } from "../shared/dom.js";
-import { adviceMark } from "../shared/marks.js";
+import { adviceMark, playedMark } from "../shared/marks.js";
 import { HEROES, MAGE_TALISMAN, POWERS, SIGNS, SPIRITS } from "./art.js";
 import { drawBelief, drawMaze, revealed } from "./maze.js";
 import { placeName } from "./narration.js";
@@ -32,7 +32,7 @@ const NUMBER_PLACES = [
 
 export class Board {
   #layers = Object.fromEntries(
-    ["maze", "trails", "pawns", "ways", "advice", "effects"].map((name) => [
+    ["maze", "trails", "pawns", "ways", "played", "advice", "effects"].map((name) => [
       name,
       s("g", { class: name }),
     ]),
@@ -179,10 +179,30 @@ export class Board {
       ways.map((way, index) => way.cell && this.#number(way, index, ways)),
     );
     this.tip.hide();
+    this.#keepInView(ways);
+  }
+
+  #keepInView(ways) {
+    const ends = ways.map((way) => way.cell).filter(Boolean);
     const walked = ways.flatMap(({ path }) =>
       path ? [this.shown.pawns[this.shown.player].cell, ...path] : [],
     );
     this.viewport.keepInView([...ends, ...walked].map((name) => this.cells.get(name).at));
+  }
+
+  /** Draw the way that was played and, if there is one, the better way. */
+  markPlayed(played, better) {
+    const draw = (way, kind) =>
+      way?.cell && s("g", { class: kind }, way.path && this.#trail(way.path), this.#ring(way.cell));
+    const mark = ([x, y]) =>
+      s("g", { transform: `translate(${x - 30} ${y + 44}) scale(1.5)` }, playedMark([0, 0]));
+    fill(
+      this.#layers.played,
+      draw(played, "taken"),
+      draw(better, "better"),
+      played?.cell && mark(this.#point(played.cell)),
+    );
+    this.#keepInView([played, better].filter(Boolean));
   }
 
   advise(advice) {

@@ -28,6 +28,14 @@ export default {
     "Чтобы пойти сюда, нажмите ниже",
   ],
 
+  "magia.why.avoids": ["Avoids this: {what}", "Без цього: {what}", "Без этого: {what}"],
+  "magia.why.track": ["Leads to: {track}", "Веде сюди: {track}", "Ведёт сюда: {track}"],
+  "magia.why.place": [
+    "Better placed for the coming rolls",
+    "Вигідніше для наступних кидків",
+    "Выгоднее для следующих бросков",
+  ],
+
   "magia.effect.gain": ["+{n}\u00a0▲", "+{n}\u00a0▲", "+{n}\u00a0▲"],
   "magia.effect.loss": ["−{n}\u00a0▲", "−{n}\u00a0▲", "−{n}\u00a0▲"],
   "magia.effect.must_skip": [

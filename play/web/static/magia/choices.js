@@ -10,7 +10,11 @@ import { cellNamed, placeName, rowAndColumn, signName, trackName } from "./narra
 
 const MOST_IN_ONE_COLUMN = 5;
 
-const effectOfKind = (kind) => (key, values) => ({ kind, text: t(`magia.effect.${key}`, values) });
+const effectOfKind = (kind) => (key, values) => ({
+  kind,
+  key,
+  text: t(`magia.effect.${key}`, values),
+});
 const [gain, cost, neutral] = ["gain", "cost", "neutral"].map(effectOfKind);
 
 const spiritOf = (way) => way.name.match(/^spirit (.+)/)?.[1];
@@ -127,6 +131,23 @@ function describe(way, state, session) {
 export function wayName(way, state, session) {
   const { name, place } = describe(way, state, session);
   return place ? `${name} (${place})` : name;
+}
+
+/** Say in a few words what speaks for one way against another: the weightiest difference. */
+export function whyBetter(better, played, state, session) {
+  const [own, other] = [better, played].map((way) => describe(way, state, session).effects);
+  const only = (effects, rest) => effects.filter(({ text }) => rest.every((e) => e.text !== text));
+  const reasons = [
+    ...only(own, other).filter(({ kind, key }) => kind === "gain" || key === "arrow_ahead"),
+    ...only(other, own)
+      .filter(({ kind }) => kind === "cost")
+      .map(({ key, text }) => ({ key, text: t("magia.why.avoids", { what: text }) })),
+  ];
+  const weighty = reasons.find(({ key }) => !["gain", "loss"].includes(key));
+  const [track, otherTrack] = [better, played].map((way) => way.cell?.split(".")[0]);
+  const isTrack = track && ![otherTrack, "labyrinth", "start"].includes(track);
+  const place = isTrack && t("magia.why.track", { track: trackName(track) });
+  return weighty?.text ?? (place || reasons[0]?.text) ?? t("magia.why.place");
 }
 
 /** The content of a way's button. */

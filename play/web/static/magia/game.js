@@ -6,7 +6,7 @@ import { t } from "../shared/language.js";
 import { HEROES, POWERS, SIGNS, SPIRITS, WAITING } from "./art.js";
 import { Board } from "./board.js";
 import { cellArt, exampleCell } from "./cell.js";
-import { controls, wayName } from "./choices.js";
+import { controls, wayName, whyBetter } from "./choices.js";
 import { lookAround } from "./maze.js";
 import { narrate } from "./narration.js";
 import { rules } from "./rules.js";
@@ -53,6 +53,7 @@ function opening(state, { options }) {
   return {
     ...state,
     columns,
+    winners: [],
     pawns: state.pawns.map((pawn) => ({ ...pawn, ...structuredClone(fresh) })),
   };
 }
@@ -74,7 +75,10 @@ function apply(shown, event, final) {
   if (kind === "protection_lost")
     pawn.protections = pawn.protections.filter((each) => each !== spirit);
   if (kind === "power") pawn.powers.push(event.power);
+  if (kind === "mage") shown.winners.push(event.seat);
 }
+
+const playsForPlaces = ({ end, players }) => end === "all" && players > 1;
 
 function holdings(pawn, { options, scene }) {
   const talisman = (layers, name, held) =>
@@ -82,10 +86,11 @@ function holdings(pawn, { options, scene }) {
       label: t(held ? "magia.held" : "magia.lacking", { name }),
       kind: held ? "" : "lacking",
     });
-  const set = (art, names, key) =>
+  const set = (art, names, key, sign) =>
     h(
       "span",
       { class: `talismans ${key}`, title: t(`magia.${key}`) },
+      picture(sign, { kind: "summary" }),
       names.map((name) => talisman(art[name], t(`magia.name.${name}`), pawn[key].includes(name))),
       h(
         "b",
@@ -97,6 +102,9 @@ function holdings(pawn, { options, scene }) {
     h(
       "span",
       { class: "counters" },
+      playsForPlaces(options) &&
+        pawn.place > 0 &&
+        h("span", { class: "place" }, t("magia.place", { n: pawn.place })),
       pawn.skip > 0 && [picture(WAITING, { label: t("magia.skips") }), h("b", null, pawn.skip)],
       talisman(HEROES[pawn.hero], t("magia.portrait"), pawn.portrait),
       picture(SIGNS.gain, { label: t("magia.triangles") }),
@@ -105,8 +113,8 @@ function holdings(pawn, { options, scene }) {
     h(
       "div",
       { class: "sets" },
-      set(SPIRITS, scene.spirits, "protections"),
-      set(POWERS, scene.powers, "powers"),
+      set(SPIRITS, scene.spirits, "protections", SIGNS.protect),
+      set(POWERS, scene.powers, "powers", SIGNS.power),
     ),
   ];
 }
@@ -130,7 +138,9 @@ export default {
   holdings,
   controls,
   wayName,
+  whyBetter,
   score,
+  playsForPlaces,
   rules,
   mainOptions: ["walls"],
   hasForcedTurns: true,
@@ -140,5 +150,10 @@ export default {
   pawn: (seat, hero) => picture(HEROES[hero], { kind: "figure medal" }),
   opensTurn: ({ kind }) => kind === "roll" || kind === "skip",
   prompt: (state) => t(`magia.prompt.${state.decision}`),
-  held: (state, seat) => ({ ...state.pawns[seat], cell: null, heading: null }),
+  held: (state, seat) => ({
+    ...state.pawns[seat],
+    place: state.winners.indexOf(seat) + 1,
+    cell: null,
+    heading: null,
+  }),
 };

@@ -26,10 +26,10 @@ function signValues(cell) {
 
 export const signName = (cell) => t(`magia.sign.${signKey(cell)}`, signValues(cell));
 
-/** Say what a sign does under a game's options, or without them under any. */
+/** Say what a sign does under a game's options. */
 export function signMeaning(cell, options) {
-  if (cell.sign === "arrow") return t(`magia.sign.arrow.${options?.arrows ?? "text"}`);
-  if (cell.sign === "diamond") return t(`magia.sign.diamond.${options?.apex ?? "text"}`, options);
+  if (cell.sign === "arrow") return t(`magia.sign.arrow.${options.arrows}`);
+  if (cell.sign === "diamond") return t(`magia.sign.diamond.${options.apex}`, options);
   const isExit = cell.sign === "tunnel" && cell.name.startsWith("black_square.");
   return t(`magia.sign.${isExit ? "escape" : signKey(cell)}.text`, signValues(cell));
 }

@@ -24,20 +24,24 @@ const EXAMPLES = [
   exampleCell("diamond"),
 ];
 
-/** With a game's `options`, the signs are explained as they work in that game. */
+/** The rules and signs, as they work under these options. */
 export function rules(options) {
-  const item = (layers, key) => [picture(layers), t(`magia.rule.${key}`)];
+  const item = (layers, ...keys) => [
+    picture(layers),
+    keys.map((key) => t(`magia.rule.${key}`, options)).join(" "),
+  ];
+  const end = options.players === 1 ? "alone" : options.end;
   const legend = EXAMPLES.map((cell) => [
     cellPicture(cell),
     [h("strong", null, `${signName(cell)}. `), signMeaning(cell, options)],
   ]);
   return [
-    [t("magia.rule.aim"), [item(MAGE_TALISMAN, "win")]],
+    [t("magia.rule.aim"), [item(MAGE_TALISMAN, "win", `end.${end}`)]],
     [
       t("magia.rule.turn"),
       [
         item(dieFace(5), "roll"),
-        item(SIGNS.start, "labyrinth"),
+        item(SIGNS.start, "labyrinth", `walls.${options.walls}`),
         item(BLACK_SQUARE, "black_square"),
         item(HEROES.princess, "portrait"),
       ],

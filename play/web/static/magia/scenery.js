@@ -34,13 +34,15 @@ export function road(points) {
   return `M${points[0]}${bends.join("")}L${points.at(-1)}`;
 }
 
-/** An arrowhead on a link's longest stretch. */
-function chevron(points) {
+/** Arrowheads on a link's longest stretch, and on every other that is long. */
+function chevrons(points) {
   const stretches = points.slice(1).map((end, index) => [points[index], end]);
   const length = ([[x, y], [u, v]]) => Math.hypot(u - x, v - y);
-  const [[x, y], [u, v]] = stretches.reduce((longest, each) =>
-    length(each) > length(longest) ? each : longest,
-  );
+  const least = Math.min(2 * UNIT, Math.max(...stretches.map(length)));
+  return stretches.filter((each) => length(each) >= least).map(chevron);
+}
+
+function chevron([[x, y], [u, v]]) {
   const turn = (180 * Math.atan2(v - y, u - x)) / Math.PI;
   return s("path", {
     class: "chevron",
@@ -162,10 +164,19 @@ export function scenery(scene, options) {
     if (kind === "turn") return end === `${scene.pyramid}.0` ? "pyramid" : "turn";
     return onMain(start) && onMain(end) ? "main" : "side";
   };
-  const roads = (kind) =>
-    scene.links
-      .filter((link) => kindOf(link) === kind)
-      .map((link) => road(link.points.map(scaled)));
+  // Roads to one cell merge. Each has an edge, so that a crossing is not taken for a junction.
+  const roads = (kind) => {
+    const links = scene.links.filter((link) => kindOf(link) === kind);
+    const goalOf = ({ points, end }) => (points.length > 2 ? end : null);
+    return [...new Set(links.map(goalOf))].map((goal) => {
+      const merged = links.filter((link) => goalOf(link) === goal);
+      const d = merged.map((link) => road(link.points.map(scaled))).join("");
+      return [
+        goal && s("path", { class: `road road-edge ${kind}-road`, d }),
+        s("path", { class: `road ${kind}-road`, d }),
+      ];
+    });
+  };
   return [
     s("rect", { class: "sky", x: 4, y: 4, width: width - 8, height: height - 8, rx: 44 }),
     stars(width, height),
@@ -174,13 +185,11 @@ export function scenery(scene, options) {
     trackBackgrounds(scene),
     blueLines(scene),
     scene.domains.map(domainBackground),
-    ["side", "turn", "pyramid", "main"].map((kind) =>
-      s("path", { class: `road ${kind}-road`, d: roads(kind).join("") }),
-    ),
+    ["side", "turn", "pyramid", "main"].map(roads),
     scene.cells.map((cell) => at(scaled(cell.at), cellArt(cell))),
     scene.domains.map(domainOwner),
     scene.links
       .filter((link) => !link.start.startsWith("labyrinth."))
-      .map((link) => chevron(link.points.map(scaled))),
+      .map((link) => chevrons(link.points.map(scaled))),
   ];
 }

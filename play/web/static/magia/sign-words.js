@@ -106,11 +106,6 @@ export default {
     "Блакитна стрілка (Піраміда)",
     "Голубая стрелка (Пирамида)",
   ],
-  "magia.sign.arrow.text": [
-    "From here you may turn off the path. As printed, you must first stop here; in the other games you may turn in passing.",
-    "Звідси можна звернути зі шляху. За правилами спершу треба тут спинитися; в інших варіантах можна й на ходу.",
-    "Отсюда можно свернуть с пути. По правилам сначала нужно здесь остановиться; в других вариантах можно и на ходу.",
-  ],
   "magia.sign.arrow.stop": [
     "Stop here, and your next roll may follow the arrow. You cannot turn in passing.",
     "Спиніться тут — і наступним ходом можна піти за стрілкою. На ходу звертати не можна.",
@@ -122,11 +117,6 @@ export default {
     "Можно пойти по стрелке, даже не останавливаясь на ней.",
   ],
   "magia.sign.diamond": ["Red diamond", "Червоний ромб", "Красный ромб"],
-  "magia.sign.diamond.text": [
-    "Stop here with the talismans needed, and the Mage talisman is yours. Otherwise the path leads on down.",
-    "Станьте тут із потрібними талісманами — і талісман «Маг» ваш. Інакше шлях веде далі вниз.",
-    "Встаньте здесь с нужными талисманами — и талисман «Маг» ваш. Иначе путь ведёт дальше вниз.",
-  ],
   "magia.sign.diamond.exact": [
     "End an exact roll here with {protections} protection and {powers} power talismans, and the Mage talisman is yours. Otherwise the path leads on down.",
     "Станьте тут точним кидком, маючи талісмани захисту ({protections}) і влади ({powers}), — і талісман «Маг» ваш. Інакше шлях веде далі вниз.",
@@ -140,9 +130,24 @@ export default {
 
   "magia.rule.aim": ["The aim", "Мета", "Цель игры"],
   "magia.rule.win": [
-    "Gather protection talismans on the letters T and power talismans in the pockets, then climb the pyramid to its red diamond for the Mage talisman. The first Mage wins. A short game needs 4 protections and 2 powers; the others, 8 and 4, and an exact roll.",
-    "Зберіть талісмани захисту на клітинках «Т» і талісмани влади в кишенях, а тоді зійдіть на піраміду до червоного ромба по талісман «Маг». Перемагає перший Маг. У короткій грі треба 4 талісмани захисту й 2 влади; в інших — 8 і 4 та точний кидок.",
-    "Соберите талисманы защиты на клетках «Т» и талисманы власти в карманах, а затем взойдите на пирамиду к красному ромбу за талисманом «Маг». Побеждает первый Маг. В короткой игре нужны 4 талисмана защиты и 2 власти; в остальных — 8 и 4 и точный бросок.",
+    "Gather protection talismans ({protections}) on the letters T and power talismans ({powers}) in the pockets, then climb the pyramid to its red diamond for the Mage talisman.",
+    "Зберіть талісмани захисту ({protections}) на клітинках «Т» і талісмани влади ({powers}) в кишенях, а тоді зійдіть на піраміду до червоного ромба по талісман «Маг».",
+    "Соберите талисманы защиты ({protections}) на клетках «Т» и талисманы власти ({powers}) в карманах, а затем взойдите на пирамиду к красному ромбу за талисманом «Маг».",
+  ],
+  "magia.rule.end.first": [
+    "The first Mage wins.",
+    "Перемагає перший Маг.",
+    "Побеждает первый Маг.",
+  ],
+  "magia.rule.end.all": [
+    "Play goes on until every hero is a Mage, and each takes the next free place.",
+    "Гра триває, доки Магами не стануть усі, і кожен посідає наступне вільне місце.",
+    "Игра идёт, пока Магами не станут все, и каждый занимает следующее свободное место.",
+  ],
+  "magia.rule.end.alone": [
+    "Do it in as few turns as you can.",
+    "Упорайтеся за якнайменше ходів.",
+    "Справьтесь за как можно меньшее число ходов.",
   ],
   "magia.rule.turn": ["A turn", "Хід", "Ход"],
   "magia.rule.roll": [
@@ -151,9 +156,19 @@ export default {
     "Бросьте кубик, пройдите ровно столько шагов и выполните знак там, где встали. Основной путь замкнут в круг. Вас спрашивают, только когда есть выбор.",
   ],
   "magia.rule.labyrinth": [
-    "First cross the labyrinth: right, up or down, never back. In a dead end you turn round, and take the first opening. As printed, its walls are in view. Fog is our variant: it lifts wherever a hero walks.",
-    "Спершу пройдіть лабіринт: праворуч, угору чи вниз, але не назад. У глухому куті ви розвертаєтеся й ідете в перший прохід. За правилами стіни видно. Туман — наш варіант: він розходиться там, де ступив герой.",
-    "Сначала пройдите лабиринт: вправо, вверх или вниз, но не назад. В тупике вы разворачиваетесь и идёте в первый проход. По правилам стены видны. Туман — наш вариант: он расходится там, где ступил герой.",
+    "First cross the labyrinth: right, up or down, never back. In a dead end you turn round, and take the first opening.",
+    "Спершу пройдіть лабіринт: праворуч, угору чи вниз, але не назад. У глухому куті ви розвертаєтеся й ідете в перший прохід.",
+    "Сначала пройдите лабиринт: вправо, вверх или вниз, но не назад. В тупике вы разворачиваетесь и идёте в первый проход.",
+  ],
+  "magia.rule.walls.visible": [
+    "Its walls are in view, as printed.",
+    "Стіни видно, як у правилах.",
+    "Стены видны, как в правилах.",
+  ],
+  "magia.rule.walls.hidden": [
+    "Fog hides its walls, and lifts wherever a hero walks. This is our variant.",
+    "Стіни ховає туман, що розходиться там, де ступив герой. Це наш варіант.",
+    "Стены скрывает туман, который расходится там, где ступил герой. Это наш вариант.",
   ],
   "magia.rule.black_square": [
     "In the Black Square you walk anticlockwise until you stop on a space tunnel.",

@@ -62,7 +62,7 @@ export class Viewport {
   #update(smooth = false) {
     if (this.zoomed && this.#pawn) this.#zoomAndScroll(smooth);
     if (!this.#offered.length) return;
-    // The numbers on the offered cells stay readable, however small the cells are.
+    // The numbers and marks on the offered cells stay readable, however small the cells are.
     const shrinkage = (ZOOMED_CELL_PIXELS * this.scene.width) / this.content.clientWidth;
     this.content.style.setProperty("--number-scale", Math.min(2.2, Math.max(1.1, shrinkage)));
   }

@@ -112,6 +112,7 @@ export default {
     "захист {protections}, влада {powers}, {triangles} ▲",
     "защита {protections}, власть {powers}, {triangles} ▲",
   ],
+  "magia.place": ["Place {n}", "Місце {n}", "Место {n}"],
   "magia.triangles": ["Triangles", "Трикутники", "Треугольники"],
   "magia.portrait": ["Portrait talisman", "Талісман-портрет", "Талисман-портрет"],
   "magia.skips": ["Turns to skip", "Пропустити ходів", "Пропустить ходов"],

@@ -31,7 +31,7 @@ export class Coach {
   /** Counts questions, so that an answer that comes too late is dropped. */
   #asked = 0;
   #pendingOutlook = Promise.resolve();
-  #legend = h("p", { class: "aside" });
+  #wallChances = h("strong", { class: "ahead" });
   /** These two lie over the board. */
   caption = h("div", { class: "caption", role: "status" });
   wallTip = h("div", { class: "wall-tip", role: "tooltip", hidden: true });
@@ -63,7 +63,13 @@ export class Coach {
       { class: "coach", "aria-label": t("coach") },
       this.hintButton,
       this.oddsButton,
-      h("div", { class: "adviser" }, h("label", null, t("coach"), choice), this.#legend),
+      h(
+        "div",
+        { class: "adviser" },
+        h("label", null, t("coach"), choice),
+        session.game.wallChancesAhead && this.#wallChances,
+        h("p", { class: "aside" }, t("odds.text")),
+      ),
     );
     for (const type of ["pointerover", "click"])
       board.element.addEventListener(type, ({ target }) => this.#showWallChance(target));
@@ -97,6 +103,7 @@ export class Coach {
     this.board.advise(null);
     if (frame) this.panel.advise(null, null);
     fill(this.caption);
+    fill(this.#wallChances);
     this.#showWallChance(null);
     if (this.isOpen || bookmark.values.hintAt === frame?.moves) await this.#ask();
   }
@@ -124,8 +131,8 @@ export class Coach {
   async #ask() {
     const [frame, asked] = [this.#frame, ++this.#asked];
     if (!frame) return;
-    const { game, seats, nameOf } = this.session;
-    const { state, ways } = frame;
+    const { game, nameOf } = this.session;
+    const { state, ways, seats } = frame;
     const isCurrent = () => asked === this.#asked;
     const isBotsOwn = this.isOpen && Boolean(seats[state.player].bot);
     const sayWaiting = () => isCurrent() && fill(this.caption, t("still_thinking"));
@@ -142,16 +149,11 @@ export class Coach {
       : { best: advice.best, chances: null, beliefs: [] };
     this.board.advise({ ways, best, chances, beliefs });
     this.panel.advise(best, chances);
-    const name = isBotsOwn ? nameOf(state.player) : t("coach");
+    const name = isBotsOwn ? nameOf(state.player, seats) : t("coach");
     const choice = game.wayName(ways[best], state, this.session);
     fill(this.caption, h("span", null, `${name}: ${choice}`));
     if (!this.isOpen) return;
-    fill(
-      this.#legend,
-      h("strong", null, game.wallChancesAhead?.(frame, beliefs)),
-      ` ${t(chances ? "odds.text" : "odds.choice")} `,
-      beliefs.length > 0 && t("odds.walls"),
-    );
+    fill(this.#wallChances, game.wallChancesAhead?.(frame, beliefs));
     this.#addOutlook(frame, isCurrent);
   }
 

@@ -7,13 +7,15 @@ import { preferences } from "../shared/preferences.js";
 
 const LONG_WAIT_MS = 1200;
 const TIME_TO_READ_MS = 1100;
+/** In real time, whatever the speed: a key or tap too many must not play for the next person. */
+const HANDOVER_MS = 500;
 
 export class Controller {
   #run = new AbortController();
   /** Frames that have arrived and are not yet shown. */
   #queue = [];
-  /** The remaining actions of the way that a person chose. */
-  #planned = [];
+  /** The latest choice of a person: whose, when, and the position at which its way ends. */
+  #chosen = null;
   /** The position that a seek or a step is heading for, so that quick presses add up. */
   #goal = null;
 
@@ -64,6 +66,8 @@ export class Controller {
 
   #savePlace(moves, events = null) {
     const { browsing, paused } = this;
+    // The positions along a chosen way were never on offer, so a reload must not stop at one.
+    if (!browsing && moves < this.#chosen?.until) return;
     this.session.bookmark.save({
       place: { moves, events: browsing ? null : events, paused, browsing },
     });
@@ -145,6 +149,7 @@ export class Controller {
     this.session.setup ??= frame.setup;
     this.#savePlace(frame.moves);
     this.#draw(frame.state);
+    this.players.seat(frame.seats);
     this.panel.showDie(frame.state);
     this.timeline.show(this);
   }
@@ -213,14 +218,16 @@ export class Controller {
     const isPersons = !seats[state.player].bot && !this.browsing;
     if (!isPersons) {
       this.panel.busy(state.player);
-      if (this.coach.isOpen && clock.scale && !this.paused) await this.#showDecision(step);
+      const showsOdds = this.coach.isOpen && !this.review.isOpen;
+      if (showsOdds && clock.scale && !this.paused) await this.#showDecision(step);
     }
     if (this.#queue.length) return this.#queue.shift();
     if (moves < this.latest) return this.#fetch(moves + 1, step);
     if (isPersons) {
-      const action = await this.#personsAction(step);
-      this.#savePlace(moves + 1, 0);
-      this.#queue = await step(api.move(id, moves, action));
+      const { actions } = await this.#personsWay(step);
+      this.#chosen = { seat: state.player, at: performance.now(), until: moves + actions.length };
+      this.#savePlace(this.#chosen.until, 0);
+      this.#queue = await step(api.move(id, moves, actions.length > 1 ? actions : actions[0]));
     } else {
       const single = this.paused || (this.browsing && clock.scale > 0);
       this.#queue = await step(this.#withWaitPrompt(api.bots(id, moves, single)));
@@ -233,25 +240,23 @@ export class Controller {
     return request.finally(() => clearTimeout(timer));
   }
 
-  async #personsAction(step) {
+  async #personsWay(step) {
     const { clock, steps } = this.session;
-    if (!this.#planned.length) {
-      clock.skipping = false;
-      const chosen = new Promise((resolve) => {
-        const pick = (way) => {
-          steps.hold();
-          resolve(way);
-        };
-        this.board.offer(this.frame.ways, pick);
-        this.panel.offer(this.frame, pick);
-        this.coach.follow(this.frame);
-        steps.deliverTo((wanted) => this.#takeStep(wanted, pick));
-      });
-      this.#planned = [...(await step(chosen)).actions];
-      this.#clearChoices();
-      this.panel.moving();
-    }
-    return this.#planned.shift();
+    clock.skipping = false;
+    const chosen = new Promise((resolve) => {
+      const pick = (way) => {
+        steps.hold();
+        resolve(way);
+      };
+      this.board.offer(this.frame.ways, pick);
+      this.panel.offer(this.frame, pick);
+      this.coach.follow(this.frame);
+      steps.deliverTo((wanted) => this.#takeStep(wanted, pick));
+    });
+    const way = await step(chosen);
+    this.#clearChoices();
+    this.panel.moving();
+    return way;
   }
 
   #takeStep(wanted, pick) {
@@ -289,6 +294,14 @@ export class Controller {
     this.#arrive(frame);
   }
 
+  async #handOver(seat, step) {
+    const wait = this.#chosen?.at + HANDOVER_MS - performance.now();
+    if (seat === this.#chosen?.seat || !(wait > 0)) return;
+    this.#draw(this.shown);
+    this.panel.busy(seat);
+    await step(new Promise((resolve) => setTimeout(resolve, wait)));
+  }
+
   async #openTurn(frame, index, step) {
     const { game, seats, clock, steps } = this.session;
     const { kind, seat } = frame.events[index];
@@ -301,7 +314,7 @@ export class Controller {
       this.#savePlace(frame.moves, index);
       await step(this.panel.askToRoll(seat));
       this.#savePlace(frame.moves, index + 1);
-    }
+    } else if (isPersons) await this.#handOver(seat, step);
     if (isPersons) steps.open();
     if (isPersons && !game.hasForcedTurns && frame.ways?.length) this.panel.rolling(frame);
     else this.panel.busy(seat);

@@ -1,6 +1,6 @@
 // Whose turn it is, the die, and what can be done now.
 
-import { api, openGame } from "../shared/api.js";
+import { api } from "../shared/api.js";
 import { dieFace, glyph, picture } from "../shared/art.js";
 import { fill, h, percent, range, update } from "../shared/dom.js";
 import { t } from "../shared/language.js";
@@ -149,15 +149,16 @@ export class Panel {
   markPlayed(played) {
     for (const [index, button] of this.#wayButtons()) {
       button.querySelector(".played")?.remove();
-      if (index === played) button.append(h("span", { class: "played" }, t("review.mark")));
+      if (index === played)
+        button.append(h("i", { class: "played", role: "img", "aria-label": t("review.mark") }));
     }
   }
 
-  #score(state) {
+  #score(state, forPlaces) {
     const { game, seats, nameOf } = this.session;
     const others = [...seats.keys()].filter((seat) => !state.winners.includes(seat));
     const line = (seat, place) => {
-      const rank = state.winners.length > 1 && place < state.winners.length ? `${place + 1}. ` : "";
+      const rank = forPlaces && place < state.winners.length ? `${place + 1}. ` : "";
       return h("li", null, `${rank}${nameOf(seat)}: `, h("b", null, game.score(state, seat)));
     };
     const lines = [...state.winners, ...others].map(line);
@@ -166,22 +167,26 @@ export class Panel {
 
   ended(state) {
     const { id, game, people, nameOf, can_review, is_replay, seats } = this.session;
+    const forPlaces = Boolean(game.playsForPlaces?.(this.session.options));
+    const isCutOff = state.winners.length < (forPlaces ? seats.length : 1);
     const [winner] = state.winners;
     const mine = people.length === 1 && people[0] === winner && !is_replay;
-    const rematch = handler(() => openGame(api.rematch(id)));
+    const rematch = handler(() => this.session.goOnTo(api.rematch(id)));
     this.#enter(
       "over",
       winner ?? state.player,
       [t("ended", { n: state.turn }), " ", game.endNote?.(state, this.session)],
-      this.#score(state),
+      this.#score(state, forPlaces),
       !is_replay && h("button", { class: "main", id: "again", onclick: rematch }, t("again")),
       can_review && h("button", { id: "review", onclick: this.session.openReview }, t("review")),
       h("a", { class: "button", href: "#/" }, t("new_game")),
     );
-    const won = mine ? t("you_win") : t("wins", { name: nameOf(winner ?? 0) });
-    fill(this.#title, winner === undefined ? t("cut_off") : won);
-    fill(this.#die, winner === undefined ? null : this.session.pawnOf(winner));
-    if (winner !== undefined && !seats[winner].bot) this.session.celebrate();
+    const name = nameOf(winner ?? 0);
+    if (isCutOff) fill(this.#title, t(winner === undefined ? "cut_off" : "cut_off.places"));
+    else if (forPlaces) fill(this.#title, t("first_place", { name }));
+    else fill(this.#title, mine ? t("you_win") : t("wins", { name }));
+    fill(this.#die, !isCutOff && this.session.pawnOf(winner));
+    if (!isCutOff && !seats[winner].bot) this.session.celebrate();
   }
 
   /** Click the control that `selector` finds, and give whether there is one. */

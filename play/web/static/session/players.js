@@ -8,25 +8,33 @@ export class Players {
 
   constructor(session) {
     this.session = session;
-    this.cards = session.seats.map(({ bot }, seat) => {
-      const alone = session.people.length === 1 && !session.is_replay;
-      const who = bot ? `${t("bot")}: ${botName(session.game, bot)}` : t(alone ? "you" : "person");
-      const name = h(
-        "div",
-        { class: "who" },
-        h("strong", null, session.nameOf(seat)),
-        h("small", null, who),
-      );
-      return h(
+    this.cards = session.seats.map((_, seat) =>
+      h(
         "li",
         { class: `card player seat-${seat}` },
         session.pawnOf(seat),
-        name,
+        h("div", { class: "who" }),
         h("div", { class: "holdings" }),
-      );
-    });
+      ),
+    );
+    this.seat(session.seats);
     const crowd = session.seats.length > 2 ? "crowd" : "";
     this.element = h("ul", { class: `players ${crowd}`, "aria-label": t("players") }, this.cards);
+  }
+
+  /** Say who holds the seats. They may have changed hands during the game. */
+  seat(seats) {
+    const { game, nameOf, people, is_replay } = this.session;
+    seats.forEach(({ bot, name }, seat) => {
+      const isYou =
+        `${people}` === `${seat}` && !is_replay && name === this.session.seats[seat].name;
+      const who = bot ? `${t("bot")}: ${botName(game, bot, seats)}` : t(isYou ? "you" : "person");
+      fill(
+        this.cards[seat].querySelector(".who"),
+        h("strong", null, nameOf(seat, seats)),
+        h("small", null, who),
+      );
+    });
   }
 
   show(state) {

@@ -3,12 +3,17 @@
 
 import { api } from "../shared/api.js";
 import { dieFace, picture } from "../shared/art.js";
-import { fill, h } from "../shared/dom.js";
+import { fill, h, s } from "../shared/dom.js";
 import { decimal, t } from "../shared/language.js";
+import { adviceMark, playedMark } from "../shared/marks.js";
 import { closeButton, showError } from "../shared/notices.js";
+
+const keyItem = (mark, text) =>
+  h("span", null, s("svg", { viewBox: "-21 -21 42 42", "aria-hidden": "true" }, mark), text);
 
 export class Review {
   #content = h("div", { class: "content", tabindex: 0, role: "group", "aria-label": t("review") });
+  #key = h("p", { class: "marks-key" });
   /** The listed decisions, by position. */
   #mistakes = new Map();
 
@@ -21,6 +26,7 @@ export class Review {
         "header",
         null,
         h("h2", null, t("review")),
+        this.#key,
         closeButton(() => this.close()),
       ),
       this.#content,
@@ -47,6 +53,11 @@ export class Review {
     this.#setOpen(true);
     const review = await api.review(id).catch(showError);
     if (!review) return this.close();
+    fill(
+      this.#key,
+      keyItem(playedMark([0, 0]), t("review.mark")),
+      keyItem(adviceMark([0, 0], undefined, true), t("review.mark.better")),
+    );
     const reviewed = people.length ? people : [...review.seats.keys()];
     fill(
       this.#content,
@@ -81,17 +92,27 @@ export class Review {
   #mistake(mistake) {
     const { moves, best_way, loss, frame } = mistake;
     const { state, ways, played } = frame;
-    const choice = (index) => this.session.game.wayName(ways[index], state, this.session);
+    const { game } = this.session;
+    const choice = (index) => game.wayName(ways[index], state, this.session);
     this.#mistakes.set(moves, mistake);
+    const reason =
+      loss === null
+        ? t("review.why.dead_end")
+        : game.whyBetter?.(ways[best_way], ways[played], state, this.session);
     const words = h(
       "span",
       null,
-      h("small", null, t("turn", { n: state.turn + 1 })),
-      played !== null && h("span", null, t("review.played", { choice: choice(played) })),
+      h("small", null, t("turn", { n: state.turn + 1 }), " · ", t("review.roll", state)),
+      h("span", null, t("review.played", { choice: choice(played) })),
       h("strong", null, t("review.better", { choice: choice(best_way) })),
+      h("em", null, reason),
     );
-    const cost = loss === null ? t("review.dead_end") : decimal(loss, 1, "always");
-    return h("li", null, this.#link(moves, h("b", null, cost), words));
+    const cost = h("b", null, loss === null ? t("review.dead_end") : decimal(loss, 1, "always"));
+    return h(
+      "li",
+      null,
+      this.#link(moves, h("div", null, cost, picture(dieFace(state.roll))), words),
+    );
   }
 
   #bumps(bumps) {
@@ -126,9 +147,9 @@ export class Review {
     const shown = this.isOpen ? frame : null;
     for (const link of this.#content.querySelectorAll("[data-moves]"))
       link.setAttribute("aria-current", Number(link.dataset.moves) === shown?.moves);
-    this.board.markPlayed?.(shown?.ways[shown.played], shown?.state);
-    this.panel.markPlayed(shown?.played);
     const best = this.#mistakes.get(shown?.moves)?.best_way;
+    this.board.markPlayed?.(shown?.ways[shown.played], shown?.ways[best]);
+    this.panel.markPlayed(shown?.played);
     if (best === undefined) return;
     this.board.advise({ ways: shown.ways, best, chances: null, beliefs: [] });
     this.panel.advise(best, null);

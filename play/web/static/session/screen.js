@@ -1,6 +1,6 @@
 // The screen of one game: builds its parts and hands them to the controller.
 
-import { api } from "../shared/api.js";
+import { api, openGame } from "../shared/api.js";
 import { glyph } from "../shared/art.js";
 import { flash, h, range } from "../shared/dom.js";
 import { header } from "../shared/header.js";
@@ -61,13 +61,17 @@ export async function sessionScreen(menu, id, leaving) {
     get hidesPast() {
       return this.memory && !this.is_replay && !this.setup;
     },
-    nameOf: (seat) => seats[seat].name || game.roleName(seat, game.roleOf(seat, options)),
+    nameOf: (seat, held = seats) =>
+      held[seat].name || game.roleName(seat, game.roleOf(seat, options)),
     pawnOf: (seat) => game.pawn(seat, game.roleOf(seat, options)),
     seek: (moves) => controller.seek(moves),
     playAhead: (frame) => controller.playAhead(frame),
-    openReview() {
-      coach.setOpen(false);
-      review.open();
+    openReview: () => review.open(),
+    /** Go to the game that a request makes from this one, with the coach as it is. */
+    async goOnTo(request) {
+      const { oddsOpen, coach } = session.bookmark.values;
+      new Bookmark((await request).id).save({ oddsOpen, coach });
+      await openGame(request);
     },
     reviewChanged: () => controller.advise(),
     celebrate: () => described.frame.setup || confetti(stage),
@@ -88,7 +92,7 @@ export async function sessionScreen(menu, id, leaving) {
   const standIn =
     session.stand_in &&
     h("p", { class: "warning" }, t("stand_in", { name: botName(game, session.stand_in) }));
-  const side = [players, panel, review, coach, log].map((part) => part.element);
+  const side = [players, review, panel, coach, log].map((part) => part.element);
   const main = h(
     "main",
     { class: `session ${game.name}` },

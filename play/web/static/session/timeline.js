@@ -1,6 +1,6 @@
 // Stepping through a replay, a finished game or a game of bots.
 
-import { api, openGame } from "../shared/api.js";
+import { api } from "../shared/api.js";
 import { glyph } from "../shared/art.js";
 import { fill, h } from "../shared/dom.js";
 import { t } from "../shared/language.js";
@@ -15,7 +15,9 @@ function askToTakeOver(session, { moves }) {
     bot: !bot || isOffered(bot) ? bot : game.stand_in,
     role: game.roleOf(seat, session.options),
   }));
-  const onsubmit = handler(() => openGame(api.takeOver(session.id, moves, seatsToSend(seats))));
+  const onsubmit = handler(() =>
+    session.goOnTo(api.takeOver(session.id, moves, seatsToSend(seats))),
+  );
   const go = h("footer", null, h("button", { class: "main" }, t("start")));
   dialog(
     t("take_over"),

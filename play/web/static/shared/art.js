@@ -67,7 +67,6 @@ const GLYPHS = {
   right: "M5 12h14m-6-6l6 6-6 6",
   down: "M12 5v14m-6-6l6 6 6-6",
   left: "M19 12H5m6-6l-6 6 6 6",
-  stop: "M7 7h10v10H7z",
   first: "M6 6v12M18 6l-7 6 7 6",
   back: "M15 6l-7 6 7 6",
   forward: "M9 6l7 6-7 6",

@@ -58,13 +58,22 @@ export function toggle(text, on, change) {
   return h("label", { class: "toggle" }, box, h("span", null, text));
 }
 
-/** A button that asks for a file. */
+/**
+ * A button that asks for a file. `open` gets its `name`, and `current()` for the file as it is on
+ * the disk by then. Chromium needs a handle for that: it will not read an input's file once changed.
+ */
 export function fileButton(content, accept, open, attributes) {
   const input = h("input", { type: "file", accept, hidden: true });
   input.addEventListener("change", async () => {
-    if (input.files[0]) await open(input.files[0]);
+    const [file] = input.files;
+    if (file) await open({ name: file.name, current: async () => file });
     input.value = "";
   });
-  const onclick = () => input.click();
+  async function onclick() {
+    if (!window.showOpenFilePicker) return input.click();
+    const types = [{ accept: { "application/yaml": accept.split(",") } }];
+    const [handle] = await showOpenFilePicker({ types }).catch(() => []);
+    if (handle) await open({ name: handle.name, current: () => handle.getFile() });
+  }
   return [h("button", { ...attributes, type: "button", onclick }, content), input];
 }

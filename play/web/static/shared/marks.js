@@ -1,5 +1,6 @@
 // What the coach draws on any board. Sizes are for a cell of 100.
 
+import { disc } from "./art.js";
 import { at, percent, s } from "./dom.js";
 
 /** A way's probability, or a tick on the best. */
@@ -16,6 +17,10 @@ export function adviceMark(point, chance, best) {
   const pill = s("rect", { x: -width / 2, y: -15, width, height: 30, rx: 15 });
   return at(point, s("g", { class: `chance ${best ? "best" : ""}` }, pill, s("text", null, text)));
 }
+
+/** The review's mark on the way that was played. */
+export const playedMark = (point) =>
+  at(point, s("g", { class: "chosen" }, s("circle", { r: 18 }), s("path", { d: disc(0, 0, 7) })));
 
 /** The chance of a wall between two cells: the likelier, the bolder. The coach gives its number. */
 export function beliefMark(point, upright, chance) {

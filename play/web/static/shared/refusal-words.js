@@ -75,9 +75,9 @@ export default {
     "файл пуст или содержит только комментарии.",
   ],
   "refusal.file_syntax": [
-    "this cannot be read as YAML or JSON. Check the indentation, colons and brackets, and save it as UTF-8.",
-    "це не вдається прочитати як YAML чи JSON. Перевірте відступи, двокрапки й дужки та збережіть файл у UTF-8.",
-    "это не удаётся прочитать как YAML или JSON. Проверьте отступы, двоеточия и скобки и сохраните файл в UTF-8.",
+    "this cannot be read as YAML or JSON. Check the indentation, colons and brackets, and use plain spaces, one after each comma.",
+    "це не вдається прочитати як YAML чи JSON. Перевірте відступи, двокрапки й дужки; пробіли мають бути звичайні, по одному після кожної коми.",
+    "это не удаётся прочитать как YAML или JSON. Проверьте отступы, двоеточия и скобки; пробелы должны быть обычными, по одному после каждой запятой.",
   ],
   "refusal.file_unknown_key": [
     "this key is not known. Check its spelling.",
@@ -85,9 +85,9 @@ export default {
     "такого ключа не существует. Проверьте написание.",
   ],
   "refusal.file_missing_key": [
-    "the key “{key}” is missing.",
-    "бракує ключа «{key}».",
-    "не хватает ключа «{key}».",
+    "the key “{key}” is missing. Add it.",
+    "бракує ключа «{key}». Додайте його.",
+    "не хватает ключа «{key}». Добавьте его.",
   ],
   "refusal.file_too_new": [
     "this format is not known. A newer mazemage may read it.",
@@ -100,9 +100,9 @@ export default {
     "каждая стена должна разделять две соседние клетки, встречаться один раз и не отрезать ни одной клетки.",
   ],
   "refusal.file_bad_sign": [
-    "a sign here is unknown, is written wrongly, or cannot stand in this place.",
-    "знак тут невідомий, записаний з помилкою або не може стояти в цьому місці.",
-    "знак здесь неизвестен, записан с ошибкой или не может стоять в этом месте.",
+    "a sign here, or the name after it, is not known. Check its spelling.",
+    "знак тут або назва після нього невідомі. Перевірте написання.",
+    "знак здесь или название после него неизвестны. Проверьте написание.",
   ],
   "refusal.file_bad_move": [
     "move {move} does not fit the game.",
@@ -110,9 +110,204 @@ export default {
     "ход {move} невозможен в этой игре.",
   ],
   "refusal.file_bad_value": [
-    "a value is wrong, or does not fit the rest of the file or the options.",
-    "значення хибне або не узгоджується з рештою файлу чи налаштуваннями.",
-    "значение неверно или не согласуется с остальным файлом или настройками.",
+    "the value of “{key}” does not fit this game. Correct it, or use the file as mazemage saved it.",
+    "значення «{key}» не підходить до цієї гри. Виправте його або візьміть файл, який зберіг mazemage.",
+    "значение «{key}» не подходит к этой игре. Исправьте его или возьмите файл, который сохранил mazemage.",
+  ],
+  "refusal.file_not_utf8": [
+    "the file is not plain text in UTF-8. Open it in an editor and save it as UTF-8.",
+    "файл не є простим текстом у UTF-8. Відкрийте його в редакторі та збережіть у UTF-8.",
+    "файл не является простым текстом в UTF-8. Откройте его в редакторе и сохраните в UTF-8.",
+  ],
+  "refusal.file_key_twice": [
+    "a key is given twice. Keep one.",
+    "ключ записано двічі. Залиште один.",
+    "ключ записан дважды. Оставьте один.",
+  ],
+  "refusal.file_too_complex": [
+    "the file holds too many values, or nests them too deeply. Simplify it.",
+    "у файлі забагато значень або рівнів вкладення. Спростіть його.",
+    "в файле слишком много значений или уровней вложенности. Упростите его.",
+  ],
+  "refusal.file_not_pairs": [
+    "“key: value” pairs are needed here. Check that this is the right file, and its colons.",
+    "тут потрібні пари «ключ: значення». Перевірте двокрапки й те, чи це той файл.",
+    "здесь нужны пары «ключ: значение». Проверьте двоеточия и то, тот ли это файл.",
+  ],
+  "refusal.file_not_a_list": [
+    "“{key}” needs a list here. Put its items in square brackets.",
+    "у «{key}» тут потрібен список. Візьміть його у квадратні дужки.",
+    "в «{key}» здесь нужен список. Возьмите его в квадратные скобки.",
+  ],
+  "refusal.file_not_a_number": [
+    "“{key}” needs a whole number here. Write it in digits.",
+    "у «{key}» тут потрібне ціле число. Запишіть його цифрами.",
+    "в «{key}» здесь нужно целое число. Запишите его цифрами.",
+  ],
+  "refusal.file_not_text": [
+    "“{key}” needs plain text here. Remove the brackets or the colon.",
+    "у «{key}» тут потрібен простий текст. Приберіть дужки або двокрапку.",
+    "в «{key}» здесь нужен простой текст. Уберите скобки или двоеточие.",
+  ],
+  "refusal.file_number_too_small": [
+    "a number in “{key}” is too small. Use {limit} or more.",
+    "число в «{key}» замале. Потрібно щонайменше {limit}.",
+    "число в «{key}» слишком мало. Нужно не меньше {limit}.",
+  ],
+  "refusal.file_number_too_large": [
+    "a number in “{key}” is too large. Use up to {limit}.",
+    "число в «{key}» завелике. Можна щонайбільше {limit}.",
+    "число в «{key}» слишком велико. Можно не больше {limit}.",
+  ],
+  "refusal.file_too_few": [
+    "the list in “{key}” is too short. Give it {limit} or more items.",
+    "список у «{key}» закороткий. Найменша кількість елементів — {limit}.",
+    "список в «{key}» слишком короткий. Наименьшее число элементов — {limit}.",
+  ],
+  "refusal.file_too_many": [
+    "“{key}” is too long. Shorten it to {limit}.",
+    "значення «{key}» задовге. Скоротіть його до {limit}.",
+    "значение «{key}» слишком длинное. Сократите его до {limit}.",
+  ],
+  "refusal.file_uneven_rows": [
+    "the rows of “gains” differ in length. Give each as many cells as the first: {limit}.",
+    "ряди в «gains» різної довжини. Дайте кожному стільки клітинок, як у першому: {limit}.",
+    "ряды в «gains» разной длины. Дайте каждому столько клеток, сколько в первом: {limit}.",
+  ],
+  "refusal.file_entry_row": [
+    "“entry_row” is no row of the labyrinth. Use 0 to {limit}.",
+    "ряду з «entry_row» у лабіринті немає. Вкажіть число від 0 до {limit}.",
+    "ряда из «entry_row» в лабиринте нет. Укажите число от 0 до {limit}.",
+  ],
+  "refusal.file_column_count": [
+    "“columns” needs one entry for each column of the labyrinth: {limit}.",
+    "у «columns» потрібно по запису на кожен стовпець лабіринту: {limit}.",
+    "в «columns» нужно по записи на каждый столбец лабиринта: {limit}.",
+  ],
+  "refusal.file_wall_row": [
+    "this column names a row that cannot be used. Rows go from 0 to {limit}, and no wall can be beneath the last.",
+    "у цьому стовпці хибний ряд. Ряди йдуть від 0 до {limit}, а під останнім стіни не буває.",
+    "в этом столбце неверный ряд. Ряды идут от 0 до {limit}, а под последним стены не бывает.",
+  ],
+  "refusal.file_row_twice": [
+    "a row is given twice in “open”. Keep one.",
+    "ряд записано в «open» двічі. Залиште один.",
+    "ряд записан в «open» дважды. Оставьте один.",
+  ],
+  "refusal.file_no_opening": [
+    "a wall shuts a hero in this column. Add a row on that side of the wall to “open”.",
+    "стіна замикає героя в цьому стовпці. Додайте до «open» ряд із його боку стіни.",
+    "стена запирает героя в этом столбце. Добавьте в «open» ряд с его стороны стены.",
+  ],
+  "refusal.file_no_columns": [
+    "walls in view come from the file. Add “columns” to the labyrinth, or play in fog.",
+    "видимі стіни беруться з файлу. Додайте до лабіринту «columns» або грайте в тумані.",
+    "видимые стены берутся из файла. Добавьте в лабиринт «columns» или играйте в тумане.",
+  ],
+  "refusal.file_one_row": [
+    "fog needs a labyrinth of two rows or more. Add a row, or play with the walls in view.",
+    "для туману потрібно щонайменше два ряди. Додайте ряд або грайте зі стінами на видноті.",
+    "для тумана нужно не меньше двух рядов. Добавьте ряд или играйте со стенами на виду.",
+  ],
+  "refusal.file_track_name": [
+    "rename this track: use up to 40 letters and digits, a letter first, and not “start” or “labyrinth”.",
+    "перейменуйте цю доріжку: до 40 літер і цифр, перша — літера, і не «start» чи «labyrinth».",
+    "переименуйте эту дорожку: до 40 букв и цифр, первая — буква, и не «start» или «labyrinth».",
+  ],
+  "refusal.file_no_main": [
+    "the main path is missing. Add a track “main”.",
+    "немає основного шляху. Додайте доріжку «main».",
+    "нет основного пути. Добавьте дорожку «main».",
+  ],
+  "refusal.file_many_cells": [
+    "the tracks have too many cells. Keep up to {limit}.",
+    "на доріжках забагато клітинок. Залиште не більше ніж {limit}.",
+    "на дорожках слишком много клеток. Оставьте не больше {limit}.",
+  ],
+  "refusal.file_bad_then": [
+    "“then” names no cell. Write a track, a dot and a number from 0, as in “main.0”.",
+    "«then» не вказує на клітинку. Напишіть доріжку, крапку й номер від 0, як у «main.0».",
+    "«then» не указывает на клетку. Напишите дорожку, точку и номер от 0, как в «main.0».",
+  ],
+  "refusal.file_sign_form": [
+    "this sign has a word too many or too few. Write it as in “blank”, “gain 3” or “spirit witch 2”.",
+    "у цьому знаку зайве слово або його бракує. Пишіть, як у «blank», «gain 3» чи «spirit witch 2».",
+    "в этом знаке лишнее слово или его не хватает. Пишите, как в «blank», «gain 3» или «spirit witch 2».",
+  ],
+  "refusal.file_sign_amount": [
+    "this sign needs a whole number from 1 to {limit}.",
+    "цьому знаку потрібне ціле число від 1 до {limit}.",
+    "этому знаку нужно целое число от 1 до {limit}.",
+  ],
+  "refusal.file_line_end": [
+    "a line must lie on the main path. Use cells from 0 to {limit}.",
+    "лінія має лежати на основному шляху. Вкажіть клітинки від 0 до {limit}.",
+    "линия должна лежать на основном пути. Укажите клетки от 0 до {limit}.",
+  ],
+  "refusal.file_line_length": [
+    "a line runs forward over 1 to {limit} cells. Change its ends.",
+    "лінія йде вперед, а її довжина — від 1 до {limit}. Змініть її кінці.",
+    "линия идёт вперёд, а её длина — от 1 до {limit}. Измените её концы.",
+  ],
+  "refusal.file_many_tunnels": [
+    "the main path has too many tunnels. Keep up to {limit}.",
+    "на основному шляху забагато тунелів. Залиште не більше ніж {limit}.",
+    "на основном пути слишком много туннелей. Оставьте не больше {limit}.",
+  ],
+  "refusal.file_stray_tunnel": [
+    "a tunnel cannot stand here. Move it to “main” or “black_square”.",
+    "тут тунель стояти не може. Перенесіть його на «main» або «black_square».",
+    "здесь туннель стоять не может. Перенесите его на «main» или «black_square».",
+  ],
+  "refusal.file_no_main_tunnel": [
+    "the Black Square’s tunnel leads nowhere. Add a “tunnel” to “main”.",
+    "тунель із «чорного квадрата» нікуди не веде. Додайте «tunnel» на «main».",
+    "туннель из «чёрного квадрата» никуда не ведёт. Добавьте «tunnel» на «main».",
+  ],
+  "refusal.file_no_black_square": [
+    "this sign leads to the Black Square, and there is none. Add a track “black_square”.",
+    "цей знак веде в «чорний квадрат», а його немає. Додайте доріжку «black_square».",
+    "этот знак ведёт в «чёрный квадрат», а его нет. Добавьте дорожку «black_square».",
+  ],
+  "refusal.file_no_exit": [
+    "the Black Square has no way out. Put a “tunnel” on it.",
+    "із «чорного квадрата» немає виходу. Поставте на ньому «tunnel».",
+    "из «чёрного квадрата» нет выхода. Поставьте на нём «tunnel».",
+  ],
+  "refusal.file_no_diamond": [
+    "no red diamond is within reach, so nobody could win. Add a “diamond”, or an arrow that leads to it.",
+    "до червоного ромба не дійти, тож ніхто не переможе. Додайте «diamond» або стрілку до нього.",
+    "до красного ромба не дойти, поэтому никто не победит. Добавьте «diamond» или стрелку к нему.",
+  ],
+  "refusal.file_no_protect": [
+    "no protection talisman is within reach. Add a “protect”, or ask for none under All options.",
+    "до талісманів захисту не дійти. Додайте «protect» або не вимагайте їх у налаштуваннях.",
+    "до талисманов защиты не дойти. Добавьте «protect» или не требуйте их в настройках.",
+  ],
+  "refusal.file_no_power": [
+    "too few different power talismans are within reach. Add a “power”, or ask for fewer under All options.",
+    "досяжних талісманів влади замало. Додайте «power» іншого виду або вимагайте менше в налаштуваннях.",
+    "достижимых талисманов власти слишком мало. Добавьте «power» другого вида или требуйте меньше в настройках.",
+  ],
+  "refusal.file_trap": [
+    "from here the red diamond is out of reach. Check this track’s “then”.",
+    "звідси не дійти до червоного ромба. Перевірте «then» цієї доріжки.",
+    "отсюда не дойти до красного ромба. Проверьте «then» этой дорожки.",
+  ],
+  "refusal.file_endless_line": [
+    "this line leads back to itself, so a turn might never end. Move its cells.",
+    "ця лінія веде сама до себе, тож хід може не скінчитися. Перенесіть її клітинки.",
+    "эта линия ведёт сама к себе, и ход может не кончиться. Перенесите её клетки.",
+  ],
+  "refusal.file_endless_rolls": [
+    "from here every roll could earn another, so a turn might never end. Remove a portrait.",
+    "звідси кожен кидок може дати ще один, тож хід може не скінчитися. Приберіть один портрет.",
+    "отсюда каждый бросок может дать ещё один, и ход может не кончиться. Уберите один портрет.",
+  ],
+  "refusal.file_changed": [
+    "“{name}” has changed on the disk, and this browser will not read it again. Click its name and choose it once more.",
+    "Файл «{name}» змінився на диску, і цей браузер більше його не читає. Натисніть на назву й виберіть його ще раз.",
+    "Файл «{name}» изменился на диске, и этот браузер больше его не читает. Нажмите на название и выберите его ещё раз.",
   ],
   "refusal.record_too_long": [
     "This record is too long. The most moves that the page opens is {max}.",
@@ -131,9 +326,9 @@ export default {
     "В этой игре нет такой позиции.",
   ],
   "refusal.damaged_game": [
-    "This game's file is damaged, so it cannot be opened.",
-    "Файл цієї гри пошкоджено, тож відкрити її не вийде.",
-    "Файл этой игры повреждён, поэтому открыть её не получится.",
+    "This game's file is damaged, so it cannot be opened. You can download or delete it below.",
+    "Файл цієї гри пошкоджено, тож відкрити її не вийде. Нижче її можна завантажити або видалити.",
+    "Файл этой игры повреждён, поэтому открыть её не получится. Ниже её можно скачать или удалить.",
   ],
   "refusal.cannot_write": [
     "The change could not be saved. Check that the disk has room and can be written to.",

@@ -9,8 +9,8 @@ export function refusalText({ code, values = {} }) {
   if (!hasPhrase(`refusal.${code}`)) return t("refusal.unexpected");
   const shown = { ...values };
   // A limit may come as text, since a seed does not fit a JavaScript number.
-  for (const limit of ["min", "max"])
-    if (limit in values) shown[limit] = BigInt(values[limit]).toLocaleString(language());
+  for (const limit of ["min", "max", "limit"])
+    if (values[limit] != null) shown[limit] = BigInt(values[limit]).toLocaleString(language());
   if (values.field) shown.field = optionName(values.game, values.field);
   // The file reader's own account of a fault is the most exact, but it speaks English only.
   const cause = (language() === "en" && values.cause) || t(`refusal.${code}`, shown);

@@ -6,12 +6,32 @@ import { t, tOr } from "./language.js";
 
 const MAX_NAME = 40;
 
-/** A level, or a built-in agent's name in the player's language. A user's own keeps its name. */
-export function botName(game, name) {
+/** Shorten a path to the fewest of its last parts that tell it from the others. */
+function shortest(name, names) {
+  const [own, ...others] = [...new Set([name, ...names])].map((each) =>
+    each.split(/[/\\]/).filter(Boolean).reverse(),
+  );
+  const paths = others.filter((parts) => parts.length > 1);
+  const first = own.findIndex(
+    (part, at) => !paths.length || paths.some((each) => each[at] !== part),
+  );
+  const shown = (parts, end) => parts.slice(first, end).reverse().join("/");
+  for (let end = first + 1; first >= 0 && end <= own.length; end++)
+    if (others.every((parts) => shown(parts, end) !== shown(own, end))) return shown(own, end);
+  return name;
+}
+
+/**
+ * A level, or a built-in agent's name in the player's language. A user's own keeps as much of its
+ * name as tells it from the user's others, and from those in `seats`.
+ */
+export function botName(game, name, seats = []) {
+  const own = game.bots.filter((bot) => bot.own).map((bot) => bot.name);
+  const short = shortest(name, [...own, ...seats.flatMap(({ bot }) => bot ?? [])]);
   const offer = game.bots.find((bot) => bot.name === name);
   const shown = offer?.level
     ? tOr(`level.${offer.level.toLowerCase()}`, offer.level)
-    : tOr(`agent.${name}`, name);
+    : tOr(`agent.${name}`, short);
   return offer?.fair === false ? t("unfair", { name: shown }) : shown;
 }
 

@@ -79,6 +79,12 @@ export default {
   "stored.on": ["Continue", "Продовжити", "Продолжить"],
   "stored.over": ["Finished", "Завершена", "Окончена"],
   "stored.replay": ["Replay", "Запис", "Запись"],
+  "stored.damaged": ["Damaged game", "Пошкоджена гра", "Повреждённая игра"],
+  "stored.damaged.text": [
+    "The file is broken, or needs another version of mazemage.",
+    "Файл зіпсовано, або він потребує іншої версії mazemage.",
+    "Файл испорчен или требует другой версии mazemage.",
+  ],
   "stored.kept": [
     "Every move is saved. A game is kept until you delete it.",
     "Кожен хід зберігається. Гра залишається, доки ви її не видалите.",
@@ -136,6 +142,12 @@ export default {
     "Ходи скінчилися: переможця немає",
     "Ходы кончились: победителя нет",
   ],
+  "cut_off.places": [
+    "Out of turns before the last place",
+    "Ходи скінчилися, не всі дійшли",
+    "Ходы кончились, дошли не все",
+  ],
+  first_place: ["First place: {name}", "Перше місце: {name}", "Первое место: {name}"],
   ended: [
     "The game took {n} {n|turn|turns}.",
     "Гра тривала {n} {n|хід|ходи|ходів}.",
@@ -151,19 +163,9 @@ export default {
   hint: ["Hint", "Підказка", "Подсказка"],
   odds: ["Bot's mind", "Думки бота", "Мысли бота"],
   "odds.text": [
-    "Gold: how likely each move is.",
-    "Золоте: імовірність кожного ходу.",
-    "Золотое: вероятность каждого хода.",
-  ],
-  "odds.choice": [
-    "The tick marks the bot's choice.",
-    "Галочка позначає вибір бота.",
-    "Галочка отмечает выбор бота.",
-  ],
-  "odds.walls": [
-    "The stronger the violet, the likelier a wall: point at it or tap it for the number.",
-    "Що яскравіше фіолетове, то ймовірніша стіна: наведіть або торкніться, щоб побачити число.",
-    "Чем ярче фиолетовое, тем вероятнее стена: наведите или коснитесь, чтобы увидеть число.",
+    "Tick: the choice. Gold: how likely each move is. Violet: how likely a wall is; tap it for the number.",
+    "Галочка: вибір. Золоте: імовірність ходу. Фіолетове: імовірність стіни; торкніться, щоб побачити число.",
+    "Галочка: выбор. Золотое: вероятность хода. Фиолетовое: вероятность стены; коснитесь, чтобы увидеть число.",
   ],
   wall_chance: ["Chance of a wall: {chance}", "Шанс стіни: {chance}", "Шанс стены: {chance}"],
   "outlook.win": ["{chance} chance to win", "шанс на перемогу {chance}", "шанс на победу {chance}"],
@@ -193,6 +195,13 @@ export default {
   "review.played": ["Chosen: {choice}", "Вибрано: {choice}", "Выбрано: {choice}"],
   "review.better": ["Better: {choice}", "Краще: {choice}", "Лучше: {choice}"],
   "review.mark": ["played", "зіграно", "сыграно"],
+  "review.mark.better": ["better", "краще", "лучше"],
+  "review.roll": ["rolled {roll}", "випало {roll}", "выпало {roll}"],
+  "review.why.dead_end": [
+    "Keeps the win within reach",
+    "Перемога лишається досяжною",
+    "Победа остаётся достижимой",
+  ],
   "review.dead_end": ["Risks a dead end", "Ризик глухого кута", "Риск тупика"],
   "review.bumps": [
     "Bumps into walls already found: {n}",
@@ -206,9 +215,9 @@ export default {
     "{name}: {n} {n|бросок|броска|бросков}, в среднем {mean} при норме {expected}.",
   ],
   "review.method.labyrinth": [
-    "A cost is the turns that a choice adds on average on the way to the target, given what was known then. The race with the others is not counted.",
-    "Ціна рішення — скільки ходів воно в середньому додає на шляху до цілі з огляду на відоме тоді. Суперників не враховано.",
-    "Цена решения — сколько ходов оно в среднем добавляет на пути к цели с учётом известного тогда. Соперники не учитываются.",
+    "A cost is the turns that a choice adds on average on the way to the target, given what was known then. The race with the others is not counted, nor is a bump on purpose.",
+    "Ціна рішення — скільки ходів воно в середньому додає на шляху до цілі з огляду на відоме тоді. Суперників і навмисних ударів не враховано.",
+    "Цена решения — сколько ходов оно в среднем добавляет на пути к цели с учётом известного тогда. Соперники и намеренные удары не учитываются.",
   ],
   "review.method.magia": [
     "A cost is the turns that a choice adds on average, against the quickest way to finish alone.",
@@ -231,6 +240,11 @@ export default {
   ],
 
   rules: ["Rules", "Правила", "Правила"],
+  "rule.max_turns": [
+    "The game is cut off after {n} {n|turn|turns} in all.",
+    "Гра уривається, коли всі разом зроблять {n} {n|хід|ходи|ходів}.",
+    "Игра обрывается, когда все вместе сделают {n} {n|ход|хода|ходов}.",
+  ],
   keys: ["Keyboard", "Клавіатура", "Клавиатура"],
   "keys.text": [
     "Space rolls the die. Arrows take a step, or go through a replay. 1 to 9 pick from a list. S skips, H gives a hint, and Tab reaches everything else.",
