@@ -9,16 +9,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from mazemage.common.errors import InputError
-from mazemage.common.io.disk import write_file, writing
+from mazemage.common.io.disk import claimed, write_file
 from mazemage.common.io.schema import FORMAT, Format, Schema
 from mazemage.common.migrations import arena_plan
 from mazemage.eval.results import Notable, Results, Wins
 from mazemage.eval.statistics import Mean
 
-_FILE, _LOCK = "progress.json", ".lock"
+_FILE = "progress.json"
 _SECONDS_BETWEEN_SAVES = 2.0
 _SIDES = ("by_agent", "by_seat", "by_order")
 _CHANGED_BY_UPGRADES = ("version", "revisions", "identities")
@@ -125,18 +123,8 @@ def progress_in(
     folder: Path, plan: Mapping[str, Any], pairings: int, outputs: tuple[str, ...]
 ) -> Iterator[Progress]:
     """Lock a folder for one arena. Files named as its `outputs` must be that arena's own."""
-    lock = FileLock(folder / _LOCK, timeout=0)
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire()
-        except Timeout:
-            fix = "Wait for it, or choose another --out."
-            raise InputError(f"another arena is running in {folder}. {fix}") from None
-    try:
+    with claimed(folder):
         existing = [folder / name for name in outputs if (folder / name).exists()]
         if existing and not (folder / _FILE).exists():
             raise InputError(f"{existing[0]} would be overwritten. Choose another --out.")
         yield Progress(folder / _FILE, plan, pairings)
-    finally:
-        lock.release()

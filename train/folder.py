@@ -2,18 +2,15 @@
 
 import json
 import platform
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import yaml
-from filelock import FileLock, Timeout
 
 from mazemage.agents.neural.bot import BEST, LAST
 from mazemage.common.errors import InputError
-from mazemage.common.io.disk import write_file, writing
+from mazemage.common.io.disk import write_file
 from mazemage.common.io.documents import Source, parse, read_document
 from mazemage.common.io.schema import FORMAT
 from mazemage.common.io.text import scalar
@@ -55,24 +52,6 @@ def check_usable(folder: Path, config: Config, *, resume: bool) -> None:
     for name in (CONFIG, CURVE, CHECKPOINT, BEST, LAST):
         if (folder / name).exists():
             raise InputError(f"{folder} holds a {name}, but no run. Choose another --out.")
-
-
-@contextmanager
-def claimed(folder: Path) -> Iterator[None]:
-    """Keep other trainers out. The system releases the lock however the process ends."""
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / ".lock", blocking=False)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise InputError(
-                f"another process is training in {folder}. Let it end first."
-            ) from None
-        try:
-            yield
-        finally:
-            lock.release()
 
 
 def write_description(

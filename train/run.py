@@ -10,11 +10,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mazemage.common.io.disk import PathLike
+from mazemage.common.io.disk import PathLike, claimed
 from mazemage.common.threads import using_threads
 from mazemage.train.checkpoint import algorithm_arrays, load_checkpoint, save_run
 from mazemage.train.config import Config, read_config
-from mazemage.train.folder import CHECKPOINT, check_usable, claimed, write_description
+from mazemage.train.folder import CHECKPOINT, check_usable, write_description
 from mazemage.train.identity import Digests, digests_of
 from mazemage.train.runner import Listener, Runner
 from mazemage.train.warm_start import initial_bot

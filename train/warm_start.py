@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mazemage.agents.neural.bot import Bot
-from mazemage.common.errors import InputError, printable, quoted
+from mazemage.common.errors import InputError, prefixed, printable, quoted
 from mazemage.envs.core.agent import Agent
 from mazemage.train.agent_names import agent_named, bot_named
 from mazemage.train.algorithms import DEFAULT_ALGORITHM
@@ -15,12 +15,10 @@ def initial_bot(config: Config, given: Mapping[str, Any]) -> Bot | None:
     """Load the bot that `init` names, and refuse one whose weights do not fit the config."""
     if config.init is None:
         return None
-    try:
+    with prefixed('"init"'):
         bot = bot_named(config.init, config.game_config, given)
         _check_same_network(bot, config)
         bot.check(config.game_config)
-    except InputError as error:
-        raise InputError(f'"init": {error}') from None
     return bot
 
 
@@ -53,10 +51,8 @@ def teacher_of(config: Config, given: Mapping[str, Any]) -> Agent | None:
     """Load the agent that `imitate` names, and refuse one that sees more than the learner."""
     if config.imitate is None:
         return None
-    try:
+    with prefixed('"imitate.agent"'):
         teacher = agent_named(config.imitate.agent, config.game, given)
-    except InputError as error:
-        raise InputError(f'"imitate.agent": {error}') from None
     if config.fair and not teacher.fair:
         raise InputError(
             f'"imitate.agent": {quoted(config.imitate.agent)} is unfair: its choices depend on '

@@ -235,12 +235,10 @@ def bot_from(data: Any, tensors: dict[str, Array], file: PathLike, name: str) ->
     """Make a bot of what a file holds."""
     source = Source(str(file))
     manifest = Manifest.check(data, source)
-    try:
+    with source.blaming():
         options = game_spec(manifest.game).options.check(manifest.options, files=False)
         game_config = GameConfig(manifest.game, options)
         network = blank_network(manifest.network, game_config, manifest.observation, manifest.heads)
-    except InputError as error:
-        raise source.error((), str(error)) from None
     load_weights(network, tensors, file)
     return Bot(name, manifest, network, game_config)
 

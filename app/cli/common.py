@@ -59,6 +59,6 @@ def game_config_from(
     game: str, assignments: list[str] | None, base: Mapping[str, Any] | None = None
 ) -> "GameConfig":
     """Apply `--set` to a game's defaults, or to a trained bot's own options."""
-    from mazemage.study.options import game_config_with
+    from mazemage.study.arguments import game_config_with
 
     return game_config_with(game, parse_assignments(assignments), base or {})

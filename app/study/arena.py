@@ -25,9 +25,8 @@ from mazemage.eval.report.sample_games import sample_games
 from mazemage.eval.summary import Summary, summarise
 from mazemage.eval.table import difference_rows
 from mazemage.eval.workers import check_ray
+from mazemage.study.arguments import checked_mapping, game_config_with, recorded_call
 from mazemage.study.defaults import ARENA_GAMES
-from mazemage.study.options import checked_mapping, game_config_with
-from mazemage.study.recorded_call import recorded_call
 from mazemage.study.runs import as_list, entered, is_group, read_runs
 
 

@@ -38,9 +38,8 @@ from mazemage.eval.report.formatting import in_words, label, name_of, observes, 
 from mazemage.eval.report.points import Chart, curve_points, point
 from mazemage.eval.report.result import Block, Result
 from mazemage.eval.table import ResultRow, add_differences, difference_rows, grouped
+from mazemage.study.arguments import checked_mapping, game_config_with, recorded_call
 from mazemage.study.defaults import EVALUATION_GAMES, MOST_EVALUATION_GAMES
-from mazemage.study.options import checked_mapping, game_config_with
-from mazemage.study.recorded_call import recorded_call
 from mazemage.study.runs import as_list, entered, read_runs
 
 

@@ -19,7 +19,7 @@ from mazemage.eval.report.points import Chart, curve_points
 from mazemage.eval.report.result import Block, Result
 from mazemage.eval.table import ResultRow, grouped, picked
 from mazemage.eval.workers import check_ray
-from mazemage.study.options import checked_mapping
+from mazemage.study.arguments import checked_mapping
 from mazemage.train.config import refuse_unused_sections
 from mazemage.train.sweep.listing import StoredSweep, is_sweep, listed_runs
 from mazemage.train.sweep.plan import Plan, read_plan

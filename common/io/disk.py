@@ -88,6 +88,22 @@ def write_file(path: PathLike, content: bytes | str) -> None:
                 temporary.unlink()
 
 
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Keep other runs, sweeps and arenas out. The system unlocks it however the process ends."""
+    from filelock import FileLock, Timeout
+
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            held = FileLock(folder / ".lock", blocking=False).acquire()
+        except Timeout:
+            fix = "Let it end first, or choose another --out."
+            raise InputError(f"another process is working in {shown(folder)}. {fix}") from None
+    with held:
+        yield
+
+
 def cache_folder(name: str) -> Path | None:
     """Return a folder for what can be made again, or None where nothing may be written."""
     from platformdirs import user_cache_path

@@ -227,7 +227,7 @@ def test_somebody_elses_files_are_not_overwritten(cli, tmp_path):
 
 def test_two_arenas_cannot_share_a_folder(cli, tmp_path):
     with FileLock(tmp_path / ".lock"):
-        assert "another arena is running" in cli(*SMALL, "--out", tmp_path).err
+        assert "another process is working" in cli(*SMALL, "--out", tmp_path).err
 
 
 def test_bots_must_agree_on_their_options(cli, tmp_path):

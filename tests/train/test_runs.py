@@ -112,7 +112,7 @@ def test_two_trainers_cannot_write_one_folder(tmp_path):
     refusals = []
 
     def second_trainer(steps, win_rate, point):
-        with pytest.raises(mazemage.InputError, match="another process is training") as refused:
+        with pytest.raises(mazemage.InputError, match="another process is working") as refused:
             train(tiny(), tmp_path, resume=True)
         refusals.append(refused)
 

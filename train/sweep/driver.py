@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mazemage.common.errors import InputError, quoted
-from mazemage.common.io.disk import shown, write_file
+from mazemage.common.errors import InputError, prefixed, quoted
+from mazemage.common.io.disk import claimed, shown, write_file, writing
 from mazemage.common.io.documents import Source
 from mazemage.common.threads import get_threads
 from mazemage.envs.core.agent import Agent
@@ -19,7 +19,6 @@ from mazemage.eval.workers import run_jobs
 from mazemage.train.agent_names import agent_named
 from mazemage.train.checks import check_fits
 from mazemage.train.config import Config
-from mazemage.train.folder import claimed
 from mazemage.train.identity import check_unchanged, digests_of, parts_of
 from mazemage.train.sweep.listing import STATE_FILE, StoredSweep, Trial, is_sweep, read_sweep
 from mazemage.train.sweep.plan import Plan
@@ -48,14 +47,12 @@ def _agents_named(plan: Plan, given: Mapping[str, Any], has_begun: bool) -> dict
 def _check_cells(plan: Plan, agents: Mapping[str, Agent]) -> None:
     """Refuse a cell that cannot train, before the others take the folder."""
     for values, config in plan.cells:
-        try:
+        with prefixed(f"with {cell_name(values)}"):
             check_fits(config)
             initial_bot(config, agents)
             teacher_of(config, agents)
             for name in config.agent_names():
                 agents[name].check(config.game_config.public)
-        except InputError as error:
-            raise InputError(f"with {cell_name(values)}: {error}") from None
 
 
 def _differences(then: Any, now: Any, key: str = "") -> Iterator[str]:
@@ -119,6 +116,7 @@ class Sweep:
         """Train all that is left: `workers` runs at once, here or on the Ray cluster `ray`."""
         with (
             claimed(self.folder),
+            writing(self.folder),
             self._scratch() as scratch,
             digests_of(self.plan.configs(), self._agents) as digests,
         ):

@@ -10,10 +10,10 @@ import pytest
 from sweeps import TINY, config_file, weights
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from mazemage.common.io.disk import claimed
 from mazemage.train import train
 from mazemage.train.algorithms.ppo import PPO
 from mazemage.train.checks import DivergedError
-from mazemage.train.folder import claimed
 
 
 def names_in(folder):

@@ -1,13 +1,29 @@
-"""How a report says what made it: as a command or, with Python objects as agents, as a call."""
+"""A call's arguments: applying its options, and recording it in a report."""
 
 import json
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from mazemage.common.errors import printable
+from mazemage.common.errors import InputError, plain_name, printable, quoted
 from mazemage.common.io.documents import assigned_text
 from mazemage.common.shell import command_line
+from mazemage.envs.core.game_config import GameConfig
+from mazemage.envs.core.spec import game_spec
+
+
+def checked_mapping(given: Mapping[str, Any] | None, name: str) -> dict[str, Any]:
+    """Refuse an argument that should map keys to values, and does not."""
+    if not isinstance(given, Mapping | None):
+        raise InputError(f"{name} must be a dict of keys and values, not {quoted(given)}.")
+    return dict(given or {})
+
+
+def game_config_with(game: str, changes: Mapping[str, Any], base: Mapping[str, Any]) -> GameConfig:
+    """Apply changes to a game's defaults, or to a trained bot's own options."""
+    # An option may also be written as in a config.
+    named = {plain_name(key).removeprefix("options."): value for key, value in changes.items()}
+    return GameConfig(game, game_spec(game).options.check(base).changed(named))
 
 
 def _assignment(key: str, value: Any) -> str:
