@@ -54,6 +54,9 @@ class Architecture(Schema):
     """How many values `conv` keeps for each cell."""
     layers: int = Field(8, ge=1, le=64)
     """How many convolutions `conv` has. Each carries information one cell further."""
+    distances: int = Field(0, ge=0, le=8)
+    """How many [shortest distances](networks.md#distances) `conv` computes, under costs that it
+    learns."""
     optimizer: Literal["adam", "muon"] = "adam"
     """For `mlp`, `gru` and `conv`: `muon` steps the hidden layers' matrices by Muon, and the rest
     by Adam."""

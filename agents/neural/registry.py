@@ -33,7 +33,7 @@ _kinds = {
     "gru": NetworkKind(_flat_encoder, ("memory", "optimizer"), needs_memory=True),
     "conv": NetworkKind(
         deferred("mazemage.agents.neural.conv.encoder", "ConvEncoder"),
-        ("memory", "channels", "layers", "optimizer"),
+        ("memory", "channels", "layers", "distances", "optimizer"),
     ),
 }
 

@@ -49,6 +49,8 @@ class CellLayout:
     """The values that have no place on the grid."""
     moves: int
     """How many of the first actions step the pawn up, right, down and left, in that order."""
+    goals: tuple[int, ...] = ()
+    """The planes that a network may measure distances to."""
 
 
 @dataclass(frozen=True)

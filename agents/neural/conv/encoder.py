@@ -1,4 +1,4 @@
-"""A convolutional network for any `CellLayout`. It knows nothing of walls, targets or paths."""
+"""A convolutional network for any `CellLayout`. It is told nothing of walls."""
 
 from collections.abc import Callable, Sequence
 from math import sqrt
@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from mazemage.agents.neural.architecture import Architecture
+from mazemage.agents.neural.conv.distances import distance_facts
 from mazemage.agents.neural.conv.trunk import trunk
 from mazemage.agents.neural.encoders import POLICY_GAIN, Encoder, mlp
 from mazemage.common import migrations
@@ -24,6 +25,10 @@ _GATE_GAIN = 3.0
 """Lets the few gate weights move as fast as they need to under the layers' learning rate."""
 _VALUE_GAIN = 0.2
 """About the size of a return, so that the value head learns numbers of about 1."""
+_COST_GAIN = 10.0
+"""Lets a wall soon cost many steps. A memory's units share it, since they tend to move together."""
+_LOG_COSTS = (-3.0, 6.0)
+"""One side can cost more than the longest way round it."""
 
 
 def _layout_of(spec: GameSpec, name: str) -> CellLayout:
@@ -94,6 +99,7 @@ class Board(nn.Module):
         sides = np.concatenate([signed, sides]).clip(min=0)
         self.size, self.values, self.cells = game_config.spec.size, len(lows), rows * columns
         self.marks, self.moves, self.facts = layout.marks, layout.moves, len(sides)
+        self.goals = layout.goals
         self.plain_sides = bool((signs == 1).all())
         self._fix("plane_indexes", layout.planes.ravel())
         self._fix("side_indexes", sides.ravel())
@@ -129,18 +135,23 @@ class ConvEncoder(Encoder):
     """
 
     size_free = True
+    goals: Sequence[int] = ()
+    """The plane that each distance leads to."""
     boards: Any
     """A `Board` for each size that it reads, smallest first."""
     identity: Tensor
 
     def __init__(self, shape: Architecture, game_config: GameConfig, observation: str) -> None:
         board = Board(game_config, observation)
-        width, units, facts = shape.channels, shape.memory, shape.memory or board.facts
-        planes = board.planes
+        if shape.distances and not board.goals:
+            game = game_config.spec.name
+            raise InputError(f'{game} marks no goal on its grid, so "distances" must be 0.')
+        width, units, given = shape.channels, shape.memory, shape.memory or board.facts
+        planes, facts = board.planes, given + 2 * shape.distances
         self.sizes = [4 * (2 * width + facts), board.marks * width, len(board.number_indexes)]
         super().__init__(sum(self.sizes))
         self.observation, self.moves = observation, board.moves
-        self.units, self.facts = units, facts
+        self.units, self.facts = units, given
         self.read_sizes([game_config])
         identity = np.eye(width, 2 * width + 1, dtype=np.float32)
         self.register_buffer("identity", torch.from_numpy(identity), persistent=False)
@@ -159,6 +170,10 @@ class ConvEncoder(Encoder):
             weights = torch.randn(2, units, board.facts)
             self.write = nn.Parameter(torch.cat([weights[0].abs() + 2, weights[1]]))
             self.write_bias = nn.Parameter(torch.tensor([[-2.5]] * units + [[0.0]] * units))
+        if count := shape.distances:
+            self.goals = [board.goals[at % len(board.goals)] for at in range(count)]
+            self.cost = nn.Parameter(0.03 * max(units, 1) * torch.randn(count, given))
+            self.cost_bias = nn.Parameter(torch.zeros(count, 1))
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)  # type: ignore[no-untyped-call]
@@ -228,11 +243,20 @@ class ConvEncoder(Encoder):
         """Give the features of each side of the pawn's cell, of the marks, then the numbers."""
         return self._by_board(self._features, observations, memory, self.width)
 
+    def _distance_facts(self, board: Board, planes: Tensor, sides: Tensor) -> Tensor:
+        weights = (_COST_GAIN / max(self.units, 1) * self.cost).expand(sides.shape[0], -1, -1)
+        logs = torch.baddbmm(self.cost_bias, weights, sides.flatten(2))
+        costs = nn.functional.hardtanh(logs, *_LOG_COSTS).exp().reshape(-1, 4, board.cells)
+        facts = distance_facts(costs, planes[:, self.goals].flatten(0, 1), board.beside.T)
+        return facts.reshape(-1, 2 * len(self.goals), 4, board.cells)
+
     def _features(self, board: Board, observations: Tensor, memory: Tensor) -> Tensor:
         planes = observations.index_select(1, board.plane_indexes)
         planes = planes.reshape(-1, board.planes, board.cells)
         sides = memory if self.units else board.sides(observations)
         sides = sides.reshape(-1, self.facts, 4, board.cells)
+        if self.goals:
+            sides = torch.cat([sides, self._distance_facts(board, planes, sides)], dim=1)
         present, marked = planes[:, : board.marks].max(dim=2)
         places = torch.cat([marked, board.beside[marked[:, 0]]], dim=1)
 
@@ -242,7 +266,7 @@ class ConvEncoder(Encoder):
 
         marks, there = read.split([board.marks, 4], dim=1)
         here = marks[:, :1].expand_as(there)
-        pawn = marked[:, :1, None, None].expand(-1, self.facts, 4, 1)
+        pawn = marked[:, :1, None, None].expand(-1, sides.shape[1], 4, 1)
         crossed = sides.gather(3, pawn)[..., 0].transpose(1, 2)
         around = torch.cat([here, there - here, crossed], dim=2).flatten(1) * present[:, :1]
         numbers = observations.index_select(1, board.number_indexes)

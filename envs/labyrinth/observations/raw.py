@@ -177,9 +177,8 @@ def _planes_layout(at: Mapping[str, Array]) -> CellLayout:
     marks = [pawns[0], pawns[1], homes[0]]
     others = [homes[1], at["target"], at["in_bag"], *pawns[2:], at["board"]]
     sides = np.stack([at[name] for name in ("walls", "open", "all_walls") if name in at])
-    return CellLayout(
-        np.stack(marks + others), len(marks), sides, at["numbers"][:, 0, 0], DIRECTIONS
-    )
+    planes, numbers = np.stack(marks + others), at["numbers"][:, 0, 0]
+    return CellLayout(planes, len(marks), sides, numbers, DIRECTIONS, goals=(4, 2))  # target, home
 
 
 def _local_layout(size: int, at: Mapping[str, Array]) -> CellLayout:
@@ -187,7 +186,7 @@ def _local_layout(size: int, at: Mapping[str, Array]) -> CellLayout:
     planes = np.stack([*marks, at["target"]]).reshape(-1, size, size)
     sides = at["news"].T.reshape(1, DIRECTIONS, size, size)
     numbers = np.concatenate([at["to_target"], at["numbers"]])
-    return CellLayout(planes, len(marks), sides, numbers, DIRECTIONS)
+    return CellLayout(planes, len(marks), sides, numbers, DIRECTIONS, goals=(3, 2))  # target, home
 
 
 def raw_observations(grid: Grid) -> dict[str, Observation]:

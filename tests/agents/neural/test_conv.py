@@ -8,6 +8,8 @@ from stable_baselines3.common.callbacks import CheckpointCallback
 from tiny_runs import ROLLOUT, same_tensors, stop_at, tiny
 
 import mazemage
+from mazemage.agents.neural.conv.distances import distance_facts, plain_distance_facts
+from mazemage.agents.neural.conv.encoder import Board
 from mazemage.agents.neural.conv.trunk import plain_trunk, trunk
 from mazemage.agents.neural.networks import Architecture, Network
 from mazemage.envs.core.game_config import GameConfig
@@ -63,6 +65,47 @@ def test_the_compiled_layers_and_their_gradients_are_torchs(rows, columns, games
         assert (compiled - plain).norm() < 1e-4 * plain.norm()
 
 
+@pytest.mark.parametrize("size", [3, 6, 12])
+def test_the_compiled_distances_and_their_gradients_are_torchs(size):
+    generator = torch.Generator().manual_seed(size)
+    beside = Board(GameConfig("labyrinth", {"size": size}), "map").beside.T
+    costs = (1.5 * torch.randn(20, *beside.shape, generator=generator)).exp().requires_grad_()
+    goals = (torch.rand(20, size**2, generator=generator) < 1.5 / size**2).float()
+    assert {0, 1, 2} <= set(goals.sum(1).tolist())
+    weights, results = torch.randn(20, 2, *beside.shape, generator=generator), []
+    for function in (distance_facts, plain_distance_facts):
+        facts = function(costs, goals, beside)
+        results.append([facts.detach(), *torch.autograd.grad((weights * facts).sum(), costs)])
+    torch.testing.assert_close(*results, atol=1e-4, rtol=1e-3)
+
+
+def test_distances_follow_a_corridor_through_every_cell():
+    beside, cells = Board(GameConfig("labyrinth", {"size": 12}), "map").beside.T, torch.arange(144)
+    order = torch.cat([row.flip(0) if at % 2 else row for at, row in enumerate(cells.split(12))])
+    along = order.argsort()
+    costs = torch.where((along[beside] - along).abs() == 1, 1.0, 400.0)
+    on_way, near = distance_facts(costs[None], (along == 0).float()[None], beside)[0]
+    torch.testing.assert_close(near, 8 / (8 + along[beside]))
+    assert torch.equal(on_way == 1, along[beside] == along - 1 - 999 * (costs > 1))
+
+
+@pytest.mark.slow
+def test_learnt_distances_play_a_size_that_they_never_saw(tmp_path):
+    options = {"players": 1, "size": 4, "walls": "hard", "tokens_to_win": 6}
+    network = {"kind": "conv", "hidden": [16], "channels": 8, "layers": 1, "distances": 1}
+    config = {"game": "labyrinth", "observation": "map", "options": options, "network": network}
+    config |= {"steps": 60_000, "envs": 128, "batch_size": 256, "lr": 0.02, "vf_coef": 12.5}
+    run = train(config | {"threads": 1, "evaluation": {"games": 1, "every": 1e9}}, tmp_path).folder
+    larger = {"size": 9, "walls": "easy", "tokens_to_win": 3}
+    (row,) = mazemage.evaluate(run, games=100, options=larger).rows
+    assert row["wins"] >= 90
+
+
+def test_distances_are_refused_where_no_goal_is_marked():
+    with pytest.raises(mazemage.InputError, match='"distances" must be 0'):
+        Network(Architecture(**SMALL, distances=1), GameConfig("magia", {}), "map")
+
+
 @pytest.mark.parametrize(("game", "observation"), LAID_OUT)
 def test_a_layout_fits_the_game(game, observation):
     layout, moves = layout_of(game, observation), 0
@@ -92,7 +135,7 @@ def test_a_layout_fits_the_game(game, observation):
 @pytest.mark.parametrize("observation", ["map", "map_centred"])
 def test_turning_the_board_turns_the_policy(observation):
     layout = layout_of("labyrinth", observation)
-    network = Network(Architecture(**SMALL), GameConfig("labyrinth", {}), observation)
+    network = Network(Architecture(**SMALL, distances=2), GameConfig("labyrinth", {}), observation)
     *_, (observations, _) = played("labyrinth", observation)
     turned = observations.copy()
     turned[:, layout.planes] = np.rot90(observations[:, layout.planes], -1, (2, 3))
@@ -108,7 +151,8 @@ def test_turning_the_board_turns_the_policy(observation):
 @pytest.mark.parametrize("memory", [0, 2])
 @pytest.mark.parametrize(("game", "observation"), LAID_OUT)
 def test_every_weight_gets_a_gradient(game, observation, memory):
-    network = Network(Architecture(**SMALL, memory=memory), GameConfig(game, {}), observation)
+    shape = Architecture(**SMALL, memory=memory, distances=2 * (game == "labyrinth"))
+    network = Network(shape, GameConfig(game, {}), observation)
     held = torch.zeros(32, network.memory_size)
     for observations, _ in played(game, observation, steps=4):
         logits, values, held = network(torch.tensor(observations), held)
