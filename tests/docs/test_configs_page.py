@@ -19,11 +19,13 @@ def test_the_configs_page_is_current():
 
 
 @pytest.mark.slow
-def test_the_manual_explains_every_logged_metric(tmp_path):
-    train(tiny(league={}, curriculum=[{"opponents": "random", "until": 1}]), tmp_path)
+@pytest.mark.parametrize("algorithm", ["ppo", "pqn"])
+def test_the_manual_explains_every_logged_metric(algorithm, tmp_path):
+    train(tiny(algorithm=algorithm, pqn={"n_steps": 8}, league={}, curriculum=[{"opponents": "random", "until": 1}]), tmp_path)
     events = EventAccumulator(str(tmp_path / "tensorboard"))
     events.Reload()
     logged = {tag.replace("/greedy", "/NAME") for tag in events.Tags()["scalars"]}
-    explained = set(re.findall(r"`(\w+/[\w/]+)`", (DOCS / "training.md").read_text("utf-8")))
+    text = "".join((DOCS / name).read_text("utf-8") for name in ("training.md", "algorithms.md"))
+    explained = set(re.findall(r"`(\w+/[\w/]+)`", text))
     assert len(logged) > 10
     assert logged <= explained
