@@ -68,12 +68,13 @@ def _checked_walls(size: int, edges: list[list[int]]) -> list[list[int]]:
             )
             raise FaultError(f"{cause}, on a board of size {size}.", at)
         if edge not in passable:
-            raise FaultError(f"the wall {pair} is given twice. Keep one.", at)
+            raise FaultError(f"the wall {pair} is given twice. Keep one.", at, kind="wall_twice")
         passable.remove(edge)
         side = _reached(passable, size, pair[0])
         if cut_off := min(sorted(side), sorted(set(range(size * size)) - side), key=len):
             cells = ("cells " if len(cut_off) > 1 else "cell ") + ", ".join(map(str, cut_off))
-            raise FaultError(f"with {pair}, {cells} would be walled off. Remove a wall.", at)
+            cause = f"with {pair}, {cells} would be walled off. Remove a wall."
+            raise FaultError(cause, at, kind="walled_off")
     return sorted(map(sorted, edges))
 
 
@@ -90,7 +91,7 @@ def _checked_bag(size: int, cells: list[int]) -> list[int]:
 def _checked_size(size: Any) -> int:
     if size not in range(MIN_SIZE, MAX_SIZE + 1):
         cause = f"should be a whole number from {MIN_SIZE} to {MAX_SIZE}, not {quoted(size)}."
-        raise FaultError(cause, "size")
+        raise FaultError(cause, "size", kind="bad_size")
     return int(size)
 
 

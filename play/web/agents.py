@@ -3,8 +3,8 @@
 import logging
 import secrets
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from threading import Lock
 from typing import Any
@@ -69,6 +69,13 @@ class AgentCatalog:
                 level = offers.get(name, {}).get("level")
                 offers[name] = {"name": name, "level": level, "fair": agent.fair, "own": True}
         return offers
+
+    def able_to_play(self, game_config: GameConfig) -> Iterator[dict[str, Any]]:
+        """Describe the agents on offer that can play with these options."""
+        for name, offer in self.on_offer(game_config.spec.name).items():
+            with suppress(RefusalError):
+                self.make(name, game_config)
+                yield offer
 
     def stand_in(self, game: str) -> str:
         """Name the middling level that plays for a user's agent that this server was not given."""

@@ -7,7 +7,7 @@ from threading import Lock
 from typing import Any
 from weakref import WeakValueDictionary
 
-from mazemage.common.errors import InputError
+from mazemage.common.errors import InputError, known_name
 from mazemage.common.io.documents import Source
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game import Game
@@ -18,7 +18,7 @@ from mazemage.play.web.agents import AgentCatalog
 from mazemage.play.web.forms import SEATING_NOTES, NewGame, Seat, TakeOver, notes_on, reseated
 from mazemage.play.web.game_folder import GameFolder
 from mazemage.play.web.games import presented_games, presenter
-from mazemage.play.web.options_form import form_for, game_config_for
+from mazemage.play.web.options_form import fields_of, form_for, game_config_for
 from mazemage.play.web.refusals import Code, RefusalError
 from mazemage.play.web.session import GameSession
 
@@ -57,6 +57,17 @@ class SessionManager:
         ]
         chosen = self._game_config and self._game_config.spec.name
         return {"games": games, "chosen": chosen, "against": self._against, "limit": None}
+
+    def menu_at(self, game: str, size: int) -> dict[str, Any]:
+        """Give what a game's part of the menu has instead on one size of board."""
+        name = known_name(game, presented_games(), "game")
+        alone = GameConfig(name, {"size": size, "players": 1})
+        defaults = alone.options.in_full() | {"players": GameConfig(name).players}
+        fields = fields_of(alone.spec, {"size": size})
+        return {
+            "fields": [field | {"default": defaults.get(field["name"])} for field in fields],
+            "bots": list(self.agents.able_to_play(GameConfig(name, {"size": size}))),
+        }
 
     def warm_up(self) -> None:
         """Load or compile the rules while the player is still reading the first screen."""

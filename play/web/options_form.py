@@ -16,12 +16,12 @@ from mazemage.play.web.refusals import Code, RefusalError, file_refusal, parse_u
 _LARGEST_TRIED = 1_000_000
 
 
-def _largest_allowed(spec: GameSpec, name: str, least: int, players: int) -> int:
-    """Find a limit that depends on the players by asking the options, which hold the rule."""
+def _largest_allowed(spec: GameSpec, name: str, least: int, others: Mapping[str, Any]) -> int:
+    """Find a limit that depends on other options by asking them, since they hold the rule."""
 
     def is_refused(value: int) -> bool:
         try:
-            spec.options.check({"players": players, name: value})
+            spec.options.check({**others, name: value})
         except InputError:
             return True
         return False
@@ -29,7 +29,8 @@ def _largest_allowed(spec: GameSpec, name: str, least: int, players: int) -> int
     return least - 1 + bisect(range(least, _LARGEST_TRIED + 1), False, key=is_refused)
 
 
-def _fields(spec: GameSpec) -> Iterator[dict[str, Any]]:
+def fields_of(spec: GameSpec, board: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    """Describe each option, with its limits on the board that `board`'s options give."""
     schemas = spec.options.model_json_schema()["properties"]
     counts = range(schemas["players"]["minimum"], schemas["players"]["maximum"] + 1)
     for name, schema in schemas.items():
@@ -42,7 +43,7 @@ def _fields(spec: GameSpec) -> Iterator[dict[str, Any]]:
             least, most = schema["minimum"], schema.get("maximum")
             if most is None:
                 field["max_by_players"] = {
-                    n: _largest_allowed(spec, name, least, n) for n in counts
+                    n: _largest_allowed(spec, name, least, {**board, "players": n}) for n in counts
                 }
             yield field | {"kind": "number", "min": least, "max": most}
         else:
@@ -77,8 +78,9 @@ def form_for(game: str, given: GameConfig | None) -> dict[str, Any]:
     spec = game_spec(game)
     form = {
         "name": game,
-        "fields": list(_fields(spec)),
+        "fields": list(fields_of(spec, {})),
         "presets": presenter(game).presets,
+        "presets_by_size": presenter(game).presets_by_size,
         "has_memory_mode": presenter(game).memory_mode is not None,
     }
     if given is None or given.spec.name != spec.name:
@@ -101,19 +103,22 @@ def _read_document(spec: GameSpec, name: str, content: str | bytes) -> Any:
         raise file_refusal(error, name, spec.name) from None
 
 
-def _option_refusal(error: InputError, spec: GameSpec, request: NewGame) -> InputError:
+def _option_refusal(
+    error: InputError, spec: GameSpec, request: NewGame, chosen: Mapping[str, Any]
+) -> InputError:
     if error.fault is None:
         return error
     name = error.fault.place[0] if error.fault.place else None
     for document in (error.fault.source, name):
         if document in request.documents:
             return file_refusal(error, str(document), spec.name)
-    field = next((each for each in _fields(spec) if each["name"] == name), None)
+    board = {key: chosen[key] for key in chosen.keys() & {"size", *request.documents} - {name}}
+    field = next((each for each in fields_of(spec, board) if each["name"] == name), None)
     if field is None:
         return error
     values = {"game": spec.name, "field": name}
     most = field.get("max") or field.get("max_by_players", {}).get(len(request.seats))
-    if most is None:
+    if most is None or (name == "size" and error.fault.kind != "bad_size"):
         return RefusalError(Code.BAD_OPTION, str(error), **values)
     return RefusalError(Code.OUT_OF_RANGE, str(error), min=field["min"], max=most, **values)
 
@@ -136,5 +141,5 @@ def game_config_for(request: NewGame, given: GameConfig | None) -> GameConfig:
     try:
         options = spec.options.check(chosen, Source("options"), files=False)
     except InputError as error:
-        raise _option_refusal(error, spec, request) from None
+        raise _option_refusal(error, spec, request, chosen) from None
     return GameConfig(spec.name, options)

@@ -49,6 +49,12 @@ def menu(manager: Manager) -> Response:
     return JSONResponse(manager.menu)
 
 
+@api.get("/menu/{game}")
+def menu_at(manager: Manager, game: str, size: int) -> Response:
+    """Give a game's options, and the bots that can play, on one size of board."""
+    return JSONResponse(manager.menu_at(game, size))
+
+
 @api.get("/games")
 def stored_games(manager: Manager) -> Response:
     """List the stored games."""

@@ -44,6 +44,8 @@ class Presenter:
     bumps_known_wall: Callable[[View, list[Event]], bool] | None = None
     """Whether the events that followed a position hold a bump into a wall already found."""
     memory_mode: MemoryMode | None = None
+    presets_by_size: Mapping[int, Mapping[str, Mapping[str, Any]]] | None = None
+    """For a game with the option `size`, which other options and the bots depend on."""
 
 
 _registered: dict[str, Presenter] = {}

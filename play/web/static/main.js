@@ -20,7 +20,8 @@ async function loadGames() {
       const sheet = h("link", { rel: "stylesheet", href: `${offer.name}/board.css` });
       await new Promise((loaded) => document.head.append(Object.assign(sheet, { onload: loaded })));
       addPhrases(game.words);
-      return { ...offer, ...game };
+      const usualSize = offer.fields.find(({ name }) => name === "size")?.default;
+      return { ...offer, ...game, usualSize };
     }),
   );
   return { ...menu, games };

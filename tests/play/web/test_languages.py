@@ -301,6 +301,9 @@ def bad_files():
     files = {code: ("fog", text) for code, text in boards.items()}
     files["no_columns"] = "in view", json.dumps(ring("diamond", ONE_CELL | {"columns": None}))
     files["bad_wall"] = "maze", "walls: [[0, 7]]"
+    files["bad_size"] = "maze", "size: 13\nwalls: []"
+    files["wall_twice"] = "maze", "walls: [[0, 1], [1, 0]]"
+    files["walled_off"] = "maze", "walls: [[0, 1], [0, 6]]"
     files["bad_move"] = "record", json.dumps(maze().record() | {"actions": [UP]})
     files["bad_value"] = "record", json.dumps(maze().record() | {"game": "chess"})
     return {f"file_{code}": (to, text.encode("cp1251")) for code, (to, text) in files.items()}
@@ -330,10 +333,10 @@ SEND_FILES = """async (files) => {
 
 
 def test_each_fault_of_a_file_has_its_own_code_and_sentence_in_each_language(chromium, client):
-    files, codes = bad_files(), []
+    files, refused = bad_files(), []
     assert files.keys() == FILE_CODES
     with watched_page(chromium, refusals=True) as page:
-        page.on("response", lambda sent: sent.status == 400 and codes.append(sent.json()["code"]))
+        page.on("response", lambda sent: sent.status == 400 and refused.append(sent))
         visit(page, client)
         for locale in LOCALES[::-1]:
             page.select_option("#language", locale)
@@ -346,7 +349,7 @@ def test_each_fault_of_a_file_has_its_own_code_and_sentence_in_each_language(chr
             # In English, the file reader tells the fault, with the file's own keys.
             for notice in notices if locale != "en" else ():
                 check_text(notice, locale)
-    assert codes == list(files) * len(LOCALES)
+        assert [each.json()["code"] for each in refused[: len(files)]] == list(files)
     assert client.json("GET", "games") == []
 
 

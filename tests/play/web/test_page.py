@@ -298,7 +298,9 @@ def test_the_rules_cards_and_end_follow_the_options(page, client):
 
 @pytest.mark.parametrize(("name", "agent"), [("labyrinth", "planner"), ("magia", "strategist")])
 def test_a_whole_game_is_played_by_touch_on_a_phone(chromium, client, name, agent):
-    options = {"labyrinth": {"tokens_to_win": 2}, "magia": SMALL}[name]
+    options = {"labyrinth": {"tokens_to_win": 2}, "magia": SMALL | {"powers": 0, "apex": "stop"}}[
+        name
+    ]
     client.restart(GameConfig(name, options), [mazemage.load_agent("random", name)], seed=2)
     with watched_page(chromium, **PHONE) as page:
         visit(page, client)

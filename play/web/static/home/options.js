@@ -4,24 +4,23 @@ import { glyph } from "../shared/art.js";
 import { fileButton, fill, h, select, toggle } from "../shared/dom.js";
 import { language, optionName, t, tOr } from "../shared/language.js";
 import { savePreferences } from "../shared/preferences.js";
+import { presetsAt } from "../shared/sizes.js";
 
 const SET_ELSEWHERE = ["players", "preset"];
 /** Numbers stand in pairs: the game's own first, and the limit on turns last, beside the seed. */
 const rank = ({ name, kind }) => (name === "max_turns" ? 2 : Number(kind !== "number"));
 
 /** Gives the element, its `values`, and `redraw` for when the number of players changes. */
-export function optionsForm(game, draft) {
+export function optionsForm(game, draft, resized) {
   const [presets, fields] = [h("div", { class: "presets" }), h("div", { class: "fields" })];
   // The options that a game wants in view beside its presets.
   const mainFields = h("div", { class: "fields main" });
 
   function valueOf(name) {
     const preset = game.presets[draft.options.preset];
-    return (
-      draft.options[name] ??
-      preset?.[name] ??
-      game.fields.find((each) => each.name === name).default
-    );
+    const field = game.fields.find((each) => each.name === name);
+    const most = field.max_by_players?.[draft.seats.length];
+    return draft.options[name] ?? preset?.[name] ?? (most < field.default ? most : field.default);
   }
 
   function set(name, value) {
@@ -30,12 +29,27 @@ export function optionsForm(game, draft) {
     markPreset();
   }
 
+  /** On the smallest board two presets are alike, so the one that was picked is remembered. */
+  function currentPreset() {
+    const all = presetsAt(game, draft.options.size);
+    const fits = (name) =>
+      Object.entries(all[name]).every(([key, value]) => valueOf(key) === value);
+    return [draft.picked, ...Object.keys(all)].find((name) => name && fits(name));
+  }
+
   function markPreset() {
-    for (const box of presets.querySelectorAll("input")) {
-      box.checked = Object.entries(game.presets[box.value]).every(
-        ([name, value]) => valueOf(name) === value,
-      );
-    }
+    for (const box of presets.querySelectorAll("input"))
+      box.checked = box.value === currentPreset();
+  }
+
+  function sizeControl() {
+    const sizes = Object.keys(game.presets_by_size).map(Number);
+    const choices = sizes.map((size) => [size, t("size", { size })]);
+    return select({ name: "size" }, choices, valueOf("size"), (size) => {
+      draft.picked = currentPreset();
+      Object.assign(draft.options, { size }, presetsAt(game, size)[draft.picked]);
+      resized(size);
+    });
   }
 
   function preset([name, options]) {
@@ -43,7 +57,8 @@ export function optionsForm(game, draft) {
       // What the last preset set goes with it, and what the player chose since stays.
       for (const [key, value] of Object.entries(game.presets[draft.options.preset] ?? {}))
         if (draft.options[key] === value) delete draft.options[key];
-      Object.assign(draft.options, options);
+      Object.assign(draft.options, presetsAt(game, draft.options.size)[name]);
+      draft.picked = name;
       drawFields();
     };
     const key = `${game.name}.preset.${name}`;
@@ -53,7 +68,7 @@ export function optionsForm(game, draft) {
       null,
       box,
       h("strong", null, tOr(key, name)),
-      h("small", null, tOr(`${key}.text`, "")),
+      h("small", null, tOr(`${key}.text`, "", options)),
     );
   }
 
@@ -113,6 +128,7 @@ export function optionsForm(game, draft) {
       const id = `${field.name}-caption`;
       return h("div", null, h("span", { id }, caption), documentControl(field.name, id));
     }
+    if (field.name === "size") return labelled(caption, sizeControl());
     if (field.kind !== "number") return labelled(caption, choiceControl(field));
     const max = field.max ?? field.max_by_players[draft.seats.length];
     const limits = [field.min, max].map((limit) => limit.toLocaleString(language()));
@@ -136,6 +152,9 @@ export function optionsForm(game, draft) {
       labelled(withLimits(t("option.seed"), "0–2⁶³−1"), seed),
     );
     const fieldOf = (name) => fields.querySelector(`[name=${name}]`).closest(".fields > *");
+    const isFromFile = Object.keys(draft.documents).length > 0 && game.setByFile;
+    if (isFromFile) for (const name of game.setByFile) fieldOf(name).hidden = true;
+    presets.hidden = Boolean(isFromFile);
     fill(mainFields, game.mainOptions?.map(fieldOf));
   }
 

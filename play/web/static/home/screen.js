@@ -5,10 +5,11 @@ import { glyph } from "../shared/art.js";
 import { fill, h, range } from "../shared/dom.js";
 import { header } from "../shared/header.js";
 import { t } from "../shared/language.js";
-import { clearNotice, handler } from "../shared/notices.js";
+import { clearNotice, handler, showError, withWaitNotice } from "../shared/notices.js";
 import { preferences } from "../shared/preferences.js";
 import { showRules } from "../shared/rules.js";
 import { listedBots, seatsForm, seatsToSend } from "../shared/seats.js";
+import { gameAt } from "../shared/sizes.js";
 import { optionsForm } from "./options.js";
 import { storedGames } from "./stored.js";
 
@@ -22,7 +23,8 @@ let chosen;
 const field = (game, name) => game.fields.find((each) => each.name === name);
 const roleField = (game) => game.fields.find((each) => each.kind === "seat");
 
-function firstDraft(game, menu) {
+async function firstDraft(usual, menu) {
+  const game = await gameAt(usual, usual.given?.options.size);
   const given = game.given ?? { options: Object.values(game.presets)[0], documents: {} };
   const { players = field(game, "players").default, ...options } = given.options;
   const role = roleField(game);
@@ -38,6 +40,8 @@ function firstDraft(game, menu) {
   }));
   const documents = Object.entries(given.documents).map(([key, name]) => [key, { name }]);
   return {
+    /** The game as it is on the chosen size of board. */
+    game,
     seats,
     options,
     documents: Object.fromEntries(documents),
@@ -61,20 +65,35 @@ async function upload({ name, current }) {
 async function requestFor(game, { seats, options, documents, seed, memory }) {
   const files = Object.entries(documents).map(async ([key, file]) => [key, await upload(file)]);
   const role = roleField(game);
+  const sent = { ...options, ...(role && { [role.name]: seats.map((seat) => seat.role) }) };
+  if (files.length) for (const name of game.setByFile ?? []) delete sent[name];
   return {
     game: game.name,
     seats: seatsToSend(seats),
-    options: { ...options, ...(role && { [role.name]: seats.map((seat) => seat.role) }) },
+    options: sent,
     documents: Object.fromEntries(await Promise.all(files)),
     seed: seed.trim() || null,
     memory,
   };
 }
 
-function newGameForm(game, menu) {
-  if (!drafts.has(game.name)) drafts.set(game.name, firstDraft(game, menu));
-  const draft = drafts.get(game.name);
-  const options = optionsForm(game, draft);
+function newGameForm(usual) {
+  const draft = drafts.get(usual.name);
+  const { game } = draft;
+  /** The size brings its own limits and bots. The strongest level stands in for one that is gone. */
+  async function resized(size) {
+    const sized = await withWaitNotice(gameAt(usual, size));
+    if (size !== draft.options.size) return;
+    draft.game = sized;
+    for (const seat of draft.seats)
+      if (seat.bot && !sized.bots.some(({ name }) => name === seat.bot))
+        seat.bot = sized.bots.findLast((bot) => bot.level).name;
+    const { id, name } = document.activeElement;
+    const fresh = newGameForm(usual);
+    document.querySelector(`.new-game[name=${usual.name}]`)?.replaceWith(fresh);
+    fresh.elements[id || name]?.focus?.();
+  }
+  const options = optionsForm(game, draft, (size) => resized(size).catch(showError));
   const seats = seatsForm(game, draft.seats, {
     roles: roleField(game)?.choices,
     players: field(game, "players"),
@@ -84,7 +103,7 @@ function newGameForm(game, menu) {
   return h(
     "form",
     // The browser would word its own checks in its own language, not the page's.
-    { class: "card new-game", novalidate: true, onsubmit },
+    { class: "card new-game", name: game.name, novalidate: true, onsubmit },
     h("section", null, h("h2", null, t("players")), seats),
     options.element,
     h(
@@ -103,11 +122,13 @@ function newGameForm(game, menu) {
 
 export async function homeScreen(menu) {
   chosen ??= menu.chosen ?? menu.games[0].name;
+  for (const game of menu.games)
+    if (!drafts.has(game.name)) drafts.set(game.name, await firstDraft(game, menu));
   const form = h("div");
   const choose = (game) => {
     chosen = game.name;
     clearNotice();
-    fill(form, newGameForm(game, menu));
+    fill(form, newGameForm(game));
   };
   const cover = (game) =>
     h(

@@ -6,6 +6,8 @@ import { MARKS, SYMBOLS, wizard } from "./art.js";
 import { DIRECTIONS, neighbour, placeName } from "./grid.js";
 
 const [CELL, RIM] = [100, 26];
+/** From this size on, cells are small and symbols repeat, so the target and the pawns stand out. */
+const LARGE = 7;
 const TURNED = { up: 0, right: 90, down: 180, left: 270 };
 /** In real time, whatever the speed: in memory mode this is the only sight of a wall. */
 const STRUCK_WALL_MS = 2200;
@@ -72,6 +74,7 @@ export class Board {
         { "data-cell": cell, onclick: () => session.steps.add({ cell }) },
         symbols[cell] && s("title", null, t(`symbol.${symbols[cell]}`)),
         s("rect", { x: -43, y: -43, width: 86, height: 86, rx: 10 }),
+        s("path", { class: "reach", d: "M-50-50h100v100h-100z" }),
         s("path", { class: "arrow", d: "M-11 39L0 28l11 11" }),
         s("path", { class: "cross", d: "M24-38l14 14m0-14L24-24" }),
       ),
@@ -88,13 +91,18 @@ export class Board {
       s(
         "g",
         { class: `pawn seat-${seat}` },
+        s("circle", { class: "beacon", r: 50 }),
         s("g", null, s("ellipse", { cy: 35, rx: 31, ry: 9 }), sprite(wizard(seat), 88, 0, -5)),
       ),
     );
     fill(this.#layers.pawns, this.pawns);
     this.element = s(
       "svg",
-      { class: "board", viewBox: `0 0 ${size} ${size}`, role: "img" },
+      {
+        class: `board ${side >= LARGE ? "large" : ""}`,
+        viewBox: `0 0 ${size} ${size}`,
+        role: "img",
+      },
       s("rect", { class: "frame", x: 2, y: 2, width: size - 4, height: size - 4, rx: 28 }),
       s("rect", { class: "inlay", x: 13, y: 13, width: size - 26, height: size - 26, rx: 19 }),
       range(side * side).map((cell) =>
@@ -163,11 +171,15 @@ export class Board {
       found.map((edge) => wall(...this.#between(edge), "found")),
       unfound.map((edge) => wall(...this.#between(edge), "revealed")),
     );
-    if (this.target !== state.target)
-      fill(target, state.target !== null && at(this.#centre(state.target), halo()));
+    if (this.target !== state.target) {
+      const beacon = s("circle", { class: "beacon", r: 88 });
+      fill(target, state.target !== null && at(this.#centre(state.target), beacon, halo()));
+    }
     this.target = state.target;
-    for (const [cell, drawn] of this.symbols)
+    for (const [cell, drawn] of this.symbols) {
       drawn.classList.toggle("gone", state.tokens_gone.includes(cell));
+      drawn.classList.toggle("wanted", cell === state.target);
+    }
     this.#putPawns(state);
     this.element.setAttribute("aria-label", this.#describe(state));
   }

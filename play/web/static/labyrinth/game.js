@@ -10,6 +10,7 @@ import { controls } from "./pad.js";
 import words from "./words.js";
 
 const ARROWS = { up: "↑", right: "→", down: "↓", left: "←" };
+const MOST_TOKENS_DRAWN = 12;
 const COIN = [
   ["gold", "M1.5 12a10.5 10.5 0 1 0 21 0 10.5 10.5 0 1 0-21 0z"],
   ["white", "M12 5.5l2 4.5 4.5 2-4.5 2-2 4.5-2-4.5-4.5-2 4.5-2z"],
@@ -157,6 +158,8 @@ export default {
   wallChancesAhead,
   whyNot,
   whyBetter,
+  mainOptions: ["size"],
+  setByFile: ["size", "walls"],
   hasForcedTurns: false,
   emblem: () => picture(SYMBOLS.key),
   roleOf: () => null,
@@ -174,6 +177,8 @@ export default {
     h(
       "div",
       { class: "tokens", role: "img", "aria-label": t("labyrinth.tokens", { count, needed }) },
-      range(needed).map((token) => (token < count ? picture(COIN) : h("i"))),
+      needed > MOST_TOKENS_DRAWN
+        ? [picture(COIN), h("b", null, `${count}/${needed}`)]
+        : range(needed).map((token) => (token < count ? picture(COIN) : h("i"))),
     ),
 };

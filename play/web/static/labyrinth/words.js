@@ -1,5 +1,11 @@
 // English, Ukrainian, Russian.
 
+const WALLS = [
+  "{walls} hidden {walls|wall|walls}",
+  "{walls} {walls|невидима стіна|невидимі стіни|невидимих стін}",
+  "{walls} {walls|невидимая стена|невидимые стены|невидимых стен}",
+];
+
 export default {
   "labyrinth.title": ["The Magic Labyrinth", "Магічний лабіринт", "Волшебный лабиринт"],
   "labyrinth.teaser": [
@@ -8,9 +14,9 @@ export default {
     "Собирайте жетоны. Наткнулись на невидимую стену — назад домой.",
   ],
   "labyrinth.preset.easy": ["Easy", "Легка", "Лёгкая"],
-  "labyrinth.preset.easy.text": ["19 hidden walls", "19 невидимих стін", "19 невидимых стен"],
+  "labyrinth.preset.easy.text": WALLS,
   "labyrinth.preset.hard": ["Hard", "Складна", "Сложная"],
-  "labyrinth.preset.hard.text": ["24 hidden walls", "24 невидимі стіни", "24 невидимые стены"],
+  "labyrinth.preset.hard.text": WALLS,
   "labyrinth.option.walls": ["Walls", "Стіни", "Стены"],
   "labyrinth.option.tokens_to_win": ["Tokens to win", "Жетонів для перемоги", "Жетонов для победы"],
   "labyrinth.option.stop_early": [

@@ -8,6 +8,7 @@ import { t } from "../shared/language.js";
 import { rulesInUse } from "../shared/rules-in-use.js";
 import { showRules } from "../shared/rules.js";
 import { botName } from "../shared/seats.js";
+import { gameAt } from "../shared/sizes.js";
 import { Bookmark } from "./bookmark.js";
 import { Clock } from "./clock.js";
 import { Coach } from "./coach.js";
@@ -41,8 +42,9 @@ const tool = (name, image, onclick) =>
 
 export async function sessionScreen(menu, id, leaving) {
   const described = await api.game(id);
-  const game = menu.games.find((each) => each.name === described.game);
   const { seats, options } = described;
+  const offer = menu.games.find((each) => each.name === described.game);
+  const game = await gameAt(offer, options.size);
   /** What the server says of this game, and what the parts of the screen share. */
   const session = {
     ...described,

@@ -22,6 +22,7 @@ async function send(method, path, body) {
 
 export const api = {
   menu: () => send("GET", "menu"),
+  menuAt: (game, size) => send("GET", `menu/${game}?size=${size}`),
   games: () => send("GET", "games"),
   create: (request) => send("POST", "games", request),
   // The file goes unparsed: a seed may not fit a JavaScript number.

@@ -41,7 +41,7 @@ export function t(key, values = {}) {
 }
 
 /** For names that the server may add to. */
-export const tOr = (key, fallback) => (hasPhrase(key) ? t(key) : fallback);
+export const tOr = (key, fallback, values) => (hasPhrase(key) ? t(key, values) : fallback);
 
 export const optionName = (game, name) =>
   tOr(`${game}.option.${name}`, tOr(`option.${name}`, name));

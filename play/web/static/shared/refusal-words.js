@@ -94,10 +94,25 @@ export default {
     "цей формат невідомий. Можливо, його прочитає новіший mazemage.",
     "этот формат неизвестен. Возможно, его прочитает более новый mazemage.",
   ],
+  "refusal.file_bad_size": [
+    "“size” must be a whole number from 3 to 12.",
+    "«size» має бути цілим числом від 3 до 12.",
+    "«size» должен быть целым числом от 3 до 12.",
+  ],
   "refusal.file_bad_wall": [
-    "each wall must part two neighbouring cells, be given once, and leave every cell reachable.",
-    "кожна стіна має розділяти дві сусідні клітинки, траплятися один раз і не відрізати жодної клітинки.",
-    "каждая стена должна разделять две соседние клетки, встречаться один раз и не отрезать ни одной клетки.",
+    "each wall must part two neighbouring cells. Check their numbers, and the maze’s “size”.",
+    "кожна стіна має розділяти дві сусідні клітинки. Перевірте їхні номери та «size» лабіринту.",
+    "каждая стена должна разделять две соседние клетки. Проверьте их номера и «size» лабиринта.",
+  ],
+  "refusal.file_wall_twice": [
+    "this wall is given twice. Keep one.",
+    "цю стіну записано двічі. Залиште одну.",
+    "эта стена записана дважды. Оставьте одну.",
+  ],
+  "refusal.file_walled_off": [
+    "with this wall, some cells are out of reach. Remove a wall.",
+    "з цією стіною до деяких клітинок не дійти. Приберіть одну стіну.",
+    "с этой стеной до некоторых клеток не дойти. Уберите одну стену.",
   ],
   "refusal.file_bad_sign": [
     "a sign here, or the name after it, is not known. Check its spelling.",

@@ -1,9 +1,11 @@
 import { hasPhrase, t } from "./language.js";
+import { presetsAt } from "./sizes.js";
 
 function presetName(game, options) {
+  const presets = presetsAt(game, options.size);
   const fits = (name) =>
-    Object.entries(game.presets[name]).every(([key, value]) => options[key] === value);
-  const exact = Object.keys(game.presets).find(fits);
+    Object.entries(presets[name]).every(([key, value]) => options[key] === value);
+  const exact = Object.keys(presets).find(fits);
   const key = `${game.name}.preset.${exact ?? options.preset}`;
   if (!hasPhrase(key)) return t("preset.custom");
   return exact ? t(key) : t("preset.changed", { name: t(key) });
@@ -17,5 +19,8 @@ export function rulesInUse(game, { options, documents, memory }) {
       if (!(name in documents)) return t(`${name}.standard`);
       return documents[name] ? t(`${name}.named`, { name: documents[name] }) : t(`${name}.own`);
     });
-  return [presetName(game, options), ...files, memory && t("memory")].filter(Boolean).join(" · ");
+  const size = options.size && options.size !== game.usualSize && t("size", options);
+  return [size, presetName(game, options), ...files, memory && t("memory")]
+    .filter(Boolean)
+    .join(" · ");
 }

@@ -50,6 +50,8 @@ export default {
   "agent.optimal": ["Optimal", "Оптимальний", "Оптимальный"],
   more_options: ["All options", "Усі налаштування", "Все настройки"],
   "option.max_turns": ["Most turns", "Найбільше ходів", "Предел ходов"],
+  "option.size": ["Size of the board", "Розмір поля", "Размер поля"],
+  size: ["{size} × {size}", "{size} × {size}", "{size} × {size}"],
   "option.seed": ["Seed", "Зерно випадковості", "Зерно случайности"],
   "option.players": ["Players", "Гравці", "Игроки"],
   "option.heroes": ["Heroes", "Герої", "Герои"],
