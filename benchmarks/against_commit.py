@@ -17,11 +17,15 @@ import tarfile
 import tempfile
 import time
 from contextlib import contextmanager
+from importlib.resources import files
 from pathlib import Path
+from queue import SimpleQueue
+from threading import Semaphore, Thread
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = ("agents", "common", "configs", "envs", "eval", "play", "train")
 IDS = {"labyrinth": "mazemage/MagicLabyrinth-v0", "magia": "mazemage/Magia-v0"}
+CONFIGS = ("labyrinth-quick", "MagiaShort", "LabyrinthDuelMap")
 SECONDS_A_SPELL = 0.1
 
 
@@ -65,6 +69,32 @@ def aec_stepper(env):
     return looping(lambda number: env.reset() if any(env.last()[2:4]) else env.step(number % 3))
 
 
+def training_stepper(name):
+    """Give a function that lets a shipped config's run make one rollout and update."""
+    import yaml
+
+    from mazemage.train import train
+
+    config = yaml.safe_load((files("mazemage.configs") / f"{name}.yaml").read_text("utf-8"))
+    config |= {"steps": 10**9, "checkpoint_every": 10**9, "evaluation": {"every": 10**9}}
+    allowed, reached, folder = Semaphore(0), SimpleQueue(), tempfile.TemporaryDirectory()
+
+    def pause(steps, win_rate, point):
+        reached.put(steps)
+        allowed.acquire()
+
+    Thread(target=lambda: train(config, folder.name, listener=pause), daemon=True).start()
+    rollout = reached.get()
+
+    def step():
+        start = time.process_time()
+        allowed.release()
+        reached.get()
+        return rollout, time.process_time() - start
+
+    return step
+
+
 def subjects():
     """Give each thing to time by its name."""
     import gymnasium as gym
@@ -81,7 +111,7 @@ def subjects():
         for opponent in ("random", "planner" if game == "labyrinth" else "strategist"):
             env = gym.make_vec(env_id, 1024, opponent=opponent)
             found[f"{game}: `gym.make_vec`, 1,024, against `{opponent}`"] = vector_stepper(env)
-    return found
+    return found | {f"training `{name}`": training_stepper(name) for name in CONFIGS}
 
 
 def serve():
@@ -111,8 +141,8 @@ def both_sides(commit):
     archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(folder / "source", filter="data")
+        with tarfile.open(fileobj=io.BytesIO(archive)) as members:
+            members.extractall(folder / "source", filter="data")
         yield lay_out(ROOT, folder / "ours"), lay_out(folder / "source", folder / "theirs")
 
 

@@ -21,7 +21,15 @@ def test_the_configs_page_is_current():
 @pytest.mark.slow
 @pytest.mark.parametrize("algorithm", ["ppo", "pqn"])
 def test_the_manual_explains_every_logged_metric(algorithm, tmp_path):
-    train(tiny(algorithm=algorithm, pqn={"n_steps": 8}, league={}, curriculum=[{"opponents": "random", "until": 1}]), tmp_path)
+    train(
+        tiny(
+            algorithm=algorithm,
+            pqn={"n_steps": 8},
+            league={},
+            curriculum=[{"opponents": "random", "until": 1}],
+        ),
+        tmp_path,
+    )
     events = EventAccumulator(str(tmp_path / "tensorboard"))
     events.Reload()
     logged = {tag.replace("/greedy", "/NAME") for tag in events.Tags()["scalars"]}

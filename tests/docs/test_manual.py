@@ -48,7 +48,9 @@ LARGE_BY_DEFAULT = {
 }
 MOST_STEPS, MOST_ENVS, MOST_EVALUATION_GAMES = 1024, 16, 4
 TYPED = "1\n" * 5 + "quit\n"
-PUBLIC = {"mazemage.__version__", "mazemage.Algorithm.Settings"} | {f"mazemage.{name}" for name in mazemage.__all__}
+PUBLIC = {"mazemage.__version__", "mazemage.Algorithm.Settings"} | {
+    f"mazemage.{name}" for name in mazemage.__all__
+}
 PUBLIC |= {f"mazemage.train.{name}" for name in mazemage.train.__all__}
 OTHER_PROGRAMS = {".", "cd", "echo", "git", "printf", "ray", "source", "tensorboard"}
 

@@ -16,7 +16,13 @@ BOTS = {
     "features": {"options": SHORT},
     "planes": {"options": SHORT, "observation": "map", "hidden": [24]},
     "magia": {"game": "magia", "options": {"max_turns": 80}, "activation": "tanh"},
-    "conv": {"options": SHORT, "observation": "map", "kind": "conv", "layers": 3},
+    "conv": {
+        "options": SHORT | {"size": 4},
+        "observation": "map",
+        "kind": "conv",
+        "layers": 2,
+        "distances": 1,
+    },
     "magia conv": {
         **{"game": "magia", "options": {"max_turns": 80}, "observation": "map"},
         **{"kind": "conv", "layers": 2},
