@@ -6,10 +6,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from mazemage.agents.neural.encoders import is_exporting
+from mazemage.agents.neural.conv.trunk import as_arrays, can_run_compiled
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.compiler import compiled, kernel
-from mazemage.envs.engine.rows import JIT_ENABLED
 
 _FAR = np.float32(1e4)
 """The distance of every cell in a problem with no goal."""
@@ -108,22 +107,22 @@ class _CompiledFacts(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, costs: Tensor, goals: Tensor, beside: Tensor) -> Tensor:
         facts, ways = costs.new_empty(len(costs), 2, *beside.shape), np.empty(goals.shape, np.int8)
-        given = (each.detach().contiguous().numpy() for each in (costs, goals, beside))
-        _forward(*given, facts.numpy(), ways)
+        given, ends, cells = as_arrays([costs, goals, beside])
+        _forward(given, ends, cells, facts.numpy(), ways)
         context.save_for_backward(facts, torch.from_numpy(ways), beside)
         return facts
 
     @staticmethod
     def backward(context: Any, *d_facts: Tensor) -> tuple[Tensor | None, ...]:
-        given = [each.detach().contiguous().numpy() for each in (*context.saved_tensors, *d_facts)]
-        d_costs = np.empty_like(given[0][:, 0], order="C")
-        _backward(*given, d_costs)
+        facts, ways, beside, d_given = as_arrays([*context.saved_tensors, *d_facts])
+        d_costs = np.empty_like(facts[:, 0], order="C")
+        _backward(facts, ways, beside, d_given, d_costs)
         return torch.from_numpy(d_costs), None, None
 
 
 def distance_facts(costs: Tensor, goals: Tensor, beside: Tensor) -> Tensor:
     """Compute `plain_distance_facts`: compiled on a CPU, and as it stands for all else."""
-    if costs.is_cpu and costs.dtype == torch.float32 and JIT_ENABLED and not is_exporting():
+    if can_run_compiled(costs):
         facts: Tensor = _CompiledFacts.apply(costs, goals, beside)  # type: ignore[no-untyped-call]
         return facts
     return plain_distance_facts(costs, goals, beside)

@@ -55,7 +55,13 @@ def plain_trunk(
     return channels.flatten(2).gather(2, places[None].expand(width, -1, -1)).permute(1, 2, 0)
 
 
-def _as_arrays(tensors: Iterable[Tensor]) -> list[Array]:
+def can_run_compiled(tensor: Tensor) -> bool:
+    """Tell whether the compiled form of a layer can take this input."""
+    return tensor.is_cpu and tensor.dtype == torch.float32 and JIT_ENABLED and not is_exporting()
+
+
+def as_arrays(tensors: Iterable[Tensor]) -> list[Array]:
+    """Give tensors as compiled code takes them."""
     return [each.detach().contiguous().numpy() for each in tensors]
 
 
@@ -75,7 +81,7 @@ class _CompiledTrunk(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, *operands: Tensor) -> Tensor:
         context.save_for_backward(*operands)
-        given = kernels.Operands(*_as_arrays(operands))
+        given = kernels.Operands(*as_arrays(operands))
         features = np.empty((*given.places.shape, len(given.embed)), np.float32)
         each_in_parallel(
             lambda part: kernels.forward(_only(given, part), features[part]), _parts(given)
@@ -84,9 +90,9 @@ class _CompiledTrunk(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, *d_features: Tensor) -> tuple[Tensor | None, ...]:
-        given = kernels.Operands(*_as_arrays(context.saved_tensors))
+        given = kernels.Operands(*as_arrays(context.saved_tensors))
         of_sides = context.needs_input_grad[3]
-        d_outputs = _as_arrays(d_features)[0]
+        d_outputs = as_arrays(d_features)[0]
         d_sides = np.zeros(given.sides.shape if of_sides else (0, 0, 0, 0), np.float32)
 
         def differentiate(part: slice) -> list[Array]:
@@ -103,8 +109,7 @@ class _CompiledTrunk(torch.autograd.Function):
 
 def trunk(planes: Tensor, *others: Tensor) -> Tensor:
     """Compute `plain_trunk`: compiled on a CPU, and as it stands on a GPU or for an export."""
-    fits = planes.is_cpu and planes.dtype == torch.float32 and not planes.requires_grad
-    if fits and JIT_ENABLED and not is_exporting():
+    if can_run_compiled(planes) and not planes.requires_grad:
         features: Tensor = _CompiledTrunk.apply(planes, *others)  # type: ignore[no-untyped-call]
         return features
     return plain_trunk(planes, *others)
