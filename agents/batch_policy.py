@@ -151,10 +151,8 @@ def policy_agent(
 ) -> Agent:
     """Make an agent of a function that decides for a whole batch of games, such as a network.
 
-    `act(observations, masks)` is handed NumPy arrays with a row for each game, and nothing else. It
-    returns integer actions, or float probabilities of the masks' shape, which are sampled. With
-    `memory`, it is `act(observations, masks, memory)` and returns `(actions, memory)`. The memory
-    is float32 of shape `(games, memory)`, kept for each game and seat, and zero when a game begins.
+    `act(observations, masks)` returns actions or probabilities, and may keep a `memory` for each
+    game and seat: see [the arrays](own-agents.md#a-network-on-whole-batches).
     """
     is_named, name = bool(name), name or str(getattr(act, "__name__", type(act).__name__))
     memory = whole_number(memory, "memory", 0, MAX_MEMORY)

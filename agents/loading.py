@@ -103,9 +103,8 @@ def load_agent(
     `agent` is a built-in name, perhaps with settings as in `search(budget=200)`; the path of a run
     or a bot; `module:name`; a function of a game's view, or a class or object with such a
     `choose`; a `policy_agent`; a MaskablePPO model; or a loaded agent. `seed` seeds its choices in
-    `choose`. `deterministic` makes a bot, a model or a `policy_agent` that gives probabilities play
-    its likeliest action (True) or sample (False). A loaded agent is returned as it is or, if either
-    is given, as a copy.
+    `choose`. `deterministic` makes a network play its likeliest action (True) or sample (False).
+    A loaded agent is returned as it is or, if either is given, as a copy.
     """
     game = game and game_spec(game).name
     if isinstance(agent, Agent):

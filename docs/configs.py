@@ -43,8 +43,7 @@ mazemage train my-run.yaml --out runs/mine --set seed=3 --set ppo.gamma=0.99 --s
 ```
 
 `--set` takes a dotted key, or the name of a [game option](rules.md). An opponent is a
-[built-in agent](agents.md), or the path of a run or a bot. A config never imports code.
-Steps count the learner's decisions, summed over all envs.
+[built-in agent](agents.md), or the path of a run or a bot.
 
 ## Keys from SB3 and RL Zoo
 

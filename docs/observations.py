@@ -14,10 +14,10 @@ OPENING = """\
 
 Select one with an env's `observation=`, or with `view.observe(seat, observation)`. Each is a
 float32 `Box`, relative to one seat, whose shape does not depend on the number of players.
-The Labyrinth's shapes are given for size 6, and follow its `size`. `forecast` has no other size.
+The Labyrinth's shapes follow its `size`, and are given for 6, the only size that has `forecast`.
 
-`features`, the default, suits a small MLP. `forecast` gives strong play with little training, at a
-higher cost. `map` and `map_centred` suit networks that learn their own features, and `local`
+`features`, the default, suits a small MLP. `forecast` needs little training.
+`map` and `map_centred` suit networks that learn their own features, and `local`
 recurrent ones. `revealed` is for upper bounds and asymmetric critics. A `View` cannot give it, and
 an agent that observes it has `fair = False`. `map` is a slice of it: `[:-4]` in the Labyrinth,
 `[128:]` in Magia.

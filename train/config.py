@@ -69,7 +69,7 @@ class Imitation(Schema):
     """A first phase in which the policy learns a teacher's choices, on the learner's own games."""
 
     agent: AgentName
-    """The teacher: any agent. Only a learner that observes `revealed` may have an unfair one."""
+    """The [teacher](training.md#learning-from-a-teacher-imitate): any agent."""
     steps: Steps
     """How many of the run's `steps` imitate, rounded up to whole rollouts."""
 
@@ -93,7 +93,7 @@ class League(Schema):
     share: Share = 0.5
     """The snapshots' share of the games, before `focus` shifts it."""
     focus: float = Field(2, ge=0, le=10)
-    """Each opponent's weight is multiplied by the learner's loss rate against it, to this power."""
+    """How strongly the mix [favours opponents](training.md#opponents) that beat the learner."""
 
 
 class Evaluation(Schema):
@@ -113,7 +113,7 @@ class Config(Schema):
     format: Format = FORMAT
     """The version of this file format."""
     game: str
-    """The game's name. The only key that must be given."""
+    """The game's name."""
     options: dict[str, Unchecked] = Field(default_factory=dict)
     """The game's options. The bot is evaluated under them, and plays them by default."""
     variants: list[Variant] = Field(default_factory=list, max_length=64)
@@ -137,11 +137,9 @@ class Config(Schema):
     network: Architecture = Field(default_factory=Architecture)
     """The network's shape."""
     algorithm: str = DEFAULT_ALGORITHM
-    """The learning method: a built-in one, or [your own](algorithms.md#your-own-algorithm). Its
-    settings are the section under its name. A config may hold sections for several."""
+    """The [learning method](algorithms.md): `ppo`, `pqn` or your own."""
     init: AgentName | None = None
-    """A run, a bot or a shipped bot to take the first weights from. `observation` and `network`
-    must be the bot's, and are by default."""
+    """A run or a bot to [take the first weights from](training.md#starting-from-a-bot-init)."""
     imitate: Imitation | None = None
     """Learns an agent's choices first."""
     deterministic: bool = True

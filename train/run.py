@@ -28,6 +28,7 @@ class RunSummary:
     """What `train` returns."""
 
     folder: Path
+    """The run's folder."""
     steps: int
     """The steps that the saved bot has learnt from."""
     seconds: float
@@ -75,7 +76,7 @@ def train(
     """Train a bot into the folder `out`. With `resume`, continue the run that is there.
 
     `agents` maps names that the config may use to anything that `load_agent` takes.
-    `callbacks` is a Stable-Baselines3 callback or a list of them, for the default algorithm.
+    `callbacks` are [Stable-Baselines3's](algorithms.md#callbacks), for `ppo` only.
     `listener(steps, win_rate, point)` is called after each update. If either returns False, the
     run is saved and stops. `assume_unchanged` resumes although your code or an agent has changed.
     """

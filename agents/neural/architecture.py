@@ -38,28 +38,25 @@ class Architecture(Schema):
     """The shape of a network."""
 
     kind: str = "mlp"
-    """`mlp` reads any observation flat, and `gru` is `mlp` with a memory. `conv` reads one that is
-    laid out over cells. `maze` finds paths over the Labyrinth's `map` or `local`. Any other name is
-    one that you [registered](networks.md#your-own-network)."""
+    """One of [the kinds](networks.md#the-kinds): `mlp`, `gru`, `conv`, `maze` or your own."""
     hidden: list[Width] = Field([128, 128], min_length=1, max_length=8)
     """The layers of the policy, and of the value network beside it."""
     activation: Literal["relu", "tanh"] = "relu"
     """What follows each hidden layer."""
     memory: int = Field(0, ge=0, le=1024)
-    """Makes the network recurrent: the size of a GRU for `mlp` and `gru`; units on each side of
-    each cell for `conv` and `maze`; the size of the memory for a recurrent class of your own."""
+    """Makes the network recurrent, with this many units. [Each kind](networks.md#the-kinds) places
+    them differently."""
     rounds: int = Field(10, ge=1, le=36)
     """How many rounds of messages `maze` passes."""
     channels: int = Field(16, ge=1, le=256)
     """How many values `conv` keeps for each cell."""
     layers: int = Field(8, ge=1, le=64)
-    """How many convolutions `conv` has. Each carries information one cell further."""
+    """How many convolutions `conv` has."""
     distances: int = Field(0, ge=0, le=8)
     """How many [shortest distances](networks.md#distances) `conv` computes, under costs that it
     learns."""
     optimizer: Literal["adam", "muon"] = "adam"
-    """For `mlp`, `gru` and `conv`: `muon` steps the hidden layers' matrices by Muon, and the rest
-    by Adam."""
+    """`adam` or [`muon`](networks.md#the-kinds)."""
     args: dict[str, Any] = Field(default_factory=dict)
     """Keyword arguments for a class of your own."""
     plugin: str | None = None

@@ -1,7 +1,9 @@
 """Running a network on several cores: each thread takes its own part of a batch.
 
 Torch's own threads share out each operation instead. Between operations they spin, which gains
-little on a small network, and halves its speed when another process wants a core.
+little on a small network, and halves its speed when another process wants a core. So torch and BLAS
+are held to one thread, and the parts' gradients are added in a fixed order. `conv` divides only its
+compiled layers: its other operations are so small that threads would mostly wait for the GIL.
 """
 
 from collections.abc import Callable, Iterator, Sequence

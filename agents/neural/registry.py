@@ -58,9 +58,8 @@ def find_network_kind(name: str) -> NetworkKind | None:
 def register_network(name: str, cls: type) -> None:
     """Let configs use a Stable-Baselines3 features extractor as `network: {kind: name}`.
 
-    It is made as `cls(observation_space, **args)`, and is handed observations in the space's shape.
-    A recurrent one has `remember(observations, memory)`, which gives the next memory. It is made
-    with `memory=` too, and its `forward` takes `(observations, memory)`.
+    It is made as `cls(observation_space, **args)`, and may be
+    [recurrent](networks.md#the-recurrent-form).
     Registering a name again replaces its class in the networks that are made afterwards.
     """
     from stable_baselines3.common.torch_layers import BaseFeaturesExtractor

@@ -46,11 +46,9 @@ def arena(
 ) -> Result:
     """Play all against all and rate the agents, as `mazemage arena` does.
 
-    `agents` is a list of anything that `load_agent` takes, by default the game's baselines. A
-    sweep, its folder, an inner list of seeds or a dict that names such lists adds ratings by
-    condition. `options` is `--set`, and the other arguments are the command's flags. With `out`,
-    the report is written there and an interrupted arena continues. `verbose` prints the options
-    and the number of games before the first game.
+    `agents` is a list of anything that `load_agent` takes, or [conditions](studies.md#conditions).
+    `options` is `--set`, and the other arguments are the command's flags. `verbose` prints the
+    options and the number of games before the first game.
     """
     apply_threads()
     options, given = checked_mapping(options, "options"), [] if agents is None else as_list(agents)

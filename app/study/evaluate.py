@@ -68,11 +68,10 @@ def evaluate(
 ) -> Result:
     """Measure an agent against each of some opponents, as `mazemage eval` does.
 
-    `agent` is anything that `load_agent` takes; a list of those, as the seeds of one method; a
-    sweep or its folder, whose runs are grouped by condition; or a dict that names conditions, each
-    with its list. `against` is an agent or a list, by default the game's baselines. `options` is
-    `--set`, and `grid` maps options to lists of values. The other arguments are the command's
-    flags. `verbose` prints the options before the first game.
+    `agent` is anything that `load_agent` takes, or [conditions](studies.md#conditions): a list of
+    seeds, a dict of such lists, or a sweep. `against` is an agent or a list. `options` is `--set`,
+    and `grid` maps options to lists of values. The other arguments are the command's flags.
+    `verbose` prints the options before the first game.
     """
     apply_threads()
     if games is None:

@@ -26,10 +26,9 @@ _Entries = dict[Task, list[Entrant]]
 def score(agent: Any, task: str, *, games: int | None = None) -> Result:
     """Score agents on a benchmark task, or on `"all"`: 0 is `random`, and 1 the task's reference.
 
-    `agent` is anything that `load_agent` takes, a sweep, or a list of those. Seeds of one method
-    give their interquartile mean: they are the runs of one config, networks that share a name, or
-    a list within the list. A dict gives methods their names or, if its keys are tasks, gives each
-    task its own agents. `games` replaces the task's own number of games.
+    `agent` is anything that `load_agent` takes, a sweep, or a list of those.
+    [Seeds](tasks.md#the-score) of one method give their interquartile mean. A dict names methods,
+    or gives each task its own agents. `games` replaces the task's own number of games.
     """
     apply_threads()
     name = known_name(task, [*TASKS, ALL_TASKS], "task")

@@ -44,9 +44,9 @@ def sweep(
     """Train a config on several seeds and each combination of a grid, as `mazemage sweep` does.
 
     `config` is a config or a search: a dict, a path or a shipped name. `grid` maps config keys to
-    lists of values, and `overrides` is `--set`. `agents` maps names that the config may use to
-    anything that `load_agent` takes. The other arguments are the command's flags, except that the
-    same sweep in `out` is continued by default. The result can stand for its folder.
+    lists of values, and `overrides` is `--set`. `agents` is as in `train`. The other arguments are
+    the command's flags, except that the same sweep in `out` is continued by default. The result can
+    stand for its folder.
     """
     if not isinstance(config, Mapping | str) and not hasattr(config, "__fspath__"):
         raise InputError(f"config must be a dict, a path or a name, not {quoted(config)}.")

@@ -8,6 +8,13 @@
 | `CompiledFunction` | the shared loops, by address, so that they serve any game and any agent |
 
 With `NUMBA_DISABLE_JIT=1` all of them stay Python functions, which a debugger can step through.
+
+To keep compiled code fast:
+
+- Use signed integers for arithmetic. Numba converts a mix of signed and unsigned 64 bits to float.
+- Pass rows instead of arrays. Rows are not reference-counted.
+- Replace branches that depend on the die with arithmetic.
+- For a short, hot loop, use the vectors of `simd.py`.
 """
 
 import gc

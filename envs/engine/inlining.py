@@ -1,7 +1,8 @@
 """How a `@compiled` function is built: typed once, and made machine code only in its callers.
 
 Left alone, Numba compiles it again for each constant argument and each width of integer, and makes
-machine code for it that nothing runs.
+machine code for it that nothing runs. So integers are passed as 64 bits, and two private methods of
+Numba are overridden. On a Numba that lacks them, compiling only takes longer.
 """
 
 from collections.abc import Callable

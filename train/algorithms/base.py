@@ -24,7 +24,7 @@ class Algorithm:
     """A learning method: its settings, how it explores, and its update.
 
     The runner makes it as `cls(network, settings)`, then calls `act` for each step and `update`
-    for each rollout. It stores the instance's attributes in every checkpoint.
+    for each rollout.
     """
 
     class Settings(RolloutSettings):
