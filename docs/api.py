@@ -18,9 +18,9 @@ OPENING = """\
 
 <!-- Written by `python docs/api.py`. Edit the docstrings, not this page. -->
 
-These names [keep working](architecture.md#what-is-public) in later releases. [Environments](environments.md)
-describes the env classes. `mazemage.__version__` gives the installed version, and
-`mazemage COMMAND --help` describes each command.
+These names [keep working](architecture.md#what-is-public) in later releases.
+[Environments](environments.md) describes the env classes. `mazemage.__version__` gives the
+installed version, and `mazemage COMMAND --help` describes each command.
 """
 MODULES = (mazemage, mazemage.train)
 # Classes that are not exported, each with the public functions that return it.
