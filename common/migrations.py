@@ -11,8 +11,20 @@ from typing import Any
 import numpy as np
 
 from mazemage.common.arrays import Array
+from mazemage.common.errors import plain_name
 
 # Configs and bots
+
+_LATER_PPO_KEYS = {
+    "clip_range_vf": None,
+    "normalize_advantage": True,
+    "target_kl": None,
+    "stats_window_size": 100,
+}
+_SCRIPTS = (
+    *("random", "greedy", "goldfish", "forgetful", "attentive", "explorer", "cautious", "planner"),
+    *("forecaster", "search", "oracle", "strategist", "optimal"),
+)
 
 
 def _without_rounds(network: Any) -> Any:
@@ -40,10 +52,16 @@ def upgrade_manifest(manifest: dict[str, Any]) -> dict[str, Any]:
     """Upgrade the manifest of a bot or a checkpoint."""
     if "heads" in manifest or "network" not in manifest:
         return manifest
-    if config := manifest.get("config"):
-        manifest["config"] = upgrade_config(config) | {"algorithm": "ppo"}
-        # The steps of the bot that it started from were not recorded.
-        manifest["inherited_steps"] = None if config.get("init") else 0
+    config: Any = manifest.get("config")
+    if config:
+        # With the keys that were added since, it is pooled with seeds that are trained today.
+        config = {"init": None, "imitate": None} | upgrade_config(config) | {"algorithm": "ppo"}
+        config["ppo"] = _LATER_PPO_KEYS | config.get("ppo", {})
+        config["variants"] = [{"draw": {}, "draws": 32} | v for v in config.get("variants", [])]
+        # The steps of the bot that it started from, or imitated, were not recorded.
+        teacher = (config["imitate"] or {}).get("agent", "random").partition("(")[0]
+        is_known = not config["init"] and plain_name(teacher) in _SCRIPTS
+        manifest = manifest | {"config": config, "inherited_steps": 0 if is_known else None}
     return manifest | {"network": _without_rounds(manifest["network"])}
 
 

@@ -100,7 +100,9 @@ def method_of(run: Entrant) -> Hashable:
         return run.identity
     # Nothing says how a user's own network was trained, so only what can be seen is compared.
     hyperparameters = repr(getattr(agent, "hyperparameters", None))
-    return agent.observation, tuple(Contents(*agent.made_of()).shapes), hyperparameters
+    contents = Contents(*agent.made_of())
+    script = () if agent.is_network or contents.shapes else tuple(contents.code)
+    return agent.observation, tuple(contents.shapes), hyperparameters, script
 
 
 def _true_seeds(runs: Sequence[Entrant]) -> list[list[Entrant]]:

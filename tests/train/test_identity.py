@@ -9,7 +9,7 @@ import pytest
 import torch
 from sb3_contrib import MaskablePPO
 from staging import SAMPLES
-from tiny_runs import ROLLOUT, stop_at, tiny
+from tiny_runs import ROLLOUT, runner_of, stop_at, tiny
 
 import mazemage
 from mazemage.train import algorithms, train
@@ -150,6 +150,22 @@ def test_scripts_in_a_list_are_not_seeds():
     assert len({row["runs"][0]["identity"] for row in rows}) == 2
 
 
+def test_users_scripts_are_seeds_only_if_they_share_their_code():
+    def nth(place):
+        return lambda view: view.legal_actions()[place]
+
+    agents = [nth(0), nth(-1), lambda view: max(view.legal_actions())]
+    assert sizes(mazemage.evaluate(agents, "labyrinth", "greedy", 2).rows) == [2, 1]
+
+
+def test_a_released_run_with_variants_is_the_same_method_once_it_has_resumed():
+    run = SAMPLES / "checkpoints" / "maze"
+    before = mazemage.load_agent(run / "checkpoint.safetensors").manifest
+    after = runner_of(run / "config.yaml").manifest()
+    assert before.config["variants"]
+    assert before.method == before.check(after).method
+
+
 def test_users_networks_are_pooled_only_if_they_are_named_and_shaped_alike():
     def policy(width, **named):
         layer = torch.nn.Linear(1, width)
@@ -214,11 +230,12 @@ def test_seeds_that_each_continue_their_own_seed_are_pooled(tmp_path):
     assert sizes(scored(runs)) == [2, 1]
 
 
-def test_a_released_bot_that_started_from_another_has_unknown_steps(tmp_path):
+@pytest.mark.parametrize("change", [{"init": "ppo"}, {"imitate": {"agent": "ppo", "steps": 1}}])
+def test_a_released_bot_that_learnt_from_another_has_unknown_steps(change, tmp_path):
     from mazemage.agents.neural.tensor_files import read_tensors, write_tensors
 
     manifest, tensors = read_tensors(SAMPLES / "run" / "last.safetensors")
-    manifest["config"]["init"] = "ppo"
+    manifest["config"] |= change
     write_tensors(tmp_path / "bot.safetensors", manifest, tensors)
     (row,) = mazemage.evaluate(tmp_path / "bot.safetensors", against="random", games=2).rows
     assert (row["steps"], row["inherited_steps"]) == (None, None)

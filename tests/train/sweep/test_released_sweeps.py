@@ -7,6 +7,8 @@ import pytest
 from staging import SAMPLES
 from sweeps import weights
 
+import mazemage
+
 
 @pytest.mark.parametrize(
     ("name", "arguments", "runs"),
@@ -36,3 +38,5 @@ def test_it_continues_and_keeps_what_was_done(name, arguments, runs, cli, tmp_pa
     assert rows[runs[1]]["values"] == half_way["values"]
     before, after = (json.loads((at / runs[1] / "curve.json").read_text()) for at in (sample, out))
     assert after["points"][:1] == before["points"]
+    methods = {mazemage.load_agent(out / run).manifest.method for run in runs}
+    assert len(methods) == (1 if name == "seeds" else len(runs))
