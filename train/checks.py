@@ -78,7 +78,7 @@ def check_same_outputs(
     """Raise unless a network that was loaded back answers as the live one, on current games."""
     live, device = collector.network.eval(), collector.device
     envs = np.linspace(0, collector.env.num_envs - 1, _COMPARED_ENVS).astype(int)
-    inputs = torch.from_numpy(collector.arrays.observations[-1, envs]), collector.memory[envs].cpu()
+    inputs = torch.from_numpy(collector.arrays.observations[0, envs]), collector.memory[envs].cpu()
     answers = []
     # On one device, since a network that draws random numbers draws others on another.
     games = [batch.game_config for batch in collector.env.batches]

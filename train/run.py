@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from mazemage.common.errors import InputError, quoted
 from mazemage.common.io.disk import PathLike, claimed
 from mazemage.common.threads import using_threads
 from mazemage.train.checkpoint import algorithm_arrays, load_checkpoint, save_run
@@ -85,6 +86,8 @@ def train(
         config = read_config(config, agents=agents, resumed=folder if resume else None)
     if not isinstance(callbacks, Iterable):
         callbacks = [] if callbacks is None else [callbacks]
+    if unused := [name for name in agents or {} if name not in config.agent_names()]:
+        raise InputError(f"agents has {quoted(unused[0])}, which the config does not name.")
     check_usable(folder, config, resume=resume)
     with digests_of([config], agents or {}) as digests:
         keywords = {"resume": resume, "assume_unchanged": assume_unchanged}

@@ -34,6 +34,8 @@ class Variant(Schema):
         """Check it against the game, and put the contents of the files that it names in place."""
         changes = {plain_name(key): value for key, value in self.options.items()}
         draw = {plain_name(k): v for k, v in self.draw.items()}
+        if not draw and self.draws != Variant().draws:
+            raise source.error(("draws",), '"draws" would have no effect without "draw".')
         for key, given in draw.items():
             if key in changes or not (range_in(given) or (isinstance(given, list) and given)):
                 fix = 'Give it a list, or a range such as 5..24, and leave it out of "options".'

@@ -216,7 +216,8 @@ def load_weights(
                 f'{path}: the weights "{name}" are missing, not finite, or do not fit the network '
                 f"that the manifest describes. {advice}"
             )
-        weights[name] = as_tensor(found, wanted.dtype)
+        tensor = as_tensor(found, wanted.dtype)
+        weights[name] = tensor.to_sparse(wanted.sparse_dim()) if wanted.is_sparse else tensor
     stored = {name.removeprefix(prefix) for name in tensors if name.startswith(prefix)}
     if spare := sorted(name for name in stored - weights.keys() if f"{_EXTRA_STATE}." not in name):
         raise InputError(

@@ -23,7 +23,7 @@ def _blaming(label: str, doing: str) -> AbstractContextManager[None]:
 
 
 def _addresses(module: nn.Module) -> set[int]:
-    tensors = [*module.parameters(), *module.buffers()]
+    tensors = [each for each in (*module.parameters(), *module.buffers()) if not each.is_sparse]
     return {each.untyped_storage().data_ptr() for each in tensors if each.numel()}
 
 

@@ -26,7 +26,7 @@ _SEQUENCES = (list, tuple, deque)
 
 def as_array(tensor: Tensor) -> Array:
     """Give a tensor in a type that a file can hold, which `as_tensor` undoes."""
-    tensor = tensor.detach().cpu()
+    tensor = tensor.detach().cpu().to_dense()
     if tensor.is_complex():
         return torch.view_as_real(tensor.resolve_conj()).numpy()
     return (tensor.float() if tensor.dtype == torch.bfloat16 else tensor).numpy()
@@ -128,7 +128,9 @@ class _Reader:
         tensor = as_tensor(self.array(stored["tensor"]), getattr(torch, stored["dtype"]))
         if not isinstance(current, Tensor):
             return tensor if stored["on_cpu"] else tensor.to(self.device)
-        if current.shape != tensor.shape or not current.requires_grad:
+        # A module or an optimiser may hold this weight too, even if it is frozen.
+        is_weight = current.requires_grad or isinstance(current, torch.nn.Parameter)
+        if current.shape != tensor.shape or not is_weight:
             return tensor.to(current.device)
         current.detach().copy_(tensor)
         return current

@@ -96,17 +96,20 @@ class Network(nn.Module):
     @cached_property
     def activation_bytes(self) -> int:
         """About the memory that one observation takes on its way through the network and back."""
+        # No game gives an observation of zeros alone, and a user's class may divide by its sum.
+        make = torch.rand if hasattr(self.encoder, "extractor") else torch.zeros
 
         def kept_for_gradient(rows: int) -> int:
             sizes: dict[int, int] = {}
 
             def keep(tensor: Tensor) -> Tensor:
-                sizes[tensor.untyped_storage().data_ptr()] = tensor.untyped_storage().nbytes()
+                if tensor.layout == torch.strided:
+                    sizes[tensor.untyped_storage().data_ptr()] = tensor.untyped_storage().nbytes()
                 return tensor.detach()
 
             memory = torch.zeros(rows, self.memory_size, requires_grad=True)
             with torch.autograd.graph.saved_tensors_hooks(keep, lambda tensor: tensor):
-                self(torch.zeros(rows, self.observation_size), memory)
+                self(make(rows, self.observation_size), memory)
             return sum(sizes.values())
 
         with torch.inference_mode(False), torch.enable_grad(), torch.random.fork_rng(devices=[]):

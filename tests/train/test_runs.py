@@ -10,12 +10,15 @@ import time
 import pytest
 import torch
 import yaml
+from stable_baselines3.common.torch_layers import FlattenExtractor
 from tiny_runs import ROLLOUT, At, logged, same_tensors, stop_at, tiny
 
 import mazemage
+from mazemage.agents.neural.nested_state import from_arrays, to_arrays
 from mazemage.configs import shipped_configs
 from mazemage.train import train
 from mazemage.train.config import read_config
+from mazemage.train.exploit import response_config
 
 CHECKPOINT = "checkpoint.safetensors"
 
@@ -288,3 +291,41 @@ def test_a_bot_of_another_game_is_refused_in_any_role(key, tmp_path):
     with pytest.raises(mazemage.InputError, match="made for magia"):
         train(config, tmp_path / "run", agents={"other": mazemage.load_agent("ppo", "magia")})
     assert not (tmp_path / "run").exists()
+
+
+def test_what_would_have_no_effect_is_refused(cli, tmp_path):
+    with pytest.raises(mazemage.InputError, match='agents has "mine"'):
+        train(tiny(), tmp_path, agents={"mine": "random"})
+    with pytest.raises(mazemage.InputError, match='"draws" would have no effect'):
+        train(tiny(variants=[{"draws": 4}]), tmp_path)
+    with pytest.raises(mazemage.InputError, match="would have no effect"):
+        response_config("ppo", mazemage.load_agent("ppo", "magia"), "magia", {"pqn.gamma": 0.5})
+
+
+def test_a_network_may_hold_a_sparse_tensor_and_divide_by_an_observations_sum(tmp_path):
+    class Graph(FlattenExtractor):
+        def __init__(self, space):
+            super().__init__(space)
+            self.register_buffer("edges", torch.eye(self.features_dim).to_sparse())
+            self.gain = torch.nn.Parameter(torch.ones(1))
+
+        def forward(self, observations):
+            shares = self.gain * observations / observations.abs().sum(1, keepdim=True)
+            return torch.sparse.mm(self.edges, shares.T).T
+
+    mazemage.register_network("graph", Graph)
+    config = tiny(network={"kind": "graph", "hidden": [4]}, steps=ROLLOUT)
+    assert train(config, tmp_path, callbacks=lambda *_: False).steps == 0
+    assert train(config, tmp_path, resume=True).finished
+    assert mazemage.load_agent(tmp_path).network.encoder.extractor.edges.is_sparse
+
+
+def test_a_list_of_frozen_weights_is_still_its_modules_after_loading():
+    def state():
+        target = torch.nn.Linear(1, 1).requires_grad_(False)
+        return {"target": target, "weights": list(target.parameters())}
+
+    saved = state()
+    loaded = from_arrays(to_arrays(saved, "state"), "state", state(), torch.device("cpu"))
+    assert loaded["weights"][0] is loaded["target"].weight
+    assert loaded["target"].weight == saved["target"].weight

@@ -246,6 +246,8 @@ def read_plan(
         data, source, folder = dict(given), Source("config"), Path()
     else:
         (data, source), folder = read_document(given), expanded(given).parent
+    if any(plain_name(key) == "threads" and str(v) != "1" for key, v in overrides.items()):
+        raise InputError(f"--set cannot change threads: {_NOT_IN_A_GRID['threads']} Use --threads.")
     if not isinstance(data, dict) or not {"base", "search"} & set(map(plain_name, data)):
         read = partial(read_config, given, agents=agents, resumed=resumed)
         cells = _cells(read, overrides, grid) if grid else []
@@ -261,11 +263,15 @@ def read_plan(
     if seeds is not None or grid:
         fix = "Use --trials, or give --seeds and --grid a plain config."
         raise source.error((), f"this is a search. {fix}")
-    if both := [key for key in overrides if key in search.search]:
-        raise InputError(f"{quoted(both[0])} is searched, so --set cannot fix it. Leave one out.")
     with source.blaming("base"):
         base_path = folder / expanded(locate(search.base))
     count = search.trials if trials is None else whole_number(trials, "--trials", 1, MAX_RUNS)
     plan = Plan(read_config(base_path, overrides, agents=agents, resumed=resumed), count, search)
+    place_of = key_reader(plan.base.stored(), source).place_of
+    for at, key in enumerate(keys := list(search.search)):
+        for other in (*overrides, *keys[:at]):
+            if place_of(other)[: len(place_of(key))] == place_of(key):
+                cause = "--set cannot fix it" if other in overrides else f"{quoted(other)} is lost"
+                raise InputError(f"{quoted(key)} is searched, so {cause}. Leave one out.")
     _check_space(plan, source)
     return plan
