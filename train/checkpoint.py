@@ -18,7 +18,14 @@ _ALGORITHM = "algorithm"
 
 def algorithm_arrays(runner: Runner) -> dict[str, Array]:
     """Give the algorithm's own state, or refuse what a checkpoint would lose."""
-    return to_arrays(runner.algorithm.state_dict(), _ALGORITHM)
+    state = runner.algorithm.state_dict()
+    for name in state.keys() - runner.first_state:
+        if hasattr(state[name], "state_dict"):
+            cause = (
+                f'"algorithm.{name}" was made after __init__, so a resumed run could not load it.'
+            )
+            raise InputError(f"{cause} Make it there.")
+    return to_arrays(state, _ALGORITHM)
 
 
 def save_run(runner: Runner, folder: Path, bot: Bot, is_best: bool) -> None:
@@ -66,5 +73,8 @@ def load_checkpoint(runner: Runner, path: Path, *, assume_unchanged: bool) -> No
         cause = f"not a whole checkpoint of this run ({error})."
         raise InputError(f"{path}: {cause} Put the right file back, or start anew.") from None
     digests = runner.ancestry["digests"] | manifest.digests
+    if (planned := manifest.config["steps"]) != runner.config.steps:
+        # Its schedules differ from those of a run that was planned at this length.
+        digests[f"the steps planned until step {manifest.steps}"] = f"{manifest.steps}/{planned}"
     runner.ancestry = manifest.model_dump(include=set(runner.ancestry)) | {"digests": digests}
     collector.steps = manifest.steps

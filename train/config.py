@@ -270,7 +270,9 @@ class Config(Schema):
         now = self.stored()
         then = Config.check(migrations.config_to_resume(earlier, now), Source(str(where))).stored()
         for key in now:
-            if key not in FREE_ON_RESUME and then[key] != now[key]:
+            # The games in progress know their opponents by place, so the order counts.
+            is_reordered = key in ("opponents", "curriculum") and str(then[key]) != str(now[key])
+            if key not in FREE_ON_RESUME and (then[key] != now[key] or is_reordered):
                 raise InputError(
                     f'{where}: this run has "{key}" set to {then[key]}, not {now[key]}. '
                     "Resume with its own config.yaml, or start another. "

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from mazemage.agents.neural.tensor_files import read_tensors
 from mazemage.common.errors import InputError, quoted
 from mazemage.common.io.disk import PathLike, claimed
 from mazemage.common.threads import using_threads
@@ -107,8 +108,12 @@ def run_in(
 ) -> RunSummary:
     """Start or continue a run whose config has been read."""
     with using_threads(config.threads):
-        start = None if (folder / CHECKPOINT).exists() else initial_bot(config, agents)
-        runner = Runner(config, agents, start, callbacks, digests)
+        has_begun, imitate = (folder / CHECKPOINT).exists(), config.imitate
+        start = None if has_begun else initial_bot(config, agents)
+        taught = (
+            has_begun and imitate and read_tensors(folder / CHECKPOINT)[0]["steps"] >= imitate.steps
+        )
+        runner = Runner(config, agents, start, callbacks, digests, bool(taught))
         algorithm_arrays(runner)  # refuses now what the first checkpoint would
         with claimed(folder), _stopping_on_signals(runner):
             check_usable(folder, config, resume=resume)

@@ -4,7 +4,7 @@ import json
 import random
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ import torch
 from mazemage.agents.neural.bot import Bot, Manifest, bot_from, weights_of
 from mazemage.agents.neural.networks import Network
 from mazemage.agents.neural.parallel import dividing_batches
+from mazemage.common.errors import InputError
 from mazemage.envs.engine.episodes import CALLER
 from mazemage.train.agent_names import agent_named
 from mazemage.train.algorithms.base import Collect
@@ -66,6 +67,7 @@ class Runner:
         start: Bot | None = None,
         callbacks: Sequence[Any] = (),
         digests: Mapping[str, str] | None = None,
+        has_imitated: bool = False,
     ) -> None:
         check_fits(config)
         self.config, self._has_callbacks, given = config, bool(callbacks), agents or {}
@@ -75,7 +77,9 @@ class Runner:
             network.load_state_dict(start.network.state_dict())
         games = config.training_games
         network = network.for_games(game for game, _ in games)
-        teacher = teacher_of(config, given)
+        teacher = None
+        with suppress(InputError) if has_imitated else nullcontext():  # Its file may be gone.
+            teacher = teacher_of(config, given)
         self.ancestry: dict[str, Any] = ancestry(config, start, teacher) | {
             "digests": dict(digests or {})
         }
@@ -91,6 +95,8 @@ class Runner:
         self.collector.teacher = teacher
         with self._seeded(purpose=1):
             self.algorithm = config.algorithm_class.for_run(self.collector, callbacks)
+        state = self.algorithm.state_dict()
+        self.first_state = {name for name, value in state.items() if value is not None}
         self.seconds, self.stop_asked = 0.0, False
         self.curve: list[dict[str, Any]] = []
         self.assign_opponents()

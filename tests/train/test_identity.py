@@ -269,3 +269,30 @@ def test_an_agent_with_a_large_memory_plays_fewer_games_at_once():
         == 400
     )
     assert np.max(batches) <= 2**24
+
+
+def test_an_extended_run_is_no_seed_of_one_that_was_planned_so(tmp_path):
+    longer = CONFIG | {"steps": 2 * ROLLOUT}
+    train(CONFIG, tmp_path / "0")
+    runs = [train(longer | {"seed": n}, tmp_path / str(n), resume=True).folder for n in range(3)]
+    assert sizes(scored(runs)) == [1, 2]
+
+
+def test_a_run_resumes_without_a_teacher_that_it_no_longer_needs(tmp_path):
+    teacher = train(CONFIG, tmp_path / "teacher").folder
+    config = CONFIG | {
+        "steps": 3 * ROLLOUT,
+        "imitate": {"agent": str(teacher), "steps": 2 * ROLLOUT},
+    }
+    for rollouts in (1, 2):
+        train(config, tmp_path / str(rollouts), listener=stop_at(rollouts * ROLLOUT))
+    shutil.rmtree(teacher)
+    assert train(config, tmp_path / "2", resume=True).inherited_steps == ROLLOUT
+    with pytest.raises(mazemage.InputError, match=r"imitate\.agent"):
+        train(config, tmp_path / "1", resume=True)
+
+
+def test_opponents_in_another_order_do_not_continue_a_run(tmp_path):
+    train(CONFIG | {"opponents": ["greedy", "random"]}, tmp_path)
+    with pytest.raises(mazemage.InputError, match='"opponents" set to'):
+        train(CONFIG | {"opponents": ["random", "greedy"]}, tmp_path, resume=True)

@@ -37,8 +37,9 @@ def _agents_named(plan: Plan, given: Mapping[str, Any], has_begun: bool) -> dict
     if unused := [name for name in given if name not in names]:
         raise InputError(f"agents has {quoted(unused[0])}, which no config of the sweep names.")
     agents, inits = {}, {config.init for config in plan.configs()}
+    inits |= {config.imitate.agent for config in plan.configs() if config.imitate}
     for name in names:
-        # A run that has begun does without its `init`.
+        # A run that has begun does without its `init`, and later without its teacher.
         with suppress(InputError) if has_begun and name in inits else nullcontext():
             agents[name] = agent_named(name, plan.base.game, given)
     return agents

@@ -195,6 +195,10 @@ class NeedsASetting(mazemage.Algorithm):
             '"algorithm.last" holds',
         ),
         (holding(object()), '"algorithm.held.inner" holds a object, which cannot be saved'),
+        (
+            with_update(lambda self, _: setattr(self, "late", self.make_optimizer(0.1))),
+            "after __init__",
+        ),
         (NeedsASetting, '"width" is missing under "mine"'),
     ],
 )
