@@ -1,18 +1,31 @@
-# Magia's `ppo`: one network on the raw map, for every preset and player count.
+# Magia's `ppo`: one network on the raw map, for any options on the standard board.
 game: magia
 seed: 1
 steps: 30_000_000
 observation: map
 variants:
-  - {options: {preset: short, players: 1, walls: visible}, weight: 3}
-  - {options: {preset: normal, players: 1, walls: visible}, weight: 2}
-  - {options: {preset: rules, players: 1, walls: visible}, weight: 3}
-  - {options: {preset: short, players: 2}, weight: 2}
-  - {options: {preset: normal, players: 3}}
-  - {options: {preset: rules, players: 2}, weight: 2}
-  - {options: {preset: short, players: 6, end: all}}
-  - {options: {preset: short, players: 4, protections: 2, powers: 3, arrows: stop}}
-  - {options: {preset: normal, players: 5, protections: 6, powers: 1, apex: stop}}
+  - {options: {players: 1, walls: visible}, draw: {preset: [short, rules]}, draws: 6, weight: 2}
+  - {options: {players: 2}, draw: {preset: [short, normal, rules]}, draws: 6, weight: 2}
+  - options: {players: 1}
+    draw:
+      protections: 0..8
+      powers: 0..4
+      arrows: [stop, pass]
+      apex: [exact, stop]
+      triangles: [0, 0, 1, 2, 3, 5, 10, 30]
+      walls: [hidden, visible]
+      heroes: [[knight], [princess], [monk], [hunter], [robber], [master]]
+    draws: 96
+    weight: 5
+  - draw:
+      players: 2..6
+      protections: 0..8
+      powers: 0..4
+      arrows: [stop, pass]
+      apex: [exact, stop]
+      triangles: 0..5
+      end: [first, all]
+    draws: 16
 envs: 2048
 network: {optimizer: muon}
 ppo:
@@ -21,4 +34,5 @@ ppo:
   ent_coef: 0.03
   gamma: 0.98
   gae_lambda: 0.4
-evaluation: {games: 2000, against: strategist, every: 30_000_000}
+# The last bot is shipped, so no evaluation has to select one.
+evaluation: {games: 2, against: strategist, every: 1e9}

@@ -50,14 +50,14 @@ AGENTS = {
         "A recurrent network that is shown no remembered wall, and keeps its own map.",
         _shipped,
         baseline=False,
-        revision=2,
+        revision=3,
     ),
     "ppo": AgentEntry(
         "A network trained on the raw map.",
         _shipped,
         baseline=False,
         level="Expert",
-        revision=2,
+        revision=3,
     ),
     "search": AgentEntry(
         "Looks ahead over walls, dice and opponents, within a budget.",

@@ -19,7 +19,7 @@ AGENTS = {
         deferred("mazemage.agents.magia.by_board", "BotByBoard"),
         baseline=False,
         level="Expert",
-        revision=2,
+        revision=3,
     ),
     "optimal": AgentEntry(
         "The fewest expected turns, from the exact solver.", _optimal, baseline=False

@@ -138,9 +138,28 @@ def test_a_shipped_bot_was_made_by_its_shipped_config_and_by_reinforcement_alone
 
 
 @pytest.mark.slow
-def test_the_labyrinths_ppo_seldom_stalls_alone_among_many_walls():
-    (row,) = mazemage.score("ppo", task="LabyrinthSoloMap", games=100).rows
-    assert row["unfinished"] <= 10
+@pytest.mark.parametrize(("name", "task"), [("ppo", "Map"), ("memory", "Local")])
+def test_the_labyrinths_bots_seldom_stall_alone_among_many_walls(name, task):
+    (row,) = mazemage.score(name, task=f"LabyrinthSolo{task}", games=100).rows
+    assert row["unfinished"] <= 1
+
+
+@pytest.mark.slow
+def test_the_labyrinths_ppo_follows_one_winding_corridor():
+    walls = [[6 * r + c, 6 * r + c + 6] for r in range(5) for c in range(6) if c != 5 * (1 - r % 2)]
+    options = {"players": 1, "maze": {"walls": walls}}
+    (row,) = mazemage.evaluate("ppo", "labyrinth", games=40, options=options).rows
+    assert row["wins"] >= 38
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(8))
+def test_magias_ppo_finishes_under_random_options(seed):
+    draw = random.Random(seed)
+    options = {"players": 1, "protections": draw.randint(0, 8), "powers": draw.randint(0, 4)}
+    options |= {"arrows": draw.choice(["stop", "pass"]), "apex": draw.choice(["exact", "stop"])}
+    (row,) = mazemage.evaluate("ppo", "magia", games=40, options=options, regret=False).rows
+    assert row["unfinished"] == 0
 
 
 @pytest.mark.slow

@@ -85,7 +85,9 @@ def test_the_zip_opens_where_mazemage_cannot_be_imported(name, exported, monkeyp
 @KINDS
 def test_the_model_can_go_on_learning_and_come_back_as_an_agent(name, exported, tmp_path):
     observation = BOTS[name].get("observation", "features")
-    env = mazemage.sb3_vec_env("labyrinth", 4, seed=0, observation=observation)
+    env = mazemage.sb3_vec_env(
+        "labyrinth", 4, seed=0, observation=observation, **BOTS[name]["options"]
+    )
     out = exported(name)
     model = MaskablePPO.load(out, env, device="cpu", n_steps=16, n_epochs=1)
     first_layer = next(model.policy.parameters())
