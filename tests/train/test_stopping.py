@@ -139,7 +139,7 @@ def test_a_fault_in_users_code_keeps_the_last_checkpoint(role, fault, message, t
     }
     config = tiny(**changes.get(role, {}))
     arguments = {
-        "agents": {"mine": code.agent},
+        "agents": {} if role in ("reward", "callback") else {"mine": code.agent},
         "callbacks": [code.callback] * (role == "callback"),
     }
 

@@ -96,7 +96,7 @@ def test_the_model_can_go_on_learning_and_come_back_as_an_agent(name, exported, 
     assert not torch.equal(first_layer, before)
     model = MaskablePPO.load(tmp_path / "learnt.zip", device="cpu")
     assert torch.equal(next(model.policy.parameters()), first_layer)
-    game = mazemage.new_game("labyrinth", seed=0)
+    game = mazemage.new_game("labyrinth", seed=0, **BOTS[name]["options"])
     assert mazemage.load_agent(model).choose(game) in game.legal_actions()
 
 
