@@ -142,9 +142,6 @@ def counted_in_all_games(counters: tuple[str, ...], sides: list[dict[str, Any]])
     ]
 
 
-# Records and stored games
-
-
 # Stable-Baselines3 zips
 
 _PICKLED_MODULES = {

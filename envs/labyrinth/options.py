@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 
 from mazemage.common.drawing.words import counted
 from mazemage.common.errors import FaultError, plain_name, printable, quoted, suggestion
+from mazemage.common.graphs import closure
 from mazemage.common.io.documents import Source
 from mazemage.common.io.schema import FORMAT, Format, Schema, Title, read_if_path
 from mazemage.envs.core.options import MaxTurns, Options, Setup
@@ -49,29 +50,24 @@ def edge_list(size: int, bits: int) -> list[list[int]]:
     return sorted(list(edge_cells(size)[edge]) for edge in members(bits))
 
 
-def _reached(passable: set[tuple[int, ...]], size: int, start: int) -> set[int]:
-    reached, waiting = {start}, [start]
-    for cell in waiting:
-        for other in {cell - size, cell + 1, cell + size, cell - 1} - reached:
-            if (min(cell, other), max(cell, other)) in passable:
-                reached.add(other)
-                waiting.append(other)
-    return reached
-
-
 def _checked_walls(size: int, edges: list[list[int]]) -> list[list[int]]:
-    passable: set[tuple[int, ...]] = set(edge_cells(size))
+    open_to = {cell: set[int]() for cell in range(size * size)}
+    for near, far in edge_cells(size):
+        open_to[near].add(far)
+        open_to[far].add(near)
     for at, pair in enumerate(edges):
-        if (edge := tuple(sorted(pair))) not in edge_cells(size):
+        if tuple(sorted(pair)) not in edge_cells(size):
             cause = (
                 f"{printable(pair)} is not two neighbouring cells, such as [0, 1] or [0, {size}]"
             )
             raise FaultError(f"{cause}, on a board of size {size}.", at)
-        if edge not in passable:
+        near, far = pair
+        if far not in open_to[near]:
             raise FaultError(f"the wall {pair} is given twice. Keep one.", at, kind="wall_twice")
-        passable.remove(edge)
-        side = _reached(passable, size, pair[0])
-        if cut_off := min(sorted(side), sorted(set(range(size * size)) - side), key=len):
+        open_to[near].remove(far)
+        open_to[far].remove(near)
+        side = closure([near], open_to)
+        if cut_off := min(sorted(side), sorted(open_to.keys() - side), key=len):
             cells = ("cells " if len(cut_off) > 1 else "cell ") + ", ".join(map(str, cut_off))
             cause = f"with {pair}, {cells} would be walled off. Remove a wall."
             raise FaultError(cause, at, kind="walled_off")

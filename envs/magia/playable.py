@@ -6,9 +6,10 @@ from functools import lru_cache
 from itertools import chain
 
 from mazemage.common.errors import Place
+from mazemage.common.graphs import closure
 from mazemage.envs.magia.board import BLACK_SQUARE, EXILING
 from mazemage.envs.magia.constants import POWERS, Sign
-from mazemage.envs.magia.routes import Routes, closure
+from mazemage.envs.magia.routes import Routes
 
 BoardProblem = tuple[str, str, Place]
 """The kind of fault, its message, and where in the board's file."""

@@ -1,6 +1,5 @@
 """A board as tables for the engine, and where its rolls can lead."""
 
-from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from mazemage.envs.engine.state import NOTHING
@@ -18,16 +17,6 @@ from mazemage.envs.magia.state import BoardTables
 
 _STEPS = range(1, LONGEST_ROLL + 1)
 _SUBJECTS = {Sign.SPIRIT: SPIRITS, Sign.PORTRAIT: HEROES, Sign.POWER: POWERS}
-
-
-def closure(starts: Iterable[int], following: Mapping[int, Iterable[int]]) -> set[int]:
-    """Give these cells, and all that they lead to."""
-    found, waiting = set(), list(starts)
-    while waiting:
-        if (cell := waiting.pop()) not in found:
-            found.add(cell)
-            waiting += following[cell]
-    return found
 
 
 class Routes:

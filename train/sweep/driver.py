@@ -33,11 +33,12 @@ Listener = Callable[[ResultRow, int], None]
 
 def _agents_named(plan: Plan, given: Mapping[str, Any], has_begun: bool) -> dict[str, Agent]:
     """Load every agent that a run may meet: a worker need not have the files that they are in."""
-    names = dict.fromkeys(name for config in plan.configs() for name in config.agent_names())
+    configs = plan.configs()
+    names = dict.fromkeys(name for config in configs for name in config.agent_names())
     if unused := [name for name in given if name not in names]:
         raise InputError(f"agents has {quoted(unused[0])}, which no config of the sweep names.")
-    agents, inits = {}, {config.init for config in plan.configs()}
-    inits |= {config.imitate.agent for config in plan.configs() if config.imitate}
+    agents, inits = {}, {config.init for config in configs}
+    inits |= {config.imitate.agent for config in configs if config.imitate}
     for name in names:
         # A run that has begun does without its `init`, and later without its teacher.
         with suppress(InputError) if has_begun and name in inits else nullcontext():

@@ -6,10 +6,11 @@ from enum import IntEnum
 import numpy as np
 
 from mazemage.common.arrays import Array
+from mazemage.common.graphs import closure
 from mazemage.envs.engine.rows import Ints, Row, UInt64, array_of
 from mazemage.envs.engine.state import NOTHING
 from mazemage.envs.magia.constants import DIE, FIRST_TRACK_CELL
-from mazemage.envs.magia.routes import Routes, closure
+from mazemage.envs.magia.routes import Routes
 
 Ends = dict[int, list[frozenset[int]]]
 """For each cell and roll, the cells whose sign the hero may have act. Tracks count from 0."""
