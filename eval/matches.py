@@ -36,7 +36,7 @@ def play_out(
 
     `seat_agents[game, seat]` is an index into `agents`.
     """
-    state_bytes = game_config.players * max(each.state_dtype.itemsize for each in agents)
+    state_bytes = Batch(game_config, 1, agents, watcher=watcher).agent_states.nbytes
     at_once, finals = len(seeds) if watcher else max(_STATE_BYTES // state_bytes, 1), []
     for start in range(0, len(seeds), at_once):
         games = slice(start, start + at_once)

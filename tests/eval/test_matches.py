@@ -7,6 +7,7 @@ import pytest
 from arenas import FirstLegal
 
 from mazemage import load_agent
+from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.engine.rng import Purpose
 from mazemage.eval.matches import Duel, Match, duel, one_against_rest, play_out
@@ -128,3 +129,20 @@ def test_a_duel_stops_early_only_if_asked_and_winless():
     whole = duel(game_config, planner, greedy, 200, 0)
     assert whole.wins > 0
     assert duel(game_config, planner, greedy, 200, 0, stop_if_winless=True) == whole
+
+
+def test_games_at_once_are_limited_by_the_agents_memory_on_this_board():
+    batches = []
+
+    class Large(Agent):
+        def state_dtype_in(self, game_config):
+            return np.dtype([("memory", np.uint8, 2**20)])
+
+        def decide(self, inputs):
+            batches.append(len(inputs))
+            return inputs.masks().argmax(axis=1)
+
+    game_config = GameConfig("labyrinth", {"max_turns": 2})
+    final = play_out(game_config, [Large("large", "labyrinth")], np.arange(40), np.zeros((40, 2)))
+    assert len(final) == 40
+    assert max(batches) == 32  # 64 MiB, at 1 MiB for each of two seats
