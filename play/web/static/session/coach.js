@@ -13,7 +13,7 @@ const LONG_WAIT_MS = 1200;
 function defaultCoach({ seats, options, game }, bots) {
   const isSeated = (bot) => seats.some((seat) => seat.bot === bot.name);
   const own = bots.find((bot) => bot.own && !bot.level && isSeated(bot));
-  // The network was trained on the usual size.
+  // On other sizes the network can stall.
   const usual = options.size === game.usualSize ? "ppo" : "planner";
   return (own ?? bots.find((bot) => bot.name === usual) ?? bots.at(-1))?.name;
 }
