@@ -173,7 +173,7 @@ def upgrade_pickled_conv(encoder: Any, board_class: Any) -> None:
     board.register_buffer("offsets", encoder.distances, persistent=False)
     for name in ("planes", "cells", "marks", "plain_sides"):
         setattr(board, name, getattr(encoder, name))
-    board.facts = len(encoder.side_indexes) // (4 * encoder.cells)
+    board.facts, board.goals = len(encoder.side_indexes) // (4 * encoder.cells), ()
     encoder.boards, encoder.units = nn.ModuleList([board]), encoder.memory_size // (4 * board.cells)
 
 

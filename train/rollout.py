@@ -162,13 +162,11 @@ class Rollout:
     def _forward(self, rows: Array) -> tuple[Tensor, Tensor]:
         """Run the network on `(time, sequences)` rows, so that gradients flow through time."""
         network, arrays = self._network, self._arrays
-        observations = self._take(arrays.observations, rows.ravel())
+        observations = self._take(arrays.observations, rows)
         with self._compute.precision():
             if not network.memory_size:
-                return network.heads(observations, observations[:, :0])
-            memory, memories = arrays.first_memory[rows[0]].to(self._compute.device), []
+                return network.heads(observations[0], observations[0, :, :0])
+            memory = arrays.first_memory[rows[0]].to(self._compute.device)
             starts = self._take(arrays.episode_starts, rows)
-            for step, start in zip(observations.split(rows.shape[1]), starts, strict=True):
-                memory = network.encoder.remember(step, memory * (1 - start[:, None]))
-                memories.append(memory)
-            return network.heads(observations, torch.cat(memories))
+            features = network.encoder.forward_sequence(observations, memory, starts)
+            return network.heads_on(features.flatten(0, 1))

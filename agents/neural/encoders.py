@@ -72,6 +72,17 @@ class Encoder(nn.Module):
         """Give features, from a memory that already includes these observations."""
         return observations
 
+    def forward_sequence(self, observations: Tensor, memory: Tensor, starts: Tensor) -> Tensor:
+        """Give the features of `(steps, games, ...)` observations, from the memory before them.
+
+        `starts` is 1 where an observation is the first of its episode, and otherwise 0.
+        """
+        memories = []
+        for step, start in zip(observations, starts, strict=True):
+            memories.append(memory := self.remember(step, memory * (1 - start[:, None])))
+        features: Tensor = self(observations.flatten(0, 1), torch.cat(memories))
+        return features.unflatten(0, starts.shape)
+
 
 class GruEncoder(Encoder):
     """The observation beside a GRU's summary of the game so far."""

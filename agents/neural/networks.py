@@ -119,7 +119,10 @@ class Network(nn.Module):
 
     def heads(self, observations: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
         """Give unmasked outputs and values, from a memory that includes these observations."""
-        features = self.encoder(observations, memory)
+        return self.heads_on(self.encoder(observations, memory))
+
+    def heads_on(self, features: Tensor) -> tuple[Tensor, Tensor]:
+        """Give unmasked outputs and values, from the encoder's features."""
         if torch.is_autocast_enabled(features.device.type):
             features = features.bfloat16()
         return self.actor(features), self.critic(features).float()[:, 0]

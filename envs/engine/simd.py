@@ -219,6 +219,32 @@ def _minimum(typing: Any, left: Any, right: Any) -> Any:
     return _common_type(left, right)(left, right), _on_each_part(build)
 
 
+def _call_llvm(builder: Any, name: str, *parts: Any, flags: Sequence[str] = ()) -> Any:
+    kind = parts[0].type
+    signature = ir.FunctionType(kind, [kind] * len(parts))
+    function = cgutils.get_or_insert_function(
+        builder.module, signature, f"llvm.{name}.v{kind.count}f32"
+    )
+    return builder.call(function, parts, fastmath=flags)
+
+
+def _multiply_add(typing: Any, first: Any, second: Any, added: Any) -> Any:
+    def build(builder: Any, *parts: Any) -> Any:
+        return _call_llvm(builder, "fmuladd", *parts)
+
+    return first(first, second, added), _on_each_part(build)
+
+
+def _inverse_root(typing: Any, source: Any) -> Any:
+    def build(builder: Any, part: Any) -> Any:
+        # These flags allow the CPU's estimate and a Newton step, which take a fifth of the time.
+        flags = ("afn", "arcp", "contract", "reassoc")
+        root = _call_llvm(builder, "sqrt", part, flags=flags)
+        return builder.fdiv(part.type([1.0] * part.type.count), root, flags=flags)
+
+    return source(source), _on_each_part(build)
+
+
 def _any_set(typing: Any, source: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         found = cgutils.false_bit
@@ -291,5 +317,11 @@ where: Callable[[Vector, Any, Any], Vector] = _either(
 """The second where the first is not 0, else the third."""
 minimum: Callable[[Any, Any], Vector] = _either(_minimum, np.minimum)
 """The lesser value in each lane. There must be no NaN."""
+multiply_add: Callable[[Vector, Any, Any], Vector] = _either(
+    _multiply_add, lambda first, second, added: first * second + added
+)
+"""The first times the second, plus the third, in one instruction where the CPU has it."""
+inverse_root: Callable[[Vector], Vector] = _either(_inverse_root, lambda each: each**-0.5)
+"""One over the square root, to about seven digits."""
 any_set: Callable[[Vector], bool] = _either(_any_set, lambda each: bool(each.any()))
 """Whether any lane is not 0."""

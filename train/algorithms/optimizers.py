@@ -1,6 +1,8 @@
 """The optimisers that `network.optimizer` names."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -14,6 +16,20 @@ _STEP_SIZE = 0.3
 """The root mean square of a step, as a share of the learning rate. Adam's is about the same."""
 
 
+@contextmanager
+def _flushing_subnormals() -> Iterator[None]:
+    """Round subnormal numbers to 0 in this thread. Arithmetic on them is many times slower.
+
+    The moments of a weight whose gradient stays 0 decay into them.
+    """
+    was_flushing = sys.float_info.min / 2 == 0
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(was_flushing)
+
+
 def _orthogonalised(matrices: Tensor) -> Tensor:
     """Bring the singular values near 1, by Muon's five Newton-Schulz iterations."""
     matrices = matrices / matrices.norm(dim=(1, 2), keepdim=True).clamp(min=1e-7)
@@ -22,6 +38,15 @@ def _orthogonalised(matrices: Tensor) -> Tensor:
         polynomial = torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
         matrices = torch.baddbmm(matrices, polynomial, matrices, beta=3.4445)
     return matrices
+
+
+class Adam(torch.optim.Adam):
+    """Torch's, without the cost of subnormal numbers."""
+
+    @_flushing_subnormals()
+    def step(self, closure: Any = None) -> Any:
+        """Take one step, and give the loss that `closure` computes, if there is one."""
+        return super().step(closure)
 
 
 class Muon(torch.optim.Adam):
@@ -39,6 +64,7 @@ class Muon(torch.optim.Adam):
         group = {"params": parameters, "matrices": places}
         super().__init__([group], rate, eps=_ADAM_EPSILON, fused=True)
 
+    @_flushing_subnormals()
     def step(self, closure: Any = None) -> Any:
         """Take one step, and give the loss that `closure` computes, if there is one."""
         loss = closure() if closure else None
@@ -69,7 +95,7 @@ def make_optimizer(network: Network, rate: float) -> torch.optim.Optimizer:
     """Make the optimiser that the network's config names, for all its parameters."""
     if network.optimizer_name == "adam":
         fused = all(each.is_floating_point() for each in network.parameters())
-        return torch.optim.Adam(network.parameters(), rate, eps=_ADAM_EPSILON, fused=fused)
+        return Adam(network.parameters(), rate, eps=_ADAM_EPSILON, fused=fused)
     layers = [each for mlp in network.head_mlps() for each in list(mlp)[:-1]]
     hidden = [each.weight for each in layers if isinstance(each, nn.Linear)]
     return Muon(network.parameters(), [*network.encoder.hidden_matrices(), *hidden], rate)

@@ -8,9 +8,8 @@ from stable_baselines3.common.callbacks import CheckpointCallback
 from tiny_runs import ROLLOUT, same_tensors, stop_at, tiny
 
 import mazemage
-from mazemage.agents.neural.conv.distances import distance_facts, plain_distance_facts
-from mazemage.agents.neural.conv.encoder import Board
-from mazemage.agents.neural.conv.trunk import plain_trunk, trunk
+from mazemage.agents.neural.conv import compiled
+from mazemage.agents.neural.encoders import Encoder
 from mazemage.agents.neural.networks import Architecture, Network
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.observation import NO_VALUE
@@ -29,9 +28,9 @@ LAID_OUT = [
 ]
 
 
-def played(game, observation, steps=12, games=32):
+def played(game, observation, steps=12, games=32, **options):
     """Give flat observations and masks after each of some random steps."""
-    env = mazemage.self_play_env(game, games, observation=observation)
+    env = mazemage.self_play_env(game, games, observation=observation, **options)
     info, random = env.reset(seed=1)[1], np.random.default_rng(0)
     for _ in range(steps):
         masks = info["action_mask"]
@@ -44,49 +43,81 @@ def layout_of(game, observation):
     return declared.layout(declared.indexes)
 
 
+def sequences(game, observation, steps=5, games=6, **options):
+    """Give `(steps, games, values)` observations, and where episodes are said to start."""
+    seen = [each for each, _ in played(game, observation, steps, games, **options)]
+    return torch.tensor(np.stack(seen)), (torch.arange(steps * games) % 7 == 3).view(
+        steps, -1
+    ) * 1.0
+
+
+def features_and_gradients(encoder, observations, starts):
+    generator = torch.Generator().manual_seed(1)
+    memory = torch.rand(starts.shape[1], encoder.memory_size, generator=generator)
+    if encoder.memory_size:
+        features = encoder.forward_sequence(observations, memory.requires_grad_(), starts)
+    else:
+        features = encoder(observations[-1], memory)
+    total = (features * torch.randn(features.shape, generator=generator)).sum()
+    inputs = [*encoder.parameters(), *[memory] * memory.requires_grad]
+    return [features.detach(), *torch.autograd.grad(total, inputs)]
+
+
 @pytest.mark.parametrize(
-    ("rows", "columns", "games", "channels"),
-    [(6, 6, 19, 5), (3, 7, 1, 1), (1, 4, 3, 2), (18, 17, 2, 3)],
+    ("game", "observation", "options", "shape"),
+    [
+        ("labyrinth", "map", {}, {"channels": 16, "layers": 8}),
+        ("labyrinth", "map", {"size": 3}, {"channels": 1, "layers": 1, "distances": 1}),
+        ("labyrinth", "map", {"size": 12}, {"channels": 19, "distances": 3}),
+        ("labyrinth", "map_centred", {"players": 1}, {"distances": 2}),
+        ("labyrinth", "local", {"players": 4}, {"memory": 3, "distances": 3}),
+        ("labyrinth", "local", {"size": 9}, {"memory": 17, "channels": 32}),
+        ("magia", "map", {}, {"channels": 5}),
+        ("magia", "local", {}, {"memory": 2}),
+    ],
 )
-def test_the_compiled_layers_and_their_gradients_are_torchs(rows, columns, games, channels):
-    generator, cells = torch.Generator().manual_seed(0), rows * columns
-    planes = torch.randn(games, 3, cells, generator=generator).relu()
-    shapes = [(games, 2, 4, cells), (3, cells, cells), (channels, 9), (channels, 3)]
-    shapes.append((3, channels, 2 * channels + 1))
-    operands = [(torch.randn(each, generator=generator) + 0.3).requires_grad_() for each in shapes]
-    inside = torch.ones(4, rows, columns)
-    inside[0, 0] = inside[1, :, -1] = inside[2, -1] = inside[3, :, 0] = 0
-    places = torch.randint(cells, (games, 6), generator=generator)
-    results = []
-    for function in (trunk, plain_trunk):
-        features = function(planes, places, inside, *operands)
-        results.append([features.detach(), *torch.autograd.grad(features.square().sum(), operands)])
-    for compiled, plain in zip(*results, strict=True):
-        assert (compiled - plain).norm() < 1e-4 * plain.norm()
+def test_the_compiled_form_and_its_gradients_are_torchs(
+    game, observation, options, shape, monkeypatch
+):
+    torch.manual_seed(0)
+    config = GameConfig(game, options)
+    encoder = Network(Architecture(**SMALL | shape), config, observation).encoder
+    inputs = sequences(game, observation, **options)
+    found = features_and_gradients(encoder, *inputs)
+    monkeypatch.setattr(compiled, "can_run", lambda observations: False)
+    for own, plain in zip(found, features_and_gradients(encoder, *inputs), strict=True):
+        assert (own - plain).norm() < 1e-3 * plain.norm()
 
 
-@pytest.mark.parametrize("size", [3, 6, 12])
-def test_the_compiled_distances_and_their_gradients_are_torchs(size):
-    generator = torch.Generator().manual_seed(size)
-    beside = Board(GameConfig("labyrinth", {"size": size}), "map").beside.T
-    costs = (1.5 * torch.randn(20, *beside.shape, generator=generator)).exp().requires_grad_()
-    goals = (torch.rand(20, size**2, generator=generator) < 1.5 / size**2).float()
-    assert {0, 1, 2} <= set(goals.sum(1).tolist())
-    weights, results = torch.randn(20, 2, *beside.shape, generator=generator), []
-    for function in (distance_facts, plain_distance_facts):
-        facts = function(costs, goals, beside)
-        results.append([facts.detach(), *torch.autograd.grad((weights * facts).sum(), costs)])
-    torch.testing.assert_close(*results, atol=1e-4, rtol=1e-3)
+@pytest.mark.parametrize("sizes", [[6], [4, 6]])
+def test_a_whole_sequence_gives_what_single_steps_do(sizes):
+    games = [GameConfig("labyrinth", {"size": size}) for size in sizes]
+    shape = Architecture(**SMALL, memory=2, distances=2)
+    network = Network(shape, games[0], "local").for_games(games)
+    parts, starts = zip(*(sequences("labyrinth", "local", size=n) for n in sizes), strict=True)
+    observations = torch.zeros(5, 6 * len(sizes), network.observation_size)
+    for at, (size, part) in enumerate(zip(sizes, parts, strict=True)):
+        observations[:, at :: len(sizes), -1] = size
+        observations[:, at :: len(sizes), : part.shape[2]] = part
+    inputs = observations, torch.zeros(6 * len(sizes), network.memory_size), torch.cat(starts, 1)
+    by_step = Encoder.forward_sequence(network.encoder, *inputs)
+    torch.testing.assert_close(network.encoder.forward_sequence(*inputs), by_step)
 
 
 def test_distances_follow_a_corridor_through_every_cell():
-    beside, cells = Board(GameConfig("labyrinth", {"size": 12}), "map").beside.T, torch.arange(144)
-    order = torch.cat([row.flip(0) if at % 2 else row for at, row in enumerate(cells.split(12))])
-    along = order.argsort()
-    costs = torch.where((along[beside] - along).abs() == 1, 1.0, 400.0)
-    on_way, near = distance_facts(costs[None], (along == 0).float()[None], beside)[0]
-    torch.testing.assert_close(near, 8 / (8 + along[beside]))
-    assert torch.equal(on_way == 1, along[beside] == along - 1 - 999 * (costs > 1))
+    layout, shape = layout_of("labyrinth", "map"), Architecture(**SMALL, distances=1)
+    encoder = Network(shape, GameConfig("labyrinth", {}), "map").encoder
+    observations = torch.zeros(1, 33 * 36)
+    walls, (pawn, *_, target) = layout.sides[0], layout.planes[:5]
+    for row in range(5):
+        shut = slice(1, 6) if row % 2 else slice(0, 5)
+        observations[0, walls[2, row, shut]] = observations[0, walls[0, row + 1, shut]] = 1
+    observations[0, pawn[0, 0]] = observations[0, target[5, 0]] = 1
+    encoder.cost.data = torch.tensor([[1.0, 0]])
+    by_side = encoder(observations, observations[:, :0])[0, : encoder.sizes[0]].view(4, -1)
+    on_way, near = by_side[1:3, -2:].T
+    assert on_way.tolist() == pytest.approx([1, 0], abs=0.01)
+    assert near.tolist() == pytest.approx([8 / (8 + 34), 8 / (8 + 24)], rel=1e-4)
 
 
 @pytest.mark.slow
