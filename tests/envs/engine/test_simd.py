@@ -8,8 +8,10 @@ from mazemage.envs.engine.simd import (
     as_float32,
     bit_values,
     byte_values,
+    inverse_root,
     load,
     minimum,
+    multiply_add,
     overlaps,
     shuffler,
     store,
@@ -33,6 +35,17 @@ def test_floats_are_computed_and_moved_as_numpy_does_it():
     result = np.where(one < other, np.minimum(one * other, 0.25), 2 - one + other)
     assert compute(given, out, 33) == (result[33], False, True)
     assert out.tolist() == [0, *(7 if at is None else result[at] for at in SOURCES), 0]
+
+
+def test_a_root_and_a_fused_product_are_numpys_to_six_digits():
+    @numba.njit
+    def compute(given, out):
+        values = load(given, 0, 20)
+        store(out, 0, multiply_add(inverse_root(values), 3, values))
+
+    given, out = np.geomspace(1e-9, 1e9, 20, dtype=np.float32), np.zeros(20, np.float32)
+    compute(given, out)
+    np.testing.assert_allclose(out, 3 * given**-0.5 + given, rtol=1e-6)
 
 
 def test_integers_become_floats_by_bit_by_byte_and_by_lane():

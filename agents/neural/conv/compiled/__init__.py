@@ -69,7 +69,7 @@ class _Features(torch.autograd.Function):
         features = np.empty((games, size), np.float32)
 
         def run(at: slice) -> None:
-            forward(tables, matrices, observations[at], memory[at], distances[at], features[at])
+            forward(tables, matrices, (observations[at], memory[at], distances[at], features[at]))
 
         each_in_parallel(run, _parts(games))
         context.save_for_backward(*operands, torch.from_numpy(distances))
@@ -87,8 +87,8 @@ class _Features(torch.autograd.Function):
 
         def run(at: slice) -> list[Tensor]:
             sums = [torch.zeros(shape) for shape in shapes]
-            own = (each[at] for each in by_game)
-            backward(context.tables, matrices, transposed, *own, Matrices(*_arrays(sums)))
+            own = tuple(each[at] for each in by_game)
+            backward(context.tables, (matrices, transposed, Matrices(*_arrays(sums))), own)
             return sums
 
         shares = zip(*each_in_parallel(run, _parts(len(memory))), strict=True)

@@ -1,5 +1,7 @@
 """The backward pass. It runs each game's layers anew, which is quicker than storing them."""
 
+from typing import Any
+
 import numpy as np
 
 from mazemage.agents.neural.conv.compiled.distances import through_distances
@@ -26,6 +28,7 @@ from mazemage.agents.neural.conv.compiled.operands import (
 )
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.compiler import compiled, kernel
+from mazemage.envs.engine.intrinsics import borrowed
 from mazemage.envs.engine.simd import inverse_root, load, store, where
 
 
@@ -121,22 +124,11 @@ def _through_inputs(
                 d_sides[4 * fact + side, cell] = d.facts[4 * row + side, fact] + d_sum
 
 
-@kernel
-def backward(
-    tables: Tables,
-    weights: Matrices,
-    transposed: Matrices,
-    observations: Array,
-    memory: Array,
-    distances: Array,
-    d_features: Array,
-    d_memory: Array,
-    d_weights: Matrices,
-) -> None:
-    """Add to the weights' gradients, and write the memory's."""
-    cells, layers = len(tables.beside), len(weights.layers)
-    grid, field = new_grid(tables), new_field(tables, layers)
-    d_grid, d = new_grid(tables), new_field(tables, layers)
+@compiled
+def _run_games(operands: tuple[Any, ...]) -> None:
+    tables, (weights, transposed, d_weights), by_game, grids, fields = borrowed(operands)
+    observations, memory, distances, d_features, d_memory = by_game
+    (grid, d_grid), (field, d), cells = grids, fields, len(tables.beside)
     for game in range(len(observations)):
         observation = observations[game]
         run_game(tables, weights, observation, memory[game], distances[game], True, grid, field)
@@ -149,3 +141,15 @@ def backward(
         for row in range(memory.shape[1] // cells):
             for cell in range(cells):
                 d_memory[game, np.uint64(row * cells + cell)] = d_grid.sides[row, cell]
+
+
+@kernel
+def backward(tables: Tables, matrices: tuple[Matrices, ...], by_game: tuple[Array, ...]) -> None:
+    """Add to the gradients of the weights, and write those of the memories.
+
+    `matrices` are the weights, their transposes and their gradients. `by_game` has observations,
+    memories, distances, and the gradients of features and memories.
+    """
+    layers = len(matrices[0].layers)
+    fields = new_field(tables, layers), new_field(tables, layers)
+    _run_games((tables, matrices, by_game, (new_grid(tables), new_grid(tables)), fields))

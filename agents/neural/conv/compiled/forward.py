@@ -24,6 +24,7 @@ from mazemage.agents.neural.conv.compiled.operands import (
 )
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.compiler import compiled, kernel
+from mazemage.envs.engine.intrinsics import borrowed
 from mazemage.envs.engine.simd import inverse_root, load, multiply_add, store
 
 
@@ -183,18 +184,16 @@ def _write_features(tables: Tables, observation: Array, field: Field, out: Array
         out[4 * by_side + marks * width + at] = observation[index]
 
 
-@kernel
-def forward(
-    tables: Tables,
-    weights: Matrices,
-    observations: Array,
-    memory: Array,
-    distances: Array,
-    features: Array,
-) -> None:
-    """Write each game's features, and its distances, which the backward pass reads."""
-    grid, field = new_grid(tables), new_field(tables, len(weights.layers))
+@compiled
+def _run_games(operands: tuple[Tables, Matrices, Array, Array, Array, Array, Grid, Field]) -> None:
+    tables, weights, observations, memory, distances, features, grid, field = borrowed(operands)
     for game in range(len(observations)):
         observation = observations[game]
         run_game(tables, weights, observation, memory[game], distances[game], False, grid, field)
         _write_features(tables, observation, field, features[game])
+
+
+@kernel
+def forward(tables: Tables, weights: Matrices, by_game: tuple[Array, Array, Array, Array]) -> None:
+    """From observations and memories, write each game's distances and features."""
+    _run_games((tables, weights, *by_game, new_grid(tables), new_field(tables, len(weights.layers))))
