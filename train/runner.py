@@ -84,7 +84,7 @@ class Runner:
             "digests": dict(digests or {})
         }
         compute = Compute(torch.device(device_of(config)), uses_bfloat16(config, network))
-        self.network = network.to(compute.device)
+        self.network, network.learns_in_bfloat16 = network.to(compute.device), compute.bfloat16
         self.opponents = Opponents(config, lambda: self._loaded(deterministic=False), given)
         self.selection = Selection(config, lambda name: agent_named(name, config.game, given))
         # The teacher is one of the env's agents, so that each game has room for its state.

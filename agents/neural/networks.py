@@ -35,6 +35,7 @@ class Network(nn.Module):
     """An output for each action and a value, from flat observations."""
 
     action_values = False
+    learns_in_bfloat16 = False
 
     def __init__(
         self,

@@ -1,7 +1,7 @@
 """The optimisers that `network.optimizer` names."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -50,19 +50,23 @@ class Adam(torch.optim.Adam):
 
 
 class Muon(torch.optim.Adam):
-    """Steps each of `matrices` along its orthogonalised Nesterov momentum, and the rest by Adam.
+    """Steps each hidden matrix along its orthogonalised Nesterov momentum, and the rest by Adam.
 
     It has one group of parameters, as Stable-Baselines3 expects. Torch's own Muon needs a newer
     torch, and takes no stack of matrices.
     """
 
-    def __init__(
-        self, parameters: Iterable[nn.Parameter], matrices: Iterable[Tensor], rate: float
-    ) -> None:
-        parameters, chosen = list(parameters), set(matrices)
+    dtype = torch.float32
+    """Of the orthogonalisation."""
+
+    def __init__(self, network: Network, rate: float) -> None:
+        layers = [each for mlp in network.head_mlps() for each in list(mlp)[:-1]]
+        hidden = [each.weight for each in layers if isinstance(each, nn.Linear)]
+        parameters, chosen = list(network.parameters()), {*network.encoder.hidden_matrices(), *hidden}
         places = [at for at, each in enumerate(parameters) if each in chosen]
         group = {"params": parameters, "matrices": places}
         super().__init__([group], rate, eps=_ADAM_EPSILON, fused=True)
+        self.dtype = torch.bfloat16 if network.learns_in_bfloat16 else torch.float32
 
     @_flushing_subnormals()
     def step(self, closure: Any = None) -> Any:
@@ -88,7 +92,7 @@ class Muon(torch.optim.Adam):
         momentum = state["momentum"].lerp_(gradient, 1 - _MOMENTUM)
         ahead = gradient.lerp(momentum, _MOMENTUM).reshape(-1, *matrix.shape[-2:])
         scale = rate * _STEP_SIZE * max(matrix.shape[-2:]) ** 0.5
-        matrix.sub_(_orthogonalised(ahead).view_as(matrix), alpha=scale)
+        matrix.sub_(_orthogonalised(ahead.to(self.dtype)).view_as(matrix), alpha=scale)
 
 
 def make_optimizer(network: Network, rate: float) -> torch.optim.Optimizer:
@@ -96,6 +100,4 @@ def make_optimizer(network: Network, rate: float) -> torch.optim.Optimizer:
     if network.optimizer_name == "adam":
         fused = all(each.is_floating_point() for each in network.parameters())
         return Adam(network.parameters(), rate, eps=_ADAM_EPSILON, fused=fused)
-    layers = [each for mlp in network.head_mlps() for each in list(mlp)[:-1]]
-    hidden = [each.weight for each in layers if isinstance(each, nn.Linear)]
-    return Muon(network.parameters(), [*network.encoder.hidden_matrices(), *hidden], rate)
+    return Muon(network, rate)

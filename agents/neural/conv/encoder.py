@@ -31,20 +31,24 @@ class _MovePolicy(nn.Module):
         super().__init__()
         self.moves, self.sizes = moves, sizes
         by_side, marked, numbers = sizes
-        self.move = mlp(by_side // 4 + numbers, shape, 1, POLICY_GAIN) if moves else None
+        shared = numbers + (marked if shape.distances else 0)
+        self.move = mlp(by_side // 4 + shared, shape, 1, POLICY_GAIN) if moves else None
         others = actions - moves
         self.other = mlp(marked + numbers, shape, others, POLICY_GAIN) if others else None
 
     def forward(self, features: Tensor) -> Tensor:
-        logits = []
+        by_side, rest = features.split([self.sizes[0], sum(self.sizes[1:])], dim=1)
+        logits = [self.other(rest)] if self.other else []
         if self.move:
-            by_side = features[:, : self.sizes[0]].reshape(-1, 4, self.sizes[0] // 4)[
-                :, : self.moves
-            ]
-            numbers = features[:, None, sum(self.sizes[:2]) :].expand(-1, self.moves, -1)
-            logits.append(self.move(torch.cat([by_side, numbers], dim=2)).flatten(1))
-        if self.other:
-            logits.append(self.other(features[:, self.sizes[0] :]))
+            first, *layers = self.move
+            width = self.sizes[0] // 4
+            own, shared = first.weight.split([width, first.in_features - width], dim=1)  # type: ignore[call-arg, operator]
+            # What all moves read is multiplied once.
+            common = nn.functional.linear(rest[:, -shared.shape[1] :], shared, first.bias)  # type: ignore[arg-type]
+            hidden = by_side.reshape(-1, 4, width)[:, : self.moves] @ own.T + common[:, None]
+            for layer in layers:
+                hidden = layer(hidden)
+            logits.insert(0, hidden.flatten(1))
         return torch.cat(logits, dim=1)
 
 
@@ -77,7 +81,8 @@ class ConvEncoder(Encoder):
             raise InputError(f'{game} marks no goal on its grid, so "distances" must be 0.')
         width, units, given = shape.channels, shape.memory, shape.memory or board.facts
         planes, facts = board.planes, given + 2 * shape.distances
-        self.sizes = [4 * (2 * width + facts), board.marks * width, len(board.number_indexes)]
+        numbers = len(board.number_indexes) + (facts if shape.distances else 0)
+        self.sizes = [4 * (2 * width + facts), board.marks * width, numbers]
         super().__init__(sum(self.sizes))
         self.observation, self.moves = observation, board.moves
         self.units, self.facts = units, given
@@ -85,9 +90,10 @@ class ConvEncoder(Encoder):
         identity = np.eye(width, 2 * width + 1, dtype=np.float32)
         self.register_buffer("identity", torch.from_numpy(identity), persistent=False)
 
-        self.spread = nn.Parameter(0.1 * torch.randn(planes, board.reach**2))
-        """For each plane, a kernel as wide as the default board. A larger board stretches it."""
-        scales = torch.tensor([0.7] * planes + [0.21] * planes + [0.063] * facts + [0])
+        if spreads := 0 if shape.distances else planes:
+            self.spread = nn.Parameter(0.1 * torch.randn(planes, board.reach**2))
+            """For each plane, a kernel as wide as the default board. A larger one stretches it."""
+        scales = torch.tensor([0.7] * planes + [0.21] * spreads + [0.063] * facts + [0])
         self.embed = nn.Parameter(torch.randn(width, len(scales)) * scales)
         self.gate = nn.Parameter(nn.functional.pad(0.7 * torch.rand(width, facts) - 0.35, (0, 1)))
         layers = (torch.rand(shape.layers, width, 2 * width + 1) - 0.5) / sqrt(width)
@@ -165,11 +171,13 @@ class ConvEncoder(Encoder):
 
     def _features(self, board: Board, observations: Tensor, memory: Tensor) -> Tensor:
         """Give the features of `(steps, games, ...)` observations, from the memory after each."""
-        cost = self.gate.new_zeros(0, self.gate.shape[1])
-        if hasattr(self, "cost"):
+        spread = cost = self.gate.new_zeros(0, self.gate.shape[1])
+        if hasattr(self, "spread"):
+            spread = self.spread
+        else:
             cost = torch.cat([_COST_GAIN / max(self.units, 1) * self.cost, self.cost_bias], dim=1)
         gate, layers = _GATE_GAIN * self.gate, self.layers + self.identity
-        weights = plain.Weights(self.spread, self.embed, gate, layers, cost)
+        weights = plain.Weights(spread, self.embed, gate, layers, cost)
         form = compiled if compiled.can_run(observations) else plain
         features = form.features(board, observations.flatten(0, 1), memory, weights)
         return features.reshape(observations.shape[0], -1, self.width)

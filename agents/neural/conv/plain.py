@@ -21,7 +21,7 @@ class Weights(NamedTuple):
     """Those of everything between the observation and the heads, but the memory."""
 
     spread: Tensor
-    """`(planes, offsets)`: for each plane, a kernel that spans the board."""
+    """`(planes, offsets)`: for each plane, a kernel that spans the board. With distances, none."""
     embed: Tensor
     """Turns `[planes; spread planes; the sum of the sides' facts; 1]` into channels."""
     gate: Tensor
@@ -52,8 +52,11 @@ def _channels(board: Board, planes: Tensor, sides: Tensor, weights: Weights) -> 
     """
     width, grid = weights.embed.shape[0], (-1, *board.inside.shape[1:])
     planes, sides = planes.transpose(0, 1), sides.permute(2, 1, 0, 3)
-    shares, ones = planes / planes.sum(2, keepdim=True).clamp(min=1), torch.ones_like(planes[:1])
-    inputs = torch.cat([planes, shares @ weights.spread[:, board.offsets], sides.sum(0), ones])
+    ones = torch.ones_like(planes[:1])
+    if weights.spread.shape[0]:
+        shares = planes / planes.sum(2, keepdim=True).clamp(min=1)
+        planes = torch.cat([planes, shares @ weights.spread[:, board.offsets]])
+    inputs = torch.cat([planes, sides.sum(0), ones])
     facts = torch.cat([sides, ones[None].expand(4, -1, -1, -1)], dim=1)
     logits = (weights.gate @ facts.flatten(2)).reshape(4, width, *grid)
     gates = board.inside[:, None, None] * (1 + logits / (1 + logits * logits).sqrt()) / 2
@@ -70,7 +73,7 @@ def _channels(board: Board, planes: Tensor, sides: Tensor, weights: Weights) -> 
 def features(board: Board, observations: Tensor, memory: Tensor, weights: Weights) -> Tensor:
     """Give the features of each side of the pawn's cell, of the marks, then the numbers.
 
-    A memory stands in for the sides' facts.
+    A memory stands in for the sides' facts. With distances, each fact's mean over the board follows.
     """
     planes = observations.index_select(1, board.plane_indexes)
     planes = planes.reshape(-1, board.planes, board.cells)
@@ -89,6 +92,9 @@ def features(board: Board, observations: Tensor, memory: Tensor, weights: Weight
     crossed = sides.gather(3, pawn)[..., 0].transpose(1, 2)
     around = torch.cat([here, there - here, crossed], dim=2).flatten(1) * present[:, :1]
     numbers = observations.index_select(1, board.number_indexes)
+    if weights.cost.shape[0]:
+        means = sides.flatten(2) @ (board.inside.flatten() / board.inside.sum())
+        numbers = torch.cat([numbers, means], dim=1)
     return torch.cat([around, (marks * present[:, :, None]).flatten(1), numbers], dim=1)
 
 

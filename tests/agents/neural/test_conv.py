@@ -67,7 +67,7 @@ def features_and_gradients(encoder, observations, starts):
     ("game", "observation", "options", "shape"),
     [
         ("labyrinth", "map", {}, {"channels": 16, "layers": 8}),
-        ("labyrinth", "map", {"size": 3}, {"channels": 1, "layers": 1, "distances": 1}),
+        ("labyrinth", "map", {"size": 3}, {"channels": 3, "layers": 1, "distances": 1}),
         ("labyrinth", "map", {"size": 12}, {"channels": 19, "distances": 3}),
         ("labyrinth", "map_centred", {"players": 1}, {"distances": 2}),
         ("labyrinth", "local", {"players": 4}, {"memory": 3, "distances": 3}),

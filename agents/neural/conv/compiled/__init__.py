@@ -53,7 +53,7 @@ def _for_backward(weights: Weights) -> Matrices:
     """Give a row for each output, and a column for each input that has a gradient."""
     own, _, around = weights.layers.split([len(weights.embed), 1, len(weights.embed)], dim=2)
     layers = torch.cat([_padded(own, 0), around], dim=2)
-    embed = weights.embed[:, len(weights.spread) : -1]
+    embed = weights.embed[:, -len(weights.spread) - weights.gate.shape[1] : -1]
     return Matrices(*_arrays(map(_padded, weights._replace(embed=embed, layers=layers))))
 
 
@@ -66,7 +66,7 @@ class _Features(torch.autograd.Function):
         matrices = Matrices(*_arrays(_padded(each.mT) for each in weights))
         distances = np.empty((games, count, board.cells + -board.cells % LANES), np.float32)
         size = 4 * (2 * width + facts - 1) + board.marks * width + len(tables.number_indexes)
-        features = np.empty((games, size), np.float32)
+        features = np.empty((games, size + (facts - 1 if count else 0)), np.float32)
 
         def run(at: slice) -> None:
             forward(tables, matrices, (observations[at], memory[at], distances[at], features[at]))

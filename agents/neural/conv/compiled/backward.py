@@ -22,9 +22,10 @@ from mazemage.agents.neural.conv.compiled.operands import (
     Matrices,
     Tables,
     fact_count,
+    inner_sides,
     new_field,
     new_grid,
-    plane_count,
+    spread_count,
 )
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.compiler import compiled, kernel
@@ -95,7 +96,7 @@ def _through_layers(
 @compiled
 def _through_spread(tables: Tables, grid: Grid, field: Field, d: Field, d_spread: Array) -> None:
     cells = len(tables.beside)
-    for at in range(0, plane_count(tables), LANES):
+    for at in range(0, spread_count(tables), LANES):
         for row in range(field.counts[0]):
             d_planes, first = read(d.inputs, row, at), field.cells[row] * cells
             for other in range(cells):
@@ -108,7 +109,7 @@ def _through_inputs(
     tables: Tables, gate: Array, field: Field, d_features: Array, d: Field, d_sides: Array
 ) -> None:
     """Write the gradient of the sides' facts, from that of their sums, gates and features."""
-    facts, planes, width = fact_count(tables), plane_count(tables), tables.channels
+    facts, spreads, width = fact_count(tables), spread_count(tables), tables.channels
     multiply(d.facts, d.gates, gate, 4 * field.counts[1], False)
     _clear(d.facts, 4 * field.counts[1], 4 * field.counts[0])
     _clear(d_sides, 0, 4 * facts)
@@ -119,9 +120,18 @@ def _through_inputs(
     for row in range(field.counts[0]):
         cell = np.uint64(field.cells[row])
         for fact in range(facts):
-            d_sum = d.inputs[row, np.uint64(planes + fact)]
+            d_sum = d.inputs[row, np.uint64(spreads + fact)]
             for side in range(4):
                 d_sides[4 * fact + side, cell] = d.facts[4 * row + side, fact] + d_sum
+
+
+@compiled
+def _through_means(tables: Tables, grid: Grid, d_features: Array, d_sides: Array) -> None:
+    facts = fact_count(tables)
+    for row in range(4 * facts):
+        d_each = d_features[row // 4 - facts] / inner_sides(tables)
+        for at in range(0, d_sides.shape[1], LANES):
+            add(d_sides, row, at, read(grid.inside, row % 4, at), d_each)
 
 
 @compiled
@@ -137,6 +147,8 @@ def _run_games(operands: tuple[Any, ...]) -> None:
         _through_spread(tables, grid, field, d, d_weights.spread)
         if memory.shape[1] or len(tables.goals):
             _through_inputs(tables, transposed.gate, field, d_features[game], d, d_grid.sides)
+        if len(tables.goals):
+            _through_means(tables, grid, d_features[game], d_grid.sides)
             through_distances(tables, grid, weights.cost, d_grid, d_weights.cost)
         for row in range(memory.shape[1] // cells):
             for cell in range(cells):

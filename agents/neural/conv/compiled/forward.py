@@ -18,9 +18,11 @@ from mazemage.agents.neural.conv.compiled.operands import (
     Matrices,
     Tables,
     fact_count,
+    inner_sides,
     new_field,
     new_grid,
     plane_count,
+    spread_count,
 )
 from mazemage.common.arrays import Array
 from mazemage.envs.engine.compiler import compiled, kernel
@@ -40,9 +42,12 @@ def _load_grid(tables: Tables, observation: Array, memory: Array, grid: Grid) ->
     cells, planes = len(tables.beside), plane_count(tables)
     for plane in range(planes):
         for cell in range(cells):
-            value = number(observation, number(tables.plane_indexes, plane * cells + cell))
-            grid.planes[plane, cell] = grid.shares[cell, plane] = value
-    for at in range(0, planes, LANES):
+            index = number(tables.plane_indexes, plane * cells + cell)
+            grid.planes[plane, cell] = number(observation, index)
+    for plane in range(spread_count(tables)):
+        for cell in range(cells):
+            grid.shares[cell, plane] = grid.planes[plane, cell]
+    for at in range(0, spread_count(tables), LANES):
         total = zero()
         for cell in range(cells):
             total = total + read(grid.shares, cell, at)
@@ -98,12 +103,12 @@ def _find_field(tables: Tables, grid: Grid, field: Field) -> None:
 @compiled
 def _write_inputs(tables: Tables, grid: Grid, spread: Array, field: Field) -> None:
     cells, planes, facts = len(tables.beside), plane_count(tables), fact_count(tables)
-    count, width = field.counts[0], grid.sides.shape[1]
+    count, width, spreads = field.counts[0], grid.sides.shape[1], spread_count(tables)
     for row in range(count):
         cell = field.cells[row]
         for plane in range(planes):
             field.inputs[row, plane] = number(grid.planes, plane * width + cell)
-        for at in range(0, planes, LANES):
+        for at in range(0, spreads, LANES):
             even = odd = zero()
             for other in range(0, cells, 2):
                 place, last = cell * cells + other, min(other + 1, cells - 1) - other
@@ -118,8 +123,8 @@ def _write_inputs(tables: Tables, grid: Grid, spread: Array, field: Field) -> No
                 value = number(grid.sides, (4 * fact + side) * width + cell)
                 field.facts[4 * row + side, fact] = value
                 total += value
-            field.inputs[row, np.uint64(2 * planes + fact)] = total
-        field.inputs[row, 2 * planes + facts] = 1
+            field.inputs[row, np.uint64(planes + spreads + fact)] = total
+        field.inputs[row, planes + spreads + facts] = 1
         for side in range(4):
             field.facts[4 * row + side, facts] = 1
 
@@ -185,12 +190,28 @@ def _write_features(tables: Tables, observation: Array, field: Field, out: Array
 
 
 @compiled
+def _write_means(tables: Tables, grid: Grid, out: Array) -> None:
+    facts = fact_count(tables)
+    for fact in range(facts):
+        sums, total = zero(), np.float32(0)
+        for side in range(4):
+            for at in range(0, grid.sides.shape[1], LANES):
+                inside = read(grid.inside, side, at)
+                sums = multiply_add(read(grid.sides, 4 * fact + side, at), inside, sums)
+        for lane in range(LANES):
+            total += sums[lane]
+        out[fact - facts] = total / inner_sides(tables)
+
+
+@compiled
 def _run_games(operands: tuple[Tables, Matrices, Array, Array, Array, Array, Grid, Field]) -> None:
     tables, weights, observations, memory, distances, features, grid, field = borrowed(operands)
     for game in range(len(observations)):
         observation = observations[game]
         run_game(tables, weights, observation, memory[game], distances[game], False, grid, field)
         _write_features(tables, observation, field, features[game])
+        if len(tables.goals):
+            _write_means(tables, grid, features[game])
 
 
 @kernel

@@ -91,6 +91,19 @@ def plane_count(tables: Tables) -> int:
 
 
 @compiled
+def spread_count(tables: Tables) -> int:
+    """Count the planes that a kernel spreads."""
+    return 0 if len(tables.goals) else plane_count(tables)
+
+
+@compiled
+def inner_sides(tables: Tables) -> int:
+    """Count the sides that are not on the rim."""
+    cells = len(tables.beside)
+    return 4 * cells - 2 * (tables.columns + cells // tables.columns)
+
+
+@compiled
 def new_grid(tables: Tables) -> Grid:
     """Make room for a board."""
     cells, planes, distances = len(tables.beside), plane_count(tables), len(tables.goals)
@@ -122,7 +135,7 @@ def new_field(tables: Tables, layers: int) -> Field:
         np.zeros(layers + 1, np.int64),
         np.zeros(tables.marks + 4, np.int64),
         np.zeros(tables.marks + 4, np.float32),
-        zeros(1, cells, 2 * plane_count(tables) + facts + LANES)[0],
+        zeros(1, cells, plane_count(tables) + spread_count(tables) + facts + LANES)[0],
         zeros(1, 4 * cells, facts + 1)[0],
         zeros(1, 4 * cells, width)[0],
         zeros(layers + 1, cells, width + 1 + padded(width)),
