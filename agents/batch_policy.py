@@ -9,12 +9,11 @@ from mazemage.agents.custom import UserAgent, require_call
 from mazemage.common.arrays import Array
 from mazemage.common.errors import InputError, plain_name, quoted, whole_number
 from mazemage.common.plugins import running_users_code
-from mazemage.envs.core.agent import Agent, state_with_memory
+from mazemage.envs.core.agent import MAX_MEMORY, Agent, state_with_memory
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION
 from mazemage.envs.core.views import AgentInput
 
-MAX_MEMORY = 2**16
 _SUM_TOLERANCE = 0.02
 """Allows for a softmax in bfloat16."""
 
@@ -26,6 +25,7 @@ class PolicyAgent(UserAgent):
     is_network = True
     is_named = False
     """Whether the user named it, as they name the seeds of one method alike."""
+    stated_steps: int | None = None
 
     def __init__(self, name: str, act: Callable[..., Any], observation: str, memory: int) -> None:
         super().__init__(name, None)
@@ -148,11 +148,13 @@ def policy_agent(
     memory: int = 0,
     *,
     name: str | None = None,
+    steps: int | None = None,
 ) -> Agent:
     """Make an agent of a function that decides for a whole batch of games, such as a network.
 
     `act(observations, masks)` returns actions or probabilities, and may keep a `memory` for each
-    game and seat: see [the arrays](own-agents.md#a-network-on-whole-batches).
+    game and seat: see [the arrays](own-agents.md#a-network-on-whole-batches). `steps` are all those
+    that trained it, which `score` reports, plots and holds against a task's budget.
     """
     is_named, name = bool(name), name or str(getattr(act, "__name__", type(act).__name__))
     memory = whole_number(memory, "memory", 0, MAX_MEMORY)
@@ -162,4 +164,5 @@ def policy_agent(
     require_call(act, len(arguments), name, f"act({', '.join(arguments)})")
     agent = PolicyAgent(name, act, plain_name(observation), memory)
     agent.is_named = is_named
+    agent.stated_steps = None if steps is None else whole_number(steps, "steps", 1, 10**13)
     return agent

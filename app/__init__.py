@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from mazemage.study.arena import arena
     from mazemage.study.evaluate import evaluate
     from mazemage.study.load_runs import load_runs
+    from mazemage.study.reference import reference_results
     from mazemage.study.score import score
     from mazemage.study.sweep import sweep
     from mazemage.train.algorithms.base import Algorithm
@@ -49,6 +50,7 @@ __all__ = [
     "load_runs",
     "new_game",
     "policy_agent",
+    "reference_results",
     "register_algorithm",
     "register_network",
     "register_reward",
@@ -63,6 +65,7 @@ __all__ = [
 _OWN_MODULES = {
     name: f"study.{name}" for name in ("arena", "evaluate", "load_runs", "score", "sweep")
 } | {"Algorithm": "train.algorithms.base", "register_algorithm": "train.registration"}
+_OWN_MODULES["reference_results"] = "study.reference"
 
 
 def __getattr__(name: str) -> Any:

@@ -1,23 +1,24 @@
-# The task LabyrinthDuelMap: a convolutional network.
+# The task LabyrinthDuelMap: convolutions and learnt distances.
 game: labyrinth
 options: {players: 2, walls: 19, tokens_to_win: 5, max_turns: 200}
 observation: map
 opponents: planner
 steps: 2_000_000
-envs: 256
-network: {kind: conv, hidden: [48], optimizer: muon}
+envs: 512
+network: {kind: conv, layers: 2, distances: 3, hidden: [48], optimizer: muon}
 ppo:
-  batch_size: 512
+  batch_size: 1024
   learning_rate: 1e-2
   ent_coef: 0.05
-  gamma: 0.95
+  anneal_to: 0.01
+  gamma: 0.98
   gae_lambda: 0.8
-  vf_coef: 12.5
+  vf_coef: 25
 pqn:
   batch_size: 512
   learning_rate: 1e-2
-  gamma: 0.95
-  q_lambda: 0.3
+  gamma: 0.9
+  q_lambda: 0.5
   exploration_final_eps: 0.1
 precision: float32
-evaluation: {against: planner, every: 500_000}
+evaluation: {games: 1000, against: planner}

@@ -1,24 +1,23 @@
-# The task LabyrinthSoloMap: a convolutional network.
+# The task LabyrinthSoloMap: convolutions and learnt distances.
 game: labyrinth
 options: {players: 1, walls: 24, tokens_to_win: 12, max_turns: 200}
 observation: map
 steps: 2_000_000
-envs: 256
-network: {kind: conv, hidden: [48], optimizer: muon}
+envs: 512
+network: {kind: conv, layers: 2, distances: 3, hidden: [48], optimizer: muon}
 ppo:
-  batch_size: 512
+  batch_size: 1024
   learning_rate: 1e-2
   ent_coef: 0.05
-  gamma: 0.95
+  anneal_to: 0.01
+  gamma: 0.98
   gae_lambda: 0.8
-  vf_coef: 12.5
+  vf_coef: 100
 pqn:
   batch_size: 512
   learning_rate: 1e-2
-  gamma: 0.95
-  q_lambda: 0.3
+  gamma: 0.9
+  q_lambda: 0.5
   exploration_final_eps: 0.1
 precision: float32
-# Its likeliest action can repeat until the game is cut off.
-deterministic: false
-evaluation: {every: 500_000}
+evaluation: {games: 400}

@@ -9,10 +9,11 @@ network: {optimizer: muon}
 ppo:
   batch_size: 2048
   learning_rate: 5e-3
-  ent_coef: 0.03
-  gamma: 0.98
+  ent_coef: 0.12
+  anneal_to: 0.02
+  gamma: 0.99
   gae_lambda: 0.4
 pqn:
   learning_rate: 5e-3
   q_lambda: 0.4
-evaluation: {against: strategist, every: 1_000_000}
+evaluation: {games: 2000, against: strategist}

@@ -4,7 +4,7 @@ seed: 1
 steps: 30_000_000
 observation: map
 variants:
-  - {options: {players: 1, walls: visible}, draw: {preset: [short, rules]}, draws: 6, weight: 2}
+  - {options: {players: 1, walls: visible}, draw: {preset: [short, rules, rules]}, draws: 6, weight: 2}
   - {options: {players: 2}, draw: {preset: [short, normal, rules]}, draws: 6, weight: 2}
   - options: {players: 1}
     draw:
@@ -15,7 +15,7 @@ variants:
       triangles: [0, 0, 1, 2, 3, 5, 10, 30]
       walls: [hidden, visible]
       heroes: [[knight], [princess], [monk], [hunter], [robber], [master]]
-    draws: 96
+    draws: 128
     weight: 5
   - draw:
       players: 2..6
@@ -26,13 +26,14 @@ variants:
       triangles: 0..5
       end: [first, all]
     draws: 16
-envs: 2048
-network: {optimizer: muon}
+envs: 4096
+network: {hidden: [192, 192], optimizer: muon}
 ppo:
   batch_size: 4096
   learning_rate: 5e-3
-  ent_coef: 0.03
-  gamma: 0.98
+  ent_coef: 0.12
+  anneal_to: 0.01
+  gamma: 0.99
   gae_lambda: 0.4
 # The last bot is shipped, so no evaluation has to select one.
-evaluation: {games: 2, against: strategist, every: 1e9}
+evaluation: {games: 2, against: strategist, every: 1e12}

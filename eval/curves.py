@@ -31,6 +31,13 @@ class _Point(Schema):
     turns: float | None = None
 
 
+class _ScoredPoint(Schema):
+    steps: int
+    seconds: float
+    score: float
+    score_margin: float
+
+
 def read_curve(run: Path) -> Curve:
     """Read the evaluations in a run's folder, if it has had any."""
     file = run / CURVE
@@ -41,16 +48,28 @@ def read_curve(run: Path) -> Curve:
     return points
 
 
-def curve_of(entrant: Entrant) -> Curve:
-    """Give the steps and results of the run whose folder holds this bot."""
+def _points_of(entrant: Entrant) -> Curve:
     if entrant.file is None or not hasattr(entrant.agent, "manifest"):
         return []
     try:
-        points = read_curve(entrant.file.parent)
+        return read_curve(entrant.file.parent)
     except InputError as error:
         notify(f"The learning curve of {entrant.name} is left out: {error}")
         return []
-    return [picked(point, _Point.model_fields) for point in points]
+
+
+def curve_of(entrant: Entrant) -> Curve:
+    """Give the steps and results of the run whose folder holds this bot."""
+    return [picked(point, _Point.model_fields) for point in _points_of(entrant)]
+
+
+def score_curve(entrant: Entrant, task: str) -> Curve:
+    """Give that run's scores on a task's validation games."""
+    points = (
+        picked(p, _ScoredPoint.model_fields) for p in _points_of(entrant) if p.get("task") == task
+    )
+    source = Source(f"the curve of {entrant.name}")
+    return [_ScoredPoint.check(point, source).model_dump() for point in points]
 
 
 def stopped_at(entrant: Entrant) -> int | None:

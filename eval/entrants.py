@@ -29,7 +29,8 @@ def bot_facts(agent: Agent) -> ResultRow:
     """Say what a network observes and, of a bot, what went into it. `steps` includes inherited."""
     facts: ResultRow = {"observation": agent.observation, "imitated": []}
     if not (manifest := getattr(agent, "manifest", None)):
-        return facts | {"steps": None, "inherited_steps": None}
+        stated = getattr(agent, "stated_steps", None)
+        return facts | {"steps": stated, "inherited_steps": None if stated is None else 0}
     steps = {"steps": manifest.total_steps, "inherited_steps": manifest.inherited_steps}
     return facts | {"imitated": list(manifest.imitated)} | steps
 

@@ -1,7 +1,7 @@
 """A task's score: progress a turn, scaled so that `random` has 0 and the task's reference has 1."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from statistics import fmean
 
@@ -13,13 +13,32 @@ from mazemage.common.errors import whole_number
 from mazemage.envs.core.agent import Agent
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.eval.matches import OnProgress, one_against_rest, play_out
-from mazemage.eval.statistics import Estimate, interquartile_mean, trimmed_mean
-from mazemage.eval.table import ResultRow, estimate, joined, pooled
+from mazemage.eval.statistics import (
+    Estimate,
+    difference,
+    interquartile_mean,
+    probability_of_improvement,
+    trimmed_mean,
+)
+from mazemage.eval.table import ResultRow, estimate, grouped, joined, picked, pooled
 from mazemage.eval.tasks import ALL_TASKS, TASKS, Task
 
 MIN_GAMES, MAX_GAMES = 20, 1_000_000
+BLOCKS = 40
+"""A result keeps its error on so many blocks of its games, to be paired with another's."""
+_NEAR_A_TENTH = 1.25
+"""Allows for evaluations that wait for the end of a rollout."""
 Totals = tuple[Array, Array]
 """An agent's progress and its own turns, on each game seed."""
+
+
+def task_of(game_config: GameConfig, observation: str) -> Task | None:
+    """Find the task that has these options and this observation."""
+    for task in TASKS.values():
+        is_alike = (task.game, task.observation) == (game_config.spec.name, observation)
+        if is_alike and GameConfig(task.game, task.options).options == game_config.options:
+            return task
+    return None
 
 
 def games_of(task: Task, games: int | None) -> int:
@@ -48,27 +67,33 @@ def _play(task: Task, agent: Agent, games: int, advance: OnProgress) -> tuple[To
     return (progress, turns), counts | {"mean_turns": float(turns.sum()) / games}
 
 
-@lru_cache(maxsize=2 * len(TASKS))
+@lru_cache(maxsize=4 * len(TASKS))
 def _scale(task: Task, games: int) -> list[Totals]:
     agents = (load_agent(name, task.game) for name in ("random", task.reference))
     return [_play(task, agent, games, lambda games: None)[0] for agent in agents]
 
 
-def scaled(agent: Totals, random: Totals, reference: Totals) -> Estimate:
-    """Give the score, with the delta method's interval over the game seeds."""
+def scaled(agent: Totals, random: Totals, reference: Totals) -> tuple[Estimate, Array]:
+    """Give the score with the delta method's interval, and each game seed's part in its error."""
     progress, turns = np.stack([agent, random, reference], axis=1)
     own, zero, one = rates = progress.sum(axis=1) / turns.sum(axis=1)
     score = float((own - zero) / (one - zero))
     # What each seed adds to the error of each rate, and so to that of the score, to first order.
     errors = (progress - rates[:, None] * turns) / turns.mean(axis=1, keepdims=True)
     influences = (errors[0] - (1 - score) * errors[1] - score * errors[2]) / (one - zero)
-    return Estimate.around(score, trimmed_mean(influences).margin)
+    return Estimate.around(score, trimmed_mean(influences).margin), influences
 
 
-def measure(task: Task, agent: Agent, games: int, on_progress: OnProgress) -> ResultRow:
+def measure(
+    task: Task, agent: Agent, games: int, on_progress: OnProgress = lambda games: None
+) -> ResultRow:
     """Score one agent."""
     totals, counts = _play(task, agent, games, on_progress)
-    return {"task": task.name} | scaled(totals, *_scale(task, games)).named("score") | counts
+    score, influences = scaled(totals, *_scale(task, games))
+    parts = np.array_split(influences, min(BLOCKS, len(influences)))
+    blocks = [round(float(part.sum()) * len(parts) / len(influences), 4) for part in parts]
+    place = {"task": task.name, "split": task.split}
+    return place | score.named("score") | counts | {"blocks": blocks}
 
 
 def _within_budget(rows: Sequence[ResultRow]) -> bool | None:
@@ -76,16 +101,69 @@ def _within_budget(rows: Sequence[ResultRow]) -> bool | None:
     return min((row["within_budget"] for row in rows), key=[False, None, True].index)  # type: ignore[no-any-return]
 
 
-def method_row(runs: Sequence[ResultRow], name: str = "") -> ResultRow:
+def runs_of(row: ResultRow) -> list[ResultRow]:
+    """Give the runs that a method's row pools, or else the row."""
+    return list(row.get("runs", [row]))
+
+
+def _between_runs(scores: Sequence[float]) -> Estimate:
+    """Give the interquartile mean, with no error of the games, which all runs share."""
+    if len(scores) == 1:
+        return Estimate.around(scores[0], 0)
+    return interquartile_mean([Estimate(score, None) for score in scores])
+
+
+def _over_runs(scores: Sequence[Estimate]) -> Estimate:
+    spread = _between_runs([each.value for each in scores])
+    margin = math.hypot(spread.margin, fmean(each.margin for each in scores))
+    return Estimate.around(spread.value, margin)
+
+
+def _of_points(points: Sequence[ResultRow]) -> Estimate:
+    return _over_runs([Estimate.around(each["score"], each["score_margin"]) for each in points])
+
+
+def mean_curve(runs: Sequence[ResultRow]) -> dict[int, Estimate]:
+    """Give a method's score on the validation games, wherever all its runs have one."""
+    points = grouped((each for run in runs for each in run["curve"]), lambda each: each["steps"])
+    return {steps: _of_points(same) for steps, same in points.items() if len(same) == len(runs)}
+
+
+def point_at_a_tenth(task: Task, run: ResultRow) -> ResultRow | None:
+    """Find the evaluation that a run had after a tenth of the task's budget."""
+    near = (each for each in run["curve"] if 1 <= 10 * each["steps"] / task.steps <= _NEAR_A_TENTH)
+    return next(near, None)
+
+
+def method_row(runs: Sequence[ResultRow]) -> ResultRow:
     """Give the interquartile mean of one method's runs on one task."""
-    row = runs[0]
+    row, task = runs[0], TASKS[runs[0]["task"]]
     if len(runs) > 1:
-        # All runs play the same games, so the spread between them lacks those games' own error.
-        spread = interquartile_mean([Estimate(run["score"], None) for run in runs])
-        margin = math.hypot(spread.margin, fmean(estimate(run, "score").margin for run in runs))
-        row = pooled(runs) | {"task": row["task"], "within_budget": _within_budget(runs)}
-        row |= Estimate.around(spread.value, margin).named("score")
-    return row | {"agent": name or row["agent"]}
+        row = pooled(runs) | picked(row, ("task", "split", "built_in"))
+        row["within_budget"] = _within_budget(runs)
+        row["other_size"] = max((run["other_size"] for run in runs), key=[False, None, True].index)
+        row |= _over_runs([estimate(run, "score") for run in runs]).named("score")
+    early = [point for run in runs if (point := point_at_a_tenth(task, run))]
+    tenth = {"tenth": _of_points(early).named("mean")} if len(early) == len(runs) else {}
+    return row | tenth | {"agent": runs[0]["method"]}
+
+
+def differences(rows: Sequence[ResultRow]) -> Iterator[ResultRow]:
+    """Compare each method on one task with every method before it, block by block of the games."""
+    scores = [[run["score"] for run in runs_of(row)] for row in rows]
+    blocks = [np.mean([run["blocks"] for run in runs_of(row)], axis=0) for row in rows]
+    for at, row in enumerate(rows):
+        for before, other in enumerate(rows[:at]):
+            gap = difference(_between_runs(scores[at]), _between_runs(scores[before]))
+            margin = math.hypot(gap.margin, trimmed_mean(blocks[at] - blocks[before]).margin)
+            better = probability_of_improvement(scores[at], scores[before])
+            pair = {"task": row["task"], "method": row["agent"], "other": other["agent"]}
+            pair |= Estimate.around(gap.value, margin).named("difference", "difference_ci95")
+            pair |= better.named("probability_of_improvement", "probability_of_improvement_ci95")
+            if "tenth" in row and "tenth" in other:
+                early = (Estimate(*each["tenth"].values()) for each in (row, other))
+                pair["difference_at_a_tenth"] = difference(*early).named("mean")
+            yield pair
 
 
 def mean_row(rows: Sequence[ResultRow]) -> ResultRow:

@@ -4,12 +4,14 @@ A released task never changes: a new version is a new entry.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from mazemage.envs.ids import register_env
 
 ALL_TASKS = "all"
+TEST, VALIDATION = SPLITS = "test", "validation"
 # Every seed that is derived from another, as all of training's are, is below 2**53.
 _FIRST_SEED, _SEEDS_A_TASK = 2**62, 2**32
 
@@ -32,6 +34,9 @@ class Task:
     """How many games a score is measured on."""
     seed_range: int
     """Which range of game seeds those are. No two tasks share one."""
+    training_options: Mapping[str, Any] | None = None
+    """What a run trains under, if that differs from the `options` that it is scored under."""
+    split: str = TEST
 
     @property
     def env_id(self) -> str:
@@ -41,7 +46,17 @@ class Task:
     @property
     def first_seed(self) -> int:
         """The game seed of the first evaluation game. The others follow it."""
-        return _FIRST_SEED + self.seed_range * _SEEDS_A_TASK
+        place = 2 * self.seed_range + SPLITS.index(self.split)
+        return _FIRST_SEED + place * _SEEDS_A_TASK // 2
+
+    @cached_property
+    def validation(self) -> "Task":
+        """The same task on other games, for learning curves and for tuning."""
+        return replace(self, split=VALIDATION)
+
+
+def _solitaire(size: int, walls: int, tokens: int, turns: int) -> dict[str, int]:
+    return {"players": 1, "size": size, "walls": walls, "tokens_to_win": tokens, "max_turns": turns}
 
 
 _SOLO = {"players": 1, "walls": 24, "tokens_to_win": 12, "max_turns": 200}
@@ -135,12 +150,86 @@ TASKS = {
             games=12_000,
             seed_range=6,
         ),
+        Task(
+            "LabyrinthSolo3Local",
+            "Memory that any sequence model can learn: 5 tokens among 3 walls, on 3 x 3 cells.",
+            game="labyrinth",
+            options=_solitaire(size=3, walls=3, tokens=5, turns=200),
+            observation="local",
+            opponent=None,
+            reference="planner",
+            steps=1_000_000,
+            games=4000,
+            seed_range=7,
+        ),
+        Task(
+            "LabyrinthSolo4Map",
+            "Planning that a general network can learn: 8 tokens among 8 walls, on 4 x 4 cells.",
+            game="labyrinth",
+            options=_solitaire(size=4, walls=8, tokens=8, turns=60),
+            observation="map",
+            opponent=None,
+            reference="planner",
+            steps=2_000_000,
+            games=2000,
+            seed_range=8,
+        ),
+        Task(
+            "LabyrinthSolo4Local",
+            "LabyrinthSolo4Map from memory: no wall is shown again.",
+            game="labyrinth",
+            options=_solitaire(size=4, walls=8, tokens=8, turns=60),
+            observation="local",
+            opponent=None,
+            reference="planner",
+            steps=2_000_000,
+            games=2000,
+            seed_range=9,
+        ),
+        Task(
+            "LabyrinthSolo9Map",
+            "Long plans: 12 tokens among 63 walls, on 9 x 9 cells.",
+            game="labyrinth",
+            options=_solitaire(size=9, walls=63, tokens=12, turns=600),
+            observation="map",
+            opponent=None,
+            reference="planner",
+            steps=1_000_000,
+            games=500,
+            seed_range=10,
+        ),
+        Task(
+            "LabyrinthSolo12Local",
+            "Memory over thousands of steps: 12 tokens among 120 walls, on 12 x 12 cells.",
+            game="labyrinth",
+            options=_solitaire(size=12, walls=120, tokens=12, turns=1200),
+            observation="local",
+            opponent=None,
+            reference="planner",
+            steps=1_000_000,
+            games=200,
+            seed_range=11,
+        ),
+        Task(
+            "LabyrinthTransfer12",
+            "Generalisation: train as on LabyrinthSoloMap, and be scored on 12 x 12 cells.",
+            game="labyrinth",
+            options=_solitaire(size=12, walls=120, tokens=12, turns=1200),
+            observation="map",
+            opponent=None,
+            reference="planner",
+            steps=1_000_000,
+            games=200,
+            seed_range=12,
+            training_options=_SOLO,
+        ),
     )
 }
 
 for _task in TASKS.values():
     register_env(
         _task.env_id,
-        {"game": _task.game, **_task.options, "observation": _task.observation, "reward": "shaped"}
+        {"game": _task.game, **(_task.training_options or _task.options)}
+        | {"observation": _task.observation, "reward": "shaped"}
         | ({"opponent": _task.opponent} if _task.opponent else {}),
     )

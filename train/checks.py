@@ -39,11 +39,13 @@ def check_fits(config: Config) -> None:
         network.load_state_dict(zeros, assign=True)
     network = network.for_games([max(games[1:], key=lambda game: game.spec.size or 0)])
     steps, least = config.envs * settings.n_steps, settings.n_steps if network.memory_size else 1
+    minibatch = min(max(settings.batch_size, least), steps) * network.minibatch_bytes(least)
     # A step of the rollout runs all envs at once, but keeps nothing for a gradient.
-    at_once = max(min(max(settings.batch_size, least), steps), config.envs // 2)
+    one_step = config.envs // 2 * network.activation_bytes
     # Each step has its observation, each action's output and mask, and a dozen other numbers.
     width = network.observation_size + 2 * len(game_config.spec.actions) + 12
-    size = 4 * (steps + config.envs) * width + at_once * network.activation_bytes
+    size = 4 * (steps + config.envs) * width + max(minibatch, one_step)
+    size += 2 * 4 * config.envs * network.memory_size  # now, and at the rollout's start
     if size > MAX_ROLLOUT_BYTES:
         name = config.algorithm
         raise InputError(

@@ -102,7 +102,8 @@ class Evaluation(Schema):
     every: Steps | None = None
     """Steps between evaluations. By default a tenth of the run."""
     games: int = Field(1000, ge=1, le=1_000_000)
-    """Games against each opponent. A match ends after 96 if the bot has won none of them."""
+    """Games against each opponent. A match ends after 96 if the bot has won none of them.
+    On a task, at least 20 [validation games](tasks.md#during-training) are played, all of them."""
     against: Annotated[list[str], Field(max_length=32), BeforeValidator(_as_list)] = Field([])
     """By default, the game's scripted baselines."""
 

@@ -16,7 +16,6 @@ from mazemage.agents.neural.networks import Network
 from mazemage.agents.neural.parallel import dividing_batches
 from mazemage.common.errors import InputError
 from mazemage.envs.engine.episodes import CALLER
-from mazemage.train.agent_names import agent_named
 from mazemage.train.algorithms.base import Collect
 from mazemage.train.checks import check_finite, check_fits, check_same_outputs
 from mazemage.train.collector import Collector
@@ -86,7 +85,7 @@ class Runner:
         compute = Compute(torch.device(device_of(config)), uses_bfloat16(config, network))
         self.network, network.learns_in_bfloat16 = network.to(compute.device), compute.bfloat16
         self.opponents = Opponents(config, lambda: self._loaded(deterministic=False), given)
-        self.selection = Selection(config, lambda name: agent_named(name, config.game, given))
+        self.selection = Selection(config, given)
         # The teacher is one of the env's agents, so that each game has room for its state.
         players = self.opponents.agents + ([teacher] if teacher else [])
         own = config.model_dump(include={"observation", "reward", "seed"})

@@ -62,7 +62,7 @@ def teacher_of(config: Config, given: Mapping[str, Any]) -> Agent | None:
 
 
 def ancestry(config: Config, start: Bot | None, teacher: Agent | None) -> dict[str, Any]:
-    """Give the keys of a manifest that say what a run learnt from, beside its own games."""
+    """Give the keys of a manifest that say what a run has learnt from."""
     playing = teacher and teacher.for_game(config.game_config)
     bots = [each.manifest for each in (start, playing) if isinstance(each, Bot)]
     imitated = [name for each in bots for name in each.imitated]
@@ -70,7 +70,9 @@ def ancestry(config: Config, start: Bot | None, teacher: Agent | None) -> dict[s
     steps = [each.total_steps for each in bots]
     if playing and playing.is_network and not isinstance(playing, Bot):
         steps.append(None)
+    sizes = {game.spec.size for game, _ in config.training_games}
     return {
+        "sizes": sorted(filter(None, sizes.union(*(each.trained_sizes for each in bots)))),
         "imitated": list(dict.fromkeys(imitated)),
         "inherited_steps": None if None in steps else sum(filter(None, steps)),
         "init_method": start and start.manifest.method,

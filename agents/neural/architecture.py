@@ -1,15 +1,23 @@
 """A config's `network`: the kind of network and its sizes."""
 
 import json
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, SerializerFunctionWrapHandler, ValidationInfo, model_serializer
+from pydantic import (
+    Field,
+    SerializerFunctionWrapHandler,
+    ValidationInfo,
+    model_serializer,
+    model_validator,
+)
 
 from mazemage.agents.neural.registry import find_network_kind, network_kinds
 from mazemage.common.errors import FaultError, plain_name, printable, quoted, suggestion
 from mazemage.common.io.schema import Schema
+from mazemage.envs.core.agent import MAX_MEMORY
 
 Width = Annotated[int, Field(ge=1, le=4096)]
+_MOST_UNITS = 1024
 _SHARED_KEYS = ("kind", "hidden", "activation")
 # True of every kind, so a sweep may vary `kind` in a config that says so.
 _SHARED_VALUES = (("memory", 0), ("optimizer", "adam"))
@@ -43,9 +51,9 @@ class Architecture(Schema):
     """The layers of the policy, and of the value network beside it."""
     activation: Literal["relu", "tanh"] = "relu"
     """What follows each hidden layer."""
-    memory: int = Field(0, ge=0, le=1024)
+    memory: int = Field(0, ge=0, le=MAX_MEMORY)
     """Makes the network recurrent, with this many units. [Each kind](networks.md#the-kinds) places
-    them differently."""
+    them differently. A built-in kind takes up to 1,024."""
     rounds: int = Field(10, ge=1, le=36)
     """How many rounds of messages `maze` passes."""
     channels: int = Field(16, ge=1, le=256)
@@ -81,6 +89,23 @@ class Architecture(Schema):
         if kind.extractor:
             data |= {"plugin": kind.plugin, "args": _as_stored(data.get("args", {}))}
         return data | {"kind": name}
+
+    @model_validator(mode="after")
+    def _check_units(self) -> Self:
+        if self.memory > _MOST_UNITS and not (
+            (kind := find_network_kind(self.kind)) and kind.extractor
+        ):
+            raise FaultError(
+                f"should be at most {_MOST_UNITS:,} for {quoted(self.kind)}.", "memory"
+            )
+        return self
+
+    @property
+    def built_in(self) -> str | None:
+        """The structure that the network is given rather than learns, if that is known."""
+        if self.kind == "conv":
+            return "grid, shortest paths" if self.distances else "grid"
+        return {"mlp": "nothing", "gru": "nothing", "maze": "grid, shortest paths"}.get(self.kind)
 
     @model_serializer(mode="wrap")
     def _only_own_keys(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:

@@ -54,6 +54,8 @@ class Manifest(Schema):
     """The agents whose choices it learnt from, in its own run or in one that it started from."""
     inherited_steps: int | None = Field(0, ge=0)
     """Those that trained the bot that it started from, and its teacher. None if not known."""
+    sizes: list[int] = Field(default_factory=list)
+    """The sizes of board that it or those bots trained on, if the game has several."""
     init_method: str | None = None
     """The `method` of the bot that it started from."""
     digests: dict[str, str] = Field(default_factory=dict)
@@ -72,6 +74,11 @@ class Manifest(Schema):
     def total_steps(self) -> int | None:
         """Its own steps and those that it inherited."""
         return None if self.inherited_steps is None else self.steps + self.inherited_steps
+
+    @property
+    def trained_sizes(self) -> list[int]:
+        """The `sizes`, which for a bot that does not list them is the standard one."""
+        return self.sizes or list(filter(None, [game_spec(self.game).size]))
 
     @property
     def method(self) -> str:

@@ -12,6 +12,11 @@ from mazemage.envs.core.game_config import GameConfig
 
 POLICY_GAIN = 0.01
 """Of a policy's last layer at the start, which makes all actions about equally likely."""
+_HAS_AVX512 = torch.backends.cpu.get_cpu_capability() == "AVX512"
+_IMAGES = 16
+"""Torch leaves a convolution of fewer images to MKL."""
+_WORTH_REORDERING = 8_000_000
+"""Multiply-adds."""
 
 
 def is_exporting() -> bool:
@@ -19,9 +24,28 @@ def is_exporting() -> bool:
     return torch.compiler.is_compiling() or bool(torch.jit.is_tracing())  # type: ignore[attr-defined, no-untyped-call]
 
 
+class Linear(nn.Linear):
+    """Multiplies a large float32 batch as a 1 x 1 convolution, which oneDNN computes.
+
+    Torch's usual product is MKL's, which on an AMD processor leaves AVX-512 unused.
+    """
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        """Apply the layer."""
+        is_plain = not _HAS_AVX512 or is_exporting() or torch.is_autocast_enabled("cpu")
+        if is_plain or not inputs.is_cpu or inputs.dim() != 2 or not self._gains(len(inputs)):
+            return super().forward(inputs)
+        images = inputs.reshape(_IMAGES, -1, 1, self.in_features).permute(0, 3, 1, 2)
+        outputs = nn.functional.conv2d(images, self.weight[..., None, None], self.bias)
+        return outputs.permute(0, 2, 3, 1).reshape(len(inputs), -1)
+
+    def _gains(self, rows: int) -> bool:
+        return rows % _IMAGES == 0 and rows * self.weight.numel() >= _WORTH_REORDERING
+
+
 def mlp(inputs: int, shape: Architecture, outputs: int, last_gain: float) -> nn.Sequential:
     """Make the `hidden` layers and an output layer, initialised as Stable-Baselines3 does."""
-    layers = [nn.Linear(*sizes) for sizes in pairwise([inputs, *shape.hidden, outputs])]
+    layers = [Linear(*sizes) for sizes in pairwise([inputs, *shape.hidden, outputs])]
     for layer in layers:
         if not layer.weight.is_meta:
             nn.init.orthogonal_(layer.weight, last_gain if layer is layers[-1] else sqrt(2))
@@ -41,6 +65,8 @@ class Encoder(nn.Module):
     """What to do about stored weights that do not fit it."""
     size_free = False
     """Whether its weights serve any size of board. If so, it has `read_sizes`."""
+    reads_sequences = False
+    """Whether it is a user's class that keeps no memory for each step of a sequence."""
 
     def __init__(self, width: int) -> None:
         super().__init__()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from copy import deepcopy
+from math import prod
 from typing import Any
 
 import torch
@@ -16,6 +17,8 @@ from mazemage.envs.adapters.common import observation_space
 from mazemage.envs.core.game_config import GameConfig
 
 _Call = Callable[[Tensor], Tensor]
+_TRIED_STARTS = [[0, 0, 0, 0, 0, 0], [1, 0, 0, 1, 1, 0]]
+_TOLERANCE = 1e-3
 
 
 def _blaming(label: str, doing: str) -> AbstractContextManager[None]:
@@ -98,7 +101,25 @@ class ExtractorEncoder(Encoder):
                 f"{self.label} gives other features when it is made again with the same weights, "
                 "so a saved bot would differ. Keep each random tensor as a parameter or a buffer."
             )
-        self.extractor = first
+        self.extractor, self.reads_sequences = first, hasattr(first, "forward_sequence")
+        if self.reads_sequences:
+            self._check_sequence_form()
+
+    @torch.no_grad()
+    def _check_sequence_form(self) -> None:
+        """Refuse a class that would learn one function and play another."""
+        if not self.memory_size:
+            raise InputError(f"{self.label} has forward_sequence, so it needs remember too.")
+        generator, starts = torch.Generator().manual_seed(0), torch.tensor(_TRIED_STARTS).T.float()
+        observations = torch.rand(*starts.shape, prod(self.observation_shape), generator=generator)
+        memory = self.remember(observations[-1], torch.zeros(starts.shape[1], self.memory_size))
+        by_step = super().forward_sequence(observations, memory, starts)
+        gap = (self.forward_sequence(observations, memory, starts) - by_step).abs().max()
+        if gap > _TOLERANCE * (1 + by_step.abs().max()):
+            raise InputError(
+                f"{self.label} gives features from forward_sequence that differ by {gap:.2g} from "
+                "those of remember and forward. Begin with the given memory, and clear it at starts."
+            )
 
     def _unshared(self, extractor: nn.Module, observations: Tensor) -> nn.Module:
         """Copy an extractor that holds a module made outside it, which all bots would share."""
@@ -120,14 +141,16 @@ class ExtractorEncoder(Encoder):
         unshared: nn.Module = copy
         return unshared
 
-    def _call(self, method: str, width: int, observations: Tensor, memory: Tensor) -> Tensor:
+    def _call(
+        self, method: str, width: int, observations: Tensor, memory: Tensor, *more: Tensor
+    ) -> Tensor:
         def call(memory: Tensor) -> Tensor:
-            inputs = [observations.reshape(-1, *self.observation_shape).clone()]
-            inputs += [memory.clone()] if self.memory_size else []
-            function: Any = self.extractor if method == "forward" else self.extractor.remember
+            inputs = [observations.unflatten(-1, self.observation_shape).clone()]
+            inputs += [memory.clone(), *more] if self.memory_size else []
+            function = self.extractor if method == "forward" else getattr(self.extractor, method)
             with _blaming(self.label, method), torch.autocast(memory.device.type, enabled=False):
                 output = function(*inputs)
-            return self._checked(output, method, (observations.shape[0], width))
+            return self._checked(output, method, (*observations.shape[:-1], width))
 
         if not torch.is_grad_enabled() or is_exporting():
             return call(memory)
@@ -135,13 +158,14 @@ class ExtractorEncoder(Encoder):
         output: Tensor = _CheckedGradient.apply(self.label, call, memory, *weights)  # type: ignore[no-untyped-call]
         return output
 
-    def _checked(self, output: object, method: str, shape: tuple[int, int]) -> Tensor:
+    def _checked(self, output: object, method: str, shape: tuple[int, ...]) -> Tensor:
         if isinstance(output, Tensor) and is_exporting():
             return output.float()
         if not isinstance(output, Tensor) or output.shape != shape:
             given = tuple(output.shape) if isinstance(output, Tensor) else type(output).__name__
-            size = "features_dim" if method == "forward" else "memory"
-            wanted = f"a tensor of shape (observations, {size}), here {shape}"
+            size = "memory" if method == "remember" else "features_dim"
+            rows = "steps, games" if method == "forward_sequence" else "observations"
+            wanted = f"a tensor of shape ({rows}, {size}), here {shape}"
             raise InputError(f"{self.label} returned {given} from {method}. It must be {wanted}.")
         output = output.float()
         if not output.isfinite().all():
@@ -163,3 +187,9 @@ class ExtractorEncoder(Encoder):
     def forward(self, observations: Tensor, memory: Tensor) -> Tensor:
         """Give the class's features."""
         return self._call("forward", self.width, observations, memory)
+
+    def forward_sequence(self, observations: Tensor, memory: Tensor, starts: Tensor) -> Tensor:
+        """Give the features of whole sequences, in one call if the class has such a method."""
+        if not self.reads_sequences:
+            return super().forward_sequence(observations, memory, starts)
+        return self._call("forward_sequence", self.width, observations, memory, starts != 0)

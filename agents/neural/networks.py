@@ -22,6 +22,7 @@ __all__ = ["Architecture", "Network", "blank_network"]
 MAX_PARAMETERS = 50_000_000
 _EPSILON_IN_PLAY = 0.05
 """How often a bot with action values plays a random action when it samples, as DQN's does."""
+_MOST_STEPS_MEASURED = 128
 _PLAIN_HEADS = Heads()
 
 
@@ -97,10 +98,32 @@ class Network(nn.Module):
     @cached_property
     def activation_bytes(self) -> int:
         """About the memory that one observation takes on its way through the network and back."""
+        # Each tensor that is kept has a gradient of its own size.
+        kept = self._kept_for_gradient(
+            lambda observations, memory: self(observations[0], memory), 1
+        )
+        return 2 * kept + 4 * (self.observation_size + self.memory_size)
+
+    def minibatch_bytes(self, length: int) -> int:
+        """Give the same for one step among the sequences of a minibatch."""
+        if not self.encoder.reads_sequences:
+            return self.activation_bytes
+
+        def run(observations: Tensor, memory: Tensor) -> Any:
+            starts = torch.zeros(observations.shape[:2])
+            features = self.encoder.forward_sequence(observations, memory, starts)
+            return self.heads_on(features.flatten(0, 1))
+
+        steps = min(length, _MOST_STEPS_MEASURED)
+        kept = 2 * self._kept_for_gradient(run, steps) + 4 * self.memory_size
+        return kept // steps + 4 * self.observation_size
+
+    def _kept_for_gradient(self, run: Callable[[Tensor, Tensor], Any], steps: int) -> int:
+        """Count the bytes that so many steps of one game leave for the backward pass."""
         # No game gives an observation of zeros alone, and a user's class may divide by its sum.
         make = torch.rand if hasattr(self.encoder, "extractor") else torch.zeros
 
-        def kept_for_gradient(rows: int) -> int:
+        def kept(games: int) -> int:
             sizes: dict[int, int] = {}
 
             def keep(tensor: Tensor) -> Tensor:
@@ -108,15 +131,13 @@ class Network(nn.Module):
                     sizes[tensor.untyped_storage().data_ptr()] = tensor.untyped_storage().nbytes()
                 return tensor.detach()
 
-            memory = torch.zeros(rows, self.memory_size, requires_grad=True)
+            memory = torch.zeros(games, self.memory_size, requires_grad=True)
             with torch.autograd.graph.saved_tensors_hooks(keep, lambda tensor: tensor):
-                self(make(rows, self.observation_size), memory)
+                run(make(steps, games, self.observation_size), memory)
             return sum(sizes.values())
 
         with torch.inference_mode(False), torch.enable_grad(), torch.random.fork_rng(devices=[]):
-            # The difference leaves the weights out. Each tensor has a gradient of its own size.
-            kept = (kept_for_gradient(4) - kept_for_gradient(2)) // 2
-        return 2 * kept + 4 * (self.observation_size + self.memory_size)
+            return (kept(4) - kept(2)) // 2  # The difference leaves the weights out.
 
     def heads(self, observations: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
         """Give unmasked outputs and values, from a memory that includes these observations."""

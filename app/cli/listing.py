@@ -70,7 +70,8 @@ def _options(game: str) -> Iterator[ResultRow]:
 def _tasks(game: str) -> Iterator[ResultRow]:
     for task in TASKS.values():
         if task.game == game:
-            fixed = ("summary", "options", "observation", "opponent", "reference", "steps", "games")
+            fixed = ("summary", "options", "training_options", "observation", "opponent")
+            fixed += ("reference", "steps", "games")
             yield {"name": task.name, "id": task.env_id} | {
                 key: getattr(task, key) for key in fixed
             }

@@ -12,7 +12,7 @@ from mazemage.common.io.disk import expanded
 from mazemage.common.io.documents import parse_assignments
 from mazemage.eval.grid import grid_from_flags
 from mazemage.eval.report.result import as_text
-from mazemage.eval.tasks import ALL_TASKS, TASKS
+from mazemage.eval.tasks import ALL_TASKS, TASKS, TEST
 from mazemage.study.defaults import ARENA_GAMES, EVALUATION_GAMES, MOST_EVALUATION_GAMES
 
 _ALL_FAILED = 1
@@ -130,20 +130,23 @@ def score_command(
         list[str],
         typer.Argument(
             metavar="AGENT...",
-            help="Names, runs, bots, sweeps or module:name. Seeds of one config count as one.",
+            help="Names, runs, bots, sweeps, module:name, result files or reference/METHOD. "
+            "Seeds of one config count as one.",
         ),
     ],
     task: Annotated[str, typer.Option(help=f"One of {', '.join(TASKS)}; or {ALL_TASKS}.")],
     games: Annotated[
         int | None, typer.Option(help="Play so many games instead of the task's own number.")
     ] = None,
+    split: Annotated[str, typer.Option(help="The games: test or validation.")] = TEST,
+    out: Annotated[Path | None, typer.Option(help="A new .json file for the results.")] = None,
     threads: common.Threads = None,
 ) -> Output:
     """Score agents on a benchmark task: 0 is random play, and 1 the task's reference."""
     from mazemage.study.score import score
 
     common.use_threads(threads)
-    result = score(agents, task, games=games)
+    result = score(agents, task, games=games, split=split, out=out)
     return Output(result.rows, as_text([result.title, *result.blocks], styled=True))
 
 

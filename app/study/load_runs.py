@@ -19,16 +19,26 @@ from mazemage.train.sweep.listing import is_sweep, listed_runs
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_FIRST_COLUMNS = ("run", "condition", "seed", "steps", "seconds", "opponent", "win_rate", "turns")
+_FIRST_COLUMNS = (
+    "run",
+    "condition",
+    "seed",
+    "steps",
+    "seconds",
+    "opponent",
+    "win_rate",
+    "turns",
+    "score",
+)
 
 
 def load_runs(folder: PathLike) -> "DataFrame":
     """Give the configs and learning curves of all runs in or under a folder, as a DataFrame.
 
     It has a row for each run, evaluation and opponent: `run`, in a sweep `condition` and `state`,
-    `steps`, `inherited_steps`, `seconds`, `opponent`, `win_rate` or in solitaire `turns`, and the
-    rest of `curve.json`. The config's keys are dotted columns, such as `network.memory`. Its
-    `steps` is `total_steps`.
+    `steps`, `inherited_steps`, `seconds`, `opponent`, `win_rate` or in solitaire `turns`, on a task
+    its `score`, and the rest of `curve.json`. The config's keys are dotted columns, such as
+    `network.memory`. Its `steps` is `total_steps`.
     """
     from pandas import DataFrame
 

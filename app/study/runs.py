@@ -102,7 +102,13 @@ def method_of(run: Entrant) -> Hashable:
     hyperparameters = repr(getattr(agent, "hyperparameters", None))
     contents = Contents(*agent.made_of())
     script = () if agent.is_network or contents.shapes else tuple(contents.code)
-    return agent.observation, tuple(contents.shapes), hyperparameters, script
+    return (
+        agent.observation,
+        tuple(contents.shapes),
+        hyperparameters,
+        script,
+        getattr(agent, "stated_steps", None),
+    )
 
 
 def _true_seeds(runs: Sequence[Entrant]) -> list[list[Entrant]]:

@@ -1,60 +1,105 @@
 """`mazemage.score`."""
 
 from collections.abc import Hashable, Sequence
-from itertools import chain
+from importlib.metadata import version
+from itertools import chain, takewhile
 from typing import Any
 
 from mazemage.common.console import progress_bar
 from mazemage.common.errors import InputError, known_name, plain_name, quoted
+from mazemage.common.io.disk import PathLike, expanded, shown
 from mazemage.common.threads import apply_threads
 from mazemage.envs.core.game_config import GameConfig
+from mazemage.eval.curves import score_curve
 from mazemage.eval.entrants import Entrant
 from mazemage.eval.matches import OnProgress
-from mazemage.eval.report import tables
-from mazemage.eval.report.formatting import label, name_of
-from mazemage.eval.report.points import Chart, point
-from mazemage.eval.report.result import Cells, Result
-from mazemage.eval.score import games_of, mean_row, measure, method_row
+from mazemage.eval.report.result import Result
+from mazemage.eval.score import games_of, mean_row, measure, method_row, runs_of
+from mazemage.eval.scored_runs import write_runs
 from mazemage.eval.table import ResultRow, grouped, joined, picked
-from mazemage.eval.tasks import ALL_TASKS, TASKS, Task
+from mazemage.eval.tasks import ALL_TASKS, SPLITS, TASKS, TEST, Task
+from mazemage.study.reference import is_stored, stored_methods
 from mazemage.study.runs import Run, as_list, entered, method_of, read_runs, within
+from mazemage.study.score_result import score_result
 
 _Entries = dict[Task, list[Entrant]]
 """One method's runs on each task that it is scored on."""
 
 
-def score(agent: Any, task: str, *, games: int | None = None) -> Result:
+def score(
+    agent: Any,
+    task: str,
+    *,
+    games: int | None = None,
+    split: str = TEST,
+    out: PathLike | None = None,
+) -> Result:
     """Score agents on a benchmark task, or on `"all"`: 0 is `random`, and 1 the task's reference.
 
-    `agent` is anything that `load_agent` takes, a sweep, or a list of those.
+    `agent` is anything that `load_agent` takes, a sweep, a result file, a
+    [reference method](tasks.md#comparing-methods) such as `"reference/ppo"`, or a list of those.
     [Seeds](tasks.md#the-score) of one method give their interquartile mean. A dict names methods,
-    or gives each task its own agents. `games` replaces the task's own number of games.
+    or gives each task its own agents. `games` replaces the task's own number of games, `split`
+    may be `"validation"`, and `out` is a new `.json` file for the results.
     """
     apply_threads()
     name = known_name(task, [*TASKS, ALL_TASKS], "task")
     tasks = list(TASKS.values()) if name == ALL_TASKS else [TASKS[name]]
+    if known_name(split, SPLITS, "split") != TEST:
+        tasks = [each.validation for each in tasks]
+    if out is not None and (expanded(out).suffix.lower() != ".json" or expanded(out).exists()):
+        raise InputError(f'{shown(out)}: "out" must name a .json file that does not exist yet.')
     counts = {each: games_of(each, games) for each in tasks}
-    methods, rows = _methods(agent, tasks), []
-    total = sum(counts[each] * len(method[each]) for method in methods for each in method)
-    with progress_bar(total) as advance:
-        for method in methods:
-            own = [_row(each, runs, counts[each], advance) for each, runs in method.items()]
-            rows += [*own, mean_row(own)] if name == ALL_TASKS else own
+    parts = (within(at, read_runs(each)) for at, each in enumerate(as_list(agent) or [agent]))
+    given = list(chain(*parts))
+    leading = list(takewhile(lambda run: is_stored(run.given), given))
+    others = grouped(given[len(leading) :], lambda run: is_stored(run.given))
+    methods, last = (stored_methods(runs, counts) for runs in (leading, others.get(True, [])))
+    playing = _methods(others.get(False, []), tasks)
+    with progress_bar(sum(counts[t] * len(each[t]) for each in playing for t in each)) as advance:
+        for each in playing:
+            methods.append([run for t in each for run in _scored(t, each[t], counts[t], advance)])
+    rows = []
+    for runs in methods + last:
+        own = [method_row(seeds) for seeds in grouped(runs, lambda run: run["task"]).values()]
+        rows += [*own, mean_row(own)] if name == ALL_TASKS else own
+    if out is not None:
+        write_runs(expanded(out), (run for r in rows if "tasks" not in r for run in runs_of(r)))
     reference = "each task's reference" if name == ALL_TASKS else tasks[0].reference
-    return _result(f"On the same games, random scores 0 and {reference} scores 1.", rows)
+    games_meant = "games" if tasks[0].split == TEST else "validation games"
+    return score_result(f"On the same {games_meant}, random scores 0 and {reference} 1.", rows)
 
 
-def _row(task: Task, runs: Sequence[Entrant], games: int, advance: OnProgress) -> ResultRow:
-    game_config, table = GameConfig(task.game, task.options), []
+def _training(task: Task, run: Entrant, facts: ResultRow) -> ResultRow:
+    """Say how a run was trained, and whether the task allows that."""
+    curve, manifest = score_curve(run, task.name), getattr(run.agent, "manifest", None)
+    # The planned steps count, since a run's best bot is picked from all of them.
+    within, inherited, other_size = None, facts["inherited_steps"], None
+    if planned := run.config.get("steps") or facts["steps"]:
+        fits = planned + (inherited or 0) <= task.steps
+        within = None if fits and inherited is None else fits
+    if manifest:
+        size = GameConfig(task.game, task.training_options or task.options).spec.size
+        other_size = size is not None and manifest.trained_sizes != [size]
+    return {
+        "seed": run.config.get("seed"),
+        "built_in": manifest and manifest.network.built_in,
+        "within_budget": within,
+        "other_size": other_size,
+        "seconds": curve[-1]["seconds"] if curve else None,
+        "version": version("mazemage"),
+        "config": run.config,
+        "curve": curve,
+    }
+
+
+def _scored(task: Task, runs: list[Entrant], games: int, advance: OnProgress) -> list[ResultRow]:
+    method, rows = {"method": runs[0].condition or joined(run.name for run in runs)}, []
     for run in runs:
-        row = run.facts(game_config) | measure(task, run.agent, games, advance)
-        # The planned steps count, since a run's best bot is picked from all of them.
-        within, inherited = None, row["inherited_steps"]
-        if planned := run.config.get("steps"):
-            fits = planned + (inherited or 0) <= task.steps
-            within = None if fits and inherited is None else fits
-        table.append(row | {"within_budget": within})
-    return method_row(table, runs[0].condition)
+        facts = run.facts(GameConfig(task.game, task.options))
+        played = measure(task, run.agent, games, advance)
+        rows.append(facts | method | played | _training(task, run, facts))
+    return rows
 
 
 def _check(task: Task, run: Entrant) -> None:
@@ -106,12 +151,11 @@ def _with_seeds_joined(methods: Sequence[list[Run]], tasks: Sequence[Task]) -> l
     return found
 
 
-def _methods(agents: Any, tasks: Sequence[Task]) -> list[_Entries]:
+def _methods(given: Sequence[Run], tasks: Sequence[Task]) -> list[_Entries]:
     """Load what `score` is given. Bad input is refused here, before the first game."""
-    parts = [within(at, read_runs(each)) for at, each in enumerate(as_list(agents) or [agents])]
-    by_name = {plain_name(name): task for name, task in TASKS.items()}
+    by_name = {plain_name(task.name): task for task in (*TASKS.values(), *tasks)}
     specialists, others = list[tuple[Task, list[Entrant]]](), []
-    for runs in grouped(chain(*parts), lambda run: run.method).values():
+    for runs in grouped(given, lambda run: run.method).values():
         if not (task := by_name.get(plain_name(runs[0].shared.get("condition", "")))):
             others.append(runs)
         elif task in tasks:
@@ -143,31 +187,3 @@ def _as_one_method(specialists: Sequence[tuple[Task, list[Entrant]]]) -> _Entrie
                 "For a mean over tasks, score one method at a time."
             )
     return dict(sorted(specialists, key=lambda entry: list(TASKS).index(entry[0].name)))
-
-
-def _cells(row: ResultRow, task: str) -> Cells:
-    if "tasks" in row:
-        name = label(f"mean of {len(row['tasks'])} of the {len(TASKS)} tasks", row["fair"])
-        return {"task": task, "agent": name} | tables.figure(row, "score")
-    if runs := row.get("runs"):
-        name = f"{row['agent']}: " * (row["agent"] != joined(run["agent"] for run in runs))
-        row = row | {"agent": f"{name}interquartile mean of {len(runs)} runs"}
-    cells = {"task": task} | tables.who(row) | tables.figure(row, "score")
-    cells |= tables.counts(row, "failed", "games", "wins", "unfinished")
-    budget = "over" * (row["within_budget"] is False)
-    return cells | {"own turns": f"{row['mean_turns']:.1f}", "step budget": budget}
-
-
-def _result(title: str, rows: list[ResultRow]) -> Result:
-    cells, table, dots = list[Cells](), list[ResultRow](), []
-    for row in rows:
-        cells += [_cells(row, row["task"]), *(_cells(run, "") for run in row.get("runs", []))]
-    for row in sorted(rows, key=lambda row: "tasks" in row):
-        # Only means over the same tasks share a panel.
-        panel = f"mean over {', '.join(row['tasks'])}" if "tasks" in row else row["task"]
-        dots.append(point(row, "score", name_of(row), panel, marks=(0, 1)))
-        if "tasks" not in row:
-            method = {"method": row["agent"]} | picked(row, ["failed"])
-            table += [method | run for run in row.get("runs", [row])]
-    blocks = [cells, *tables.left_out_blocks(rows)]
-    return Result(title, rows, {"runs": table, "methods": rows}, blocks, Chart(dots))

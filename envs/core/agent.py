@@ -22,6 +22,8 @@ from mazemage.envs.engine.rng import Purpose, Rng, derived_seeds
 from mazemage.envs.engine.rows import Row
 from mazemage.envs.engine.state import AgentState
 
+MAX_MEMORY = 2**24
+"""Numbers in a network's memory, for one game and seat."""
 _DECISIONS_WORTH_A_THREAD = 4096
 
 

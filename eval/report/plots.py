@@ -24,6 +24,7 @@ _SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#5
 _MARKERS = "os^Dv"
 _COLUMNS, _LONGEST_NAME = 3, 60
 _DASHED: dict[str, Any] = {"color": MUTED, "linestyle": "--", "linewidth": 1}
+_FAINT = {"linestyle": ":", "markersize": 2.5, "alpha": 0.7, "zorder": 1}
 _STYLE: dict[Any, Any] = {
     "font.size": 10,
     "text.parse_math": False,
@@ -119,9 +120,10 @@ def _draw_lines(figure: FigureBase, points: Sequence[Point], across: str) -> Non
         axes = figure.add_subplot(*shape, at, title=title, xlabel=across)
         for name, line in grouped(own, lambda point: point.name).items():
             xs = [places.index(point.x) if is_named else point.x for point in line]
-            style = line_style(names.index(name))
+            style = line_style(names.index(name)) | (_FAINT if line[0].faint else {})
             (lines[name],) = axes.plot(xs, [point.estimate.value for point in line], **style)
-            if bands := [point.estimate.ci95 for point in line if point.estimate.ci95]:
+            bands = [point.estimate.ci95 for point in line if point.estimate.ci95]
+            if bands and not line[0].faint:
                 low, high = np.transpose(bands)
                 axes.fill_between(xs, low, high, color=style["color"], alpha=0.15)
             if line[0].marks:
@@ -134,7 +136,7 @@ def _draw_lines(figure: FigureBase, points: Sequence[Point], across: str) -> Non
         axes.set_ylabel(in_words(own[0].measure))
         axes.grid()
     if any(point.estimate.ci95 for point in points):
-        figure.suptitle("Each line with its 95% band", fontsize=10)
+        figure.suptitle("Each solid line with its 95% band", fontsize=10)
     if any(lines):
         legend(figure, lines)
 

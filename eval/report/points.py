@@ -20,6 +20,8 @@ class Point(NamedTuple):
     """Values to compare it with, such as an even share. They are drawn dashed."""
     x: Any = None
     """On a line: its place, as a number or a name."""
+    faint: bool = False
+    """Whether its line lies under the others, with no band."""
 
 
 class Chart(NamedTuple):

@@ -62,7 +62,10 @@ class Muon(torch.optim.Adam):
     def __init__(self, network: Network, rate: float) -> None:
         layers = [each for mlp in network.head_mlps() for each in list(mlp)[:-1]]
         hidden = [each.weight for each in layers if isinstance(each, nn.Linear)]
-        parameters, chosen = list(network.parameters()), {*network.encoder.hidden_matrices(), *hidden}
+        parameters, chosen = (
+            list(network.parameters()),
+            {*network.encoder.hidden_matrices(), *hidden},
+        )
         places = [at for at, each in enumerate(parameters) if each in chosen]
         group = {"params": parameters, "matrices": places}
         super().__init__([group], rate, eps=_ADAM_EPSILON, fused=True)

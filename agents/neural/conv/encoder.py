@@ -164,7 +164,9 @@ class ConvEncoder(Encoder):
 
         def gates_and_values(facts: Tensor) -> tuple[Tensor, Tensor]:
             gate, new = nn.functional.linear(facts, self.write, self.write_bias[:, 0]).chunk(2, -1)
-            return (_GATE_GAIN * gate).sigmoid(), new.tanh()
+            gate = (_GATE_GAIN * gate).sigmoid()
+            # Any leak would lose the walls in the thousands of steps that a large board takes.
+            return gate * (facts.sum(-1, True) > 0) if hasattr(self, "cost") else gate, new.tanh()
 
         form = compiled if compiled.can_run(observations) else plain
         return form.memories(board, observations, memory, starts, gates_and_values)

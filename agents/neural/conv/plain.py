@@ -73,7 +73,7 @@ def _channels(board: Board, planes: Tensor, sides: Tensor, weights: Weights) -> 
 def features(board: Board, observations: Tensor, memory: Tensor, weights: Weights) -> Tensor:
     """Give the features of each side of the pawn's cell, of the marks, then the numbers.
 
-    A memory stands in for the sides' facts. With distances, each fact's mean over the board follows.
+    A memory stands in for the sides' facts. With distances, the facts' means come last.
     """
     planes = observations.index_select(1, board.plane_indexes)
     planes = planes.reshape(-1, board.planes, board.cells)

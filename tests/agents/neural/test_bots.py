@@ -132,8 +132,8 @@ def test_a_shipped_bot_was_made_by_its_shipped_config_and_by_reinforcement_alone
     from mazemage.train.config import read_config
 
     manifest = mazemage.load_agent(SHIPPED_FOLDER / f"{name}.safetensors").manifest
-    made_by = read_config(manifest.config, {"threads": None})
-    assert made_by == read_config(config_path(config), {"threads": None})
+    free = {"threads": None, "checkpoint_every": 1}
+    assert (made_by := read_config(manifest.config, free)) == read_config(config_path(config), free)
     assert (made_by.init, manifest.imitated) == (None, [])
 
 

@@ -217,4 +217,6 @@ def _run_games(operands: tuple[Tables, Matrices, Array, Array, Array, Array, Gri
 @kernel
 def forward(tables: Tables, weights: Matrices, by_game: tuple[Array, Array, Array, Array]) -> None:
     """From observations and memories, write each game's distances and features."""
-    _run_games((tables, weights, *by_game, new_grid(tables), new_field(tables, len(weights.layers))))
+    _run_games(
+        (tables, weights, *by_game, new_grid(tables), new_field(tables, len(weights.layers)))
+    )

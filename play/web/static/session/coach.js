@@ -10,12 +10,10 @@ import { botChoices, listedBots } from "../shared/seats.js";
 
 const LONG_WAIT_MS = 1200;
 
-function defaultCoach({ seats, options, game }, bots) {
+function defaultCoach({ seats }, bots) {
   const isSeated = (bot) => seats.some((seat) => seat.bot === bot.name);
   const own = bots.find((bot) => bot.own && !bot.level && isSeated(bot));
-  // On other sizes the network can stall.
-  const usual = options.size === game.usualSize ? "ppo" : "planner";
-  return (own ?? bots.find((bot) => bot.name === usual) ?? bots.at(-1))?.name;
+  return (own ?? bots.find((bot) => bot.name === "ppo") ?? bots.at(-1))?.name;
 }
 
 function outlookText({ win_chance, turns_left }) {

@@ -1,0 +1,77 @@
+"""Result files, which `score --out` writes. The reference results are such files."""
+
+import json
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from mazemage.common.errors import printable
+from mazemage.common.io.disk import PathLike, write_file
+from mazemage.common.io.schema import FORMAT, Format, Schema, Unchecked
+from mazemage.eval.score import BLOCKS
+from mazemage.eval.table import ResultRow
+
+REFERENCE_FOLDER = Path(__file__).with_name("shipped")
+_Figure = Annotated[float, Field(ge=-1e12, le=1e12)]
+_Count = Annotated[int, Field(ge=0, le=10**15)]
+_Text = Annotated[str, AfterValidator(lambda text: printable(text, 1000))]
+
+
+class _Point(Schema):
+    steps: _Count
+    seconds: _Figure
+    score: _Figure
+    score_margin: _Figure
+
+
+class _Run(Schema):
+    task: str
+    method: _Text
+    agent: _Text
+    seed: int | None
+    split: Literal["test", "validation"]
+    score: _Figure
+    ci95: list[_Figure] = Field(min_length=2, max_length=2)
+    games: int = Field(ge=1, le=10**9)
+    wins: _Count
+    unfinished: _Count
+    mean_turns: _Figure
+    identity: str
+    fair: bool
+    observation: _Text | None
+    imitated: list[_Text]
+    built_in: _Text | None
+    steps: _Count | None
+    inherited_steps: _Count | None
+    within_budget: bool | None
+    other_size: bool | None
+    seconds: _Figure | None
+    version: _Text
+    config: dict[str, Unchecked]
+    curve: list[_Point]
+    blocks: list[_Figure] = Field(min_length=2, max_length=BLOCKS)
+
+
+class _File(Schema):
+    format: Format = FORMAT
+    runs: list[_Run] = Field(min_length=1)
+
+
+def read_runs(path: PathLike) -> list[ResultRow]:
+    """Give a row for each run and task in a result file."""
+    return [run.model_dump() for run in _File.read_stored(path).runs]
+
+
+def write_runs(path: PathLike, runs: Iterable[ResultRow]) -> None:
+    """Write a result file, with a line for each run."""
+    lines = (json.dumps({key: run[key] for key in _Run.model_fields}) for run in runs)
+    write_file(path, f'{{"format": {FORMAT}, "runs": [\n' + ",\n".join(lines) + "\n]}\n")
+
+
+@cache
+def reference_runs(task: str) -> list[ResultRow]:
+    """Give the runs that are shipped for a task."""
+    return read_runs(REFERENCE_FOLDER / f"{task}.json")
