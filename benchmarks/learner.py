@@ -36,7 +36,8 @@ import sys, time, mazemage.configs
 from mazemage.train import train
 from mazemage.train.config import read_config
 changes = {"threads": 1, "seed": int(sys.argv[2]), **({"steps": 1} if sys.argv[3:] else {})}
-config, start = read_config(mazemage.configs.config_path("LabyrinthSoloMap"), changes), time.process_time()
+config = read_config(mazemage.configs.config_path("LabyrinthSoloMap"), changes)
+start = time.process_time()
 train(config, sys.argv[1], listener=lambda steps, rate, point: (point or {}).get("score", 0) < 0.95)
 print(time.process_time() - start)
 """
@@ -63,7 +64,9 @@ def rejax(python):
     }
     command = [python, Path(__file__).with_name("rejax_peer.py"), json.dumps(sizes)]
     ratios = {precision: [] for precision in models}
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as peer:
         for _ in range(ROUNDS + 1):
             print(ROLLOUTS, file=peer.stdin, flush=True)
             theirs = float(peer.stdout.readline())
@@ -106,7 +109,8 @@ def sooner(commit):
         for side in (here, there):
             seconds(side, "1", "compile")
         first, theirs, *later = (
-            seconds(side, seed) for side, seed in zip((here, there, here, here), "1123", strict=True)
+            seconds(side, seed)
+            for side, seed in zip((here, there, here, here), "1123", strict=True)
         )
     for own in (first, *later):
         print(f"{own:.0f} s over {theirs:.0f} s: {own / theirs:.2f}")

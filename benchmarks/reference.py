@@ -30,10 +30,11 @@ SCRIPTS = {
 }
 TRAINED = ("ppo", "pqn", "conv", "gru", "mlp", "maskable_ppo")
 FIRST_SEVEN = list(TASKS)[:7]
-FLAT = {"precision": "auto", "envs": 1024, "ppo.batch_size": 2048}
-FLAT_IN_LABYRINTH = {"ppo.gamma": 0.9, "ppo.ent_coef": 0.1, "ppo.anneal_to": 0.05, "ppo.vf_coef": 2}
-CONV = {"network.distances": 0, "network.layers": 8, "ppo.gamma": 0.95, "ppo.anneal_to": 0.05}
-CONV |= {"envs": 256, "ppo.batch_size": 512, "ppo.vf_coef": 12.5}
+# Without distances these do better. The smallest and the longest task keep more of their own.
+FLAT = {"ppo.gamma": 0.9, "ppo.ent_coef": 0.1, "ppo.anneal_to": 0.05}
+FLAT_BATCHES = {"envs": 1024, "ppo.batch_size": 2048}
+CONV = {"ppo.gamma": 0.95, "ppo.anneal_to": 0.05, "ppo.vf_coef": 12.5}
+CONV_BATCHES = {"envs": 256, "ppo.batch_size": 512}
 # Those of examples/maskable_ppo.py. With SB3's defaults a run takes hours.
 MASKABLE_PPO = {"n_steps": 32, "batch_size": 1024, "n_epochs": 2, "learning_rate": 2e-3}
 MASKABLE_PPO |= {"gamma": 0.98, "gae_lambda": 0.8}
@@ -42,18 +43,21 @@ MASKABLE_PPO_ENVS, POINTS = 256, 10
 
 def changes_of(task):
     """Give each method that is the task's config with some changes."""
-    methods = {"ppo": {}, "pqn": {"algorithm": "pqn"}}
-    flat = FLAT | (FLAT_IN_LABYRINTH if task.game == "labyrinth" else {})
-    mlp = {"network": {"kind": "mlp", "hidden": [128, 128], "optimizer": "muon"}}
-    gru = {"network": {"kind": "gru", "memory": 128, "hidden": [128], "optimizer": "muon"}}
+    methods, flat = {"ppo": {}, "pqn": {"algorithm": "pqn"}}, {}
     if task.game == "labyrinth":
-        methods["conv"] = CONV
+        methods["conv"] = {"network.distances": 0, "network.layers": 8} | CONV
+        flat = {"precision": "auto", "ppo.vf_coef": 2}
+        if task.name != "LabyrinthSolo12Local":
+            methods["conv"] |= CONV_BATCHES
+            flat |= FLAT | FLAT_BATCHES if task.name != "LabyrinthSolo3Local" else {}
     if task.observation == "local":
-        methods["gru"] = flat | gru
+        network = {"kind": "gru", "memory": 128, "hidden": [128], "optimizer": "muon"}
+        methods["gru"] = flat | {"network": network}
     # Magia's configs are MLPs already, and an MLP reads one size of board.
     is_mlp_task = task.observation == "map" or task.name == "LabyrinthSolo3Local"
     if task.game == "labyrinth" and is_mlp_task and not task.training_options:
-        methods["mlp"] = flat | mlp
+        network = {"kind": "mlp", "hidden": [128, 128], "optimizer": "muon"}
+        methods["mlp"] = flat | {"network": network}
     return methods
 
 
@@ -98,7 +102,9 @@ def train_maskable_ppo(task, seed, budget, games, folder):
             agent = mazemage.load_agent(model, task.game, deterministic=True)
             (row,) = mazemage.score(agent, task.name, games=few, split="validation").rows
             now = {"steps": model.num_timesteps, "seconds": round(time.process_time() - start, 1)}
-            curve.append(now | {"score": row["score"], "score_margin": row["ci95"][1] - row["score"]})
+            curve.append(
+                now | {"score": row["score"], "score_margin": row["ci95"][1] - row["score"]}
+            )
     facts = {"seed": seed, "inherited_steps": 0, "within_budget": budget <= task.steps}
     facts |= {"built_in": "nothing", "other_size": False, "curve": curve}
     facts["config"] = MASKABLE_PPO | {"n_envs": env.num_envs, "steps": budget}

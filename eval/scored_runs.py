@@ -73,5 +73,6 @@ def write_runs(path: PathLike, runs: Iterable[ResultRow]) -> None:
 
 @cache
 def reference_runs(task: str) -> list[ResultRow]:
-    """Give the runs that are shipped for a task."""
-    return read_runs(REFERENCE_FOLDER / f"{task}.json")
+    """Give the runs that are shipped for a task. There are none while they are made anew."""
+    file = REFERENCE_FOLDER / f"{task}.json"
+    return read_runs(file) if file.exists() else []

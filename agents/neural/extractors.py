@@ -118,7 +118,7 @@ class ExtractorEncoder(Encoder):
         if gap > _TOLERANCE * (1 + by_step.abs().max()):
             raise InputError(
                 f"{self.label} gives features from forward_sequence that differ by {gap:.2g} from "
-                "those of remember and forward. Begin with the given memory, and clear it at starts."
+                "those of remember and forward. Begin with the given memory. A start clears it."
             )
 
     def _unshared(self, extractor: nn.Module, observations: Tensor) -> nn.Module:

@@ -136,7 +136,9 @@ def test_seeds_that_agree_keep_the_error_of_their_games():
 def test_all_puts_each_run_on_its_own_task_and_gives_the_mean(runs, cli):
     command = ["score", *runs[DUEL], *runs[SOLO], "explorer", "--task", "all", "--games", FEW]
     *script, script_mean, solo, duel, mean = cli(*command, "--json").json
-    assert script_mean["tasks"] == [row["task"] for row in script] == list(TASKS)[:4]
+    assert (
+        script_mean["tasks"] == [row["task"] for row in script] == [t for t in TASKS if "Lab" in t]
+    )
     assert (mean["task"], mean["tasks"], len(duel["runs"])) == ("all", [SOLO, DUEL], 2)
     assert mean["score"] == pytest.approx((solo["score"] + duel["score"]) / 2)
     assert mazemage.score(runs, "all", games=FEW).rows == [solo, duel, mean]

@@ -6,6 +6,7 @@ import pytest
 
 import mazemage
 from mazemage.configs import config_path
+from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.engine.rng import Purpose, derived_seeds
 from mazemage.eval.tasks import TASKS
 from mazemage.train.config import read_config
@@ -18,7 +19,10 @@ def test_the_id_plays_the_tasks_game_on_its_observation(task):
     env = gym.make(f"mazemage/{task.name}-v0", seat=0)
     observation, _ = env.reset(seed=1)
     view = env.unwrapped.view()
-    assert view.options == mazemage.new_game(task.game, **task.options).options
+    assert (
+        view.options
+        == mazemage.new_game(task.game, **task.training_options or task.options).options
+    )
     assert np.array_equal(observation, view.observe(0, task.observation))
     assert env.spec.kwargs.get("opponent") == task.opponent
     assert gym.make_vec(task.env_id, 2).reset(seed=1)[0].shape == (2, *observation.shape)
@@ -36,11 +40,14 @@ def test_the_config_trains_on_the_task_for_its_budget_with_no_derived_features(t
     assert task.opponent is None or list(config.opponents) == [task.opponent]
     assert config.observation in ("map", "local")
     assert config.network.kind != "maze"
-    assert not (config.variants or config.imitate or config.init)
+    trained = GameConfig(task.game, task.training_options or task.options)
+    assert [game.options for game, _ in config.training_games] == [trained.options]
+    assert config.deterministic
+    assert not (config.imitate or config.init)
 
 
 def test_no_game_seed_is_in_two_tasks_or_in_reach_of_training():
-    starts = sorted(task.first_seed for task in TASKS.values())
+    starts = sorted(each.first_seed for t in TASKS.values() for each in (t, t.validation))
     assert np.diff(starts).min() > 10**9
     for purpose in (Purpose.TRAINING, Purpose.NEXT_GAME, Purpose.SELECTION):
         assert derived_seeds(starts[0], purpose, 10_000).max() < 2**53 < starts[0]

@@ -139,16 +139,17 @@ def test_a_shipped_bot_was_made_by_its_shipped_config_and_by_reinforcement_alone
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "task"), [("ppo", "Map"), ("memory", "Local")])
-def test_the_labyrinths_bots_seldom_stall_alone_among_many_walls(name, task):
+def test_the_labyrinths_bots_do_not_stall_alone_among_many_walls(name, task):
     (row,) = mazemage.score(name, task=f"LabyrinthSolo{task}", games=100).rows
-    assert row["unfinished"] <= 1
+    assert row["unfinished"] == 0
 
 
 @pytest.mark.slow
-def test_the_labyrinths_ppo_follows_one_winding_corridor():
+@pytest.mark.parametrize("name", ["ppo", "memory"])
+def test_the_labyrinths_bots_follow_one_winding_corridor(name):
     walls = [[6 * r + c, 6 * r + c + 6] for r in range(5) for c in range(6) if c != 5 * (1 - r % 2)]
     options = {"players": 1, "maze": {"walls": walls}}
-    (row,) = mazemage.evaluate("ppo", "labyrinth", games=40, options=options).rows
+    (row,) = mazemage.evaluate(name, "labyrinth", games=40, options=options).rows
     assert row["wins"] >= 38
 
 

@@ -132,6 +132,13 @@ def test_learnt_distances_play_a_size_that_they_never_saw(tmp_path):
     assert row["wins"] >= 90
 
 
+def test_with_distances_a_memory_keeps_what_nothing_overwrites():
+    shape = Architecture(**SMALL, memory=2, distances=1)
+    network = Network(shape, GameConfig("labyrinth", {}), "local")
+    memory, no_news = torch.rand(3, network.memory_size), torch.zeros(3, network.observation_size)
+    assert torch.equal(network(no_news, memory)[2], memory)
+
+
 def test_distances_are_refused_where_no_goal_is_marked():
     with pytest.raises(mazemage.InputError, match='"distances" must be 0'):
         Network(Architecture(**SMALL, distances=1), GameConfig("magia", {}), "map")
