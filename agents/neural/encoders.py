@@ -107,7 +107,7 @@ class Encoder(nn.Module):
         for step, start in zip(observations, starts, strict=True):
             memories.append(memory := self.remember(step, memory * (1 - start[:, None])))
         features: Tensor = self(observations.flatten(0, 1), torch.cat(memories))
-        return features.unflatten(0, starts.shape)
+        return features.reshape(*starts.shape, -1)
 
 
 class GruEncoder(Encoder):

@@ -15,6 +15,11 @@ from mazemage.eval.report.formatting import observes
 from mazemage.eval.table import ResultRow, grouped
 from mazemage.eval.tasks import TASKS
 
+_TASK_KEYS = (
+    *("summary", "options", "training_options", "observation", "opponent"),
+    *("reference", "steps", "games"),
+)
+
 
 def _games(game: str) -> Iterator[ResultRow]:
     from mazemage.envs.core.spec import game_spec
@@ -70,11 +75,8 @@ def _options(game: str) -> Iterator[ResultRow]:
 def _tasks(game: str) -> Iterator[ResultRow]:
     for task in TASKS.values():
         if task.game == game:
-            fixed = ("summary", "options", "training_options", "observation", "opponent")
-            fixed += ("reference", "steps", "games")
-            yield {"name": task.name, "id": task.env_id} | {
-                key: getattr(task, key) for key in fixed
-            }
+            fixed = {key: getattr(task, key) for key in _TASK_KEYS}
+            yield {"name": task.name, "id": task.env_id} | fixed
 
 
 def _configs(game: str) -> Iterator[ResultRow]:

@@ -24,7 +24,7 @@ _SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#5
 _MARKERS = "os^Dv"
 _COLUMNS, _LONGEST_NAME = 3, 60
 _DASHED: dict[str, Any] = {"color": MUTED, "linestyle": "--", "linewidth": 1}
-_FAINT = {"linestyle": ":", "markersize": 2.5, "alpha": 0.7, "zorder": 1}
+_FAINT: dict[str, Any] = {"linestyle": ":", "markersize": 2.5, "alpha": 0.7, "zorder": 1}
 _STYLE: dict[Any, Any] = {
     "font.size": 10,
     "text.parse_math": False,

@@ -42,7 +42,7 @@ class _MovePolicy(nn.Module):
         if self.move:
             first, *layers = self.move
             width = self.sizes[0] // 4
-            own, shared = first.weight.split([width, first.in_features - width], dim=1)  # type: ignore[call-arg, operator]
+            own, shared = first.weight.split([width, first.in_features - width], dim=1)  # type: ignore[operator]
             # What all moves read is multiplied once.
             common = nn.functional.linear(rest[:, -shared.shape[1] :], shared, first.bias)  # type: ignore[arg-type]
             hidden = by_side.reshape(-1, 4, width)[:, : self.moves] @ own.T + common[:, None]
@@ -169,7 +169,8 @@ class ConvEncoder(Encoder):
             return gate * (facts.sum(-1, True) > 0) if hasattr(self, "cost") else gate, new.tanh()
 
         form = compiled if compiled.can_run(observations) else plain
-        return form.memories(board, observations, memory, starts, gates_and_values)
+        after: Tensor = form.memories(board, observations, memory, starts, gates_and_values)
+        return after
 
     def _features(self, board: Board, observations: Tensor, memory: Tensor) -> Tensor:
         """Give the features of `(steps, games, ...)` observations, from the memory after each."""
@@ -181,7 +182,7 @@ class ConvEncoder(Encoder):
         gate, layers = _GATE_GAIN * self.gate, self.layers + self.identity
         weights = plain.Weights(spread, self.embed, gate, layers, cost)
         form = compiled if compiled.can_run(observations) else plain
-        features = form.features(board, observations.flatten(0, 1), memory, weights)
+        features: Tensor = form.features(board, observations.flatten(0, 1), memory, weights)
         return features.reshape(observations.shape[0], -1, self.width)
 
     def remember(self, observations: Tensor, memory: Tensor) -> Tensor:

@@ -132,7 +132,7 @@ def memories(
     most = 2 + starts.numel() * 4 * board.cells
     facts, sides = np.empty((most, board.facts), np.float32), np.empty(most, np.int32)
     ends = np.empty(starts.numel() + 1, np.int64)
-    list_shown(_tables(board), *_arrays([observations.flatten(0, 1)]), facts, sides, ends)
+    list_shown(_tables(board), observations.flatten(0, 1).contiguous().numpy(), facts, sides, ends)
     listed = (torch.tensor(each[: ends[-1]]) for each in (facts, sides))
     operands = *write(next(listed)), next(listed), torch.from_numpy(ends), starts
     found: Tensor = _Scan.apply(memory, *operands)  # type: ignore[no-untyped-call]

@@ -51,7 +51,7 @@ def write(matrix: Array, row: int, column: int, values: Vector) -> None:
 
 
 @compiled
-def add(matrix: Array, row: int, column: int, values: Vector, scale: Vector | float) -> None:
+def add(matrix: Array, row: int, column: int, values: Vector, scale: Any) -> None:
     """Add a vector, times a number or a vector, to the one at a place."""
     write(matrix, row, column, multiply_add(values, scale, read(matrix, row, column)))
 
