@@ -168,7 +168,7 @@ def differences(rows: Sequence[ResultRow]) -> Iterator[ResultRow]:
 
 def mean_row(rows: Sequence[ResultRow]) -> ResultRow:
     """Average over tasks. Their errors are independent, unless a sample of runs plays several."""
-    runs = [run["agent"] for row in rows for run in row.get("runs", [])]
+    runs = [run["identity"] for row in rows for run in row.get("runs", [])]
     margins = [estimate(row, "score").margin for row in rows]
     margin = math.hypot(*margins) if len(set(runs)) == len(runs) else sum(margins)
     mean = Estimate.around(fmean(row["score"] for row in rows), margin / len(rows))

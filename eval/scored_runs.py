@@ -4,15 +4,16 @@ import json
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
-from mazemage.common.errors import printable
+from mazemage.common.errors import FaultError, known_name, printable
 from mazemage.common.io.disk import PathLike, write_file
 from mazemage.common.io.schema import FORMAT, Format, Schema, Unchecked
 from mazemage.eval.score import BLOCKS
 from mazemage.eval.table import ResultRow
+from mazemage.eval.tasks import TASKS
 
 REFERENCE_FOLDER = Path(__file__).with_name("shipped")
 _Figure = Annotated[float, Field(ge=-1e12, le=1e12)]
@@ -28,7 +29,7 @@ class _Point(Schema):
 
 
 class _Run(Schema):
-    task: str
+    task: Annotated[str, AfterValidator(lambda name: known_name(name, TASKS, "task"))]
     method: _Text
     agent: _Text
     seed: int | None
@@ -52,7 +53,14 @@ class _Run(Schema):
     version: _Text
     config: dict[str, Unchecked]
     curve: list[_Point]
-    blocks: list[_Figure] = Field(min_length=2, max_length=BLOCKS)
+    blocks: list[_Figure] = Field(max_length=BLOCKS)
+
+    @model_validator(mode="after")
+    def _count_blocks(self) -> Self:
+        wanted = max(min(BLOCKS, self.games // TASKS[self.task].options["players"]), 2)
+        if len(self.blocks) != wanted:
+            raise FaultError(f"{self.games:,} games have {wanted} of these.", "blocks")
+        return self
 
 
 class _File(Schema):

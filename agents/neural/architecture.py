@@ -17,6 +17,8 @@ from mazemage.common.io.schema import Schema
 from mazemage.envs.core.agent import MAX_MEMORY
 
 Width = Annotated[int, Field(ge=1, le=4096)]
+FREE_AMONG_SEEDS = ("seed", "init", "threads", "device", "checkpoint_every")
+"""The keys in which the configs of one method's seeds may differ."""
 _MOST_UNITS = 1024
 _SHARED_KEYS = ("kind", "hidden", "activation")
 # True of every kind, so a sweep may vary `kind` in a config that says so.

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from pydantic import Field, ValidationInfo
 
-from mazemage.agents.neural.architecture import Architecture, Heads
+from mazemage.agents.neural.architecture import FREE_AMONG_SEEDS, Architecture, Heads
 from mazemage.agents.neural.distributions import sample
 from mazemage.agents.neural.nested_state import as_array, as_tensor, from_arrays, to_arrays
 from mazemage.agents.neural.networks import Network, blank_network
@@ -33,7 +33,6 @@ _SHIPPED = Path(__file__).with_name("shipped")
 _PART_BYTES = 2**27
 """A larger batch goes through the network in turns."""
 _NEVER_DIVIDED = 16
-_FREE_AMONG_SEEDS = ("seed", "init", "threads", "device", "checkpoint_every")
 _EXTRA_STATE = "._extra_state"
 """How torch ends the key of what a module's `get_extra_state` gives."""
 
@@ -83,7 +82,7 @@ class Manifest(Schema):
     @property
     def method(self) -> str:
         """A digest that only the seeds of one method share. Each may have its own `init` seed."""
-        config = {key: value for key, value in self.config.items() if key not in _FREE_AMONG_SEEDS}
+        config = {key: value for key, value in self.config.items() if key not in FREE_AMONG_SEEDS}
         config["network"] = self.network.model_dump(exclude={"plugin"})
         init = f'the agent "{self.config.get("init")}"'
         digests = sorted(digest for name, digest in self.digests.items() if name != init)

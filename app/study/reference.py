@@ -1,15 +1,18 @@
 """`mazemage.reference_results`, and the stored results that `score` takes in place of agents."""
 
+import json
 import os
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+from mazemage.agents.neural.architecture import FREE_AMONG_SEEDS
 from mazemage.common.errors import InputError, known_name, plain_name, quoted
 from mazemage.common.io.disk import expanded, shown
 from mazemage.eval.report.result import as_cell
 from mazemage.eval.score import point_at_a_tenth
 from mazemage.eval.scored_runs import read_runs, reference_runs
-from mazemage.eval.table import ResultRow, grouped, picked
+from mazemage.eval.table import ResultRow, grouped, joined, picked
 from mazemage.eval.tasks import TASKS, TEST, VALIDATION, Task
 from mazemage.study.runs import Run
 
@@ -78,24 +81,43 @@ def _read(given: Any, tasks: Sequence[Task]) -> list[ResultRow]:
     return found
 
 
+def _read_on(run: Run, games: dict[Task, int]) -> list[ResultRow]:
+    """Read results, and refuse those that played other games than are asked for."""
+    if not is_stored(run.given):
+        raise InputError(
+            "one method mixes stored results with agents. Give each kind its own name."
+        )
+    if run.shared.get("condition") in TASKS:
+        raise InputError(f"{shown(run.given)} names its own tasks. Give it under a method's name.")
+    wanted = {task.name: (count, task.split) for task, count in games.items()}
+    for row in (rows := _read(run.given, list(games))):
+        if (played := (row["games"], row["split"])) != wanted[row["task"]]:
+            cause = "was scored on {:,} {} games, not on {:,} {} games."
+            fix = 'Give the same "games" and "split", so that all play the same games.'
+            raise InputError(
+                f"{shown(run.given)} {cause.format(*played, *wanted[row['task']])} {fix}"
+            )
+    return rows
+
+
+def _training_of(row: ResultRow) -> str:
+    config = {key: value for key, value in row["config"].items() if key not in FREE_AMONG_SEEDS}
+    return json.dumps([config, row["observation"], config and row["steps"]], sort_keys=True)
+
+
 def stored_methods(runs: Sequence[Run], games: dict[Task, int]) -> list[list[ResultRow]]:
-    """Read the runs of each method, and refuse those that played other games than are asked for."""
-    wanted, methods = {task.name: (count, task.split) for task, count in games.items()}, []
-    for together in grouped(runs, lambda run: run.method).values():
-        rows = []
-        for run in together:
-            for row in (read := _read(run.given, list(games))):
-                if (played := (row["games"], row["split"])) != wanted[row["task"]]:
-                    cause = "was scored on {:,} {} games, not on {:,} {} games."
-                    fix = 'Give the same "games" and "split", so that all play the same games.'
-                    cause = cause.format(*played, *wanted[row["task"]])
-                    raise InputError(f"{shown(run.given)} {cause} {fix}")
-            rows += read
-        by_name = grouped(rows, lambda row: row["method"])
-        for name, own in by_name.items():
-            if len({(row["task"], row["identity"], row["agent"]) for row in own}) < len(own):
+    """Read files that were given together. If each holds one method, they are its seeds."""
+    files = [grouped(_read_on(run, games), lambda row: row["method"]) for run in runs]
+    label, methods = runs[0].shared.get("condition", ""), dict[str, list[ResultRow]]()
+    shared = all(len(each) == 1 for each in files) and (label or joined(chain(*files)))
+    for each in files:
+        for own, rows in each.items():
+            methods.setdefault(shared or f"{label} {own}".strip(), []).extend(rows)
+    for name, rows in methods.items():
+        for seeds in grouped(rows, lambda row: row["task"]).values():
+            if len({(row["identity"], row["agent"]) for row in seeds}) < len(seeds):
                 raise InputError(f"a run of {quoted(name)} is given twice. Give each one once.")
-            if label := together[0].shared.get("condition"):
-                name = label if len(by_name) == 1 else f"{label} {name}"
-            methods.append([row | {"method": name} for row in own])
-    return methods
+            if len(set(map(_training_of, seeds))) > 1:
+                cause = f"the runs of {quoted(name)} differ in more than their seed."
+                raise InputError(f"{cause} Give each method its own name.")
+    return [[row | {"method": name} for row in rows] for name, rows in methods.items()]

@@ -102,13 +102,7 @@ def method_of(run: Entrant) -> Hashable:
     hyperparameters = repr(getattr(agent, "hyperparameters", None))
     contents = Contents(*agent.made_of())
     script = () if agent.is_network or contents.shapes else tuple(contents.code)
-    return (
-        agent.observation,
-        tuple(contents.shapes),
-        hyperparameters,
-        script,
-        getattr(agent, "stated_steps", None),
-    )
+    return agent.observation, tuple(contents.shapes), hyperparameters, script
 
 
 def _true_seeds(runs: Sequence[Entrant]) -> list[list[Entrant]]:

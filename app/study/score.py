@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from importlib.metadata import version
-from itertools import chain, takewhile
+from itertools import chain
 from typing import Any
 
 from mazemage.common.console import progress_bar
@@ -14,7 +14,7 @@ from mazemage.eval.curves import score_curve
 from mazemage.eval.entrants import Entrant
 from mazemage.eval.matches import OnProgress
 from mazemage.eval.report.result import Result
-from mazemage.eval.score import games_of, mean_row, measure, method_row, runs_of
+from mazemage.eval.score import games_of, mean_row, measure, method_row
 from mazemage.eval.scored_runs import write_runs
 from mazemage.eval.table import ResultRow, grouped, joined, picked
 from mazemage.eval.tasks import ALL_TASKS, SPLITS, TASKS, TEST, Task
@@ -51,23 +51,51 @@ def score(
         raise InputError(f'{shown(out)}: "out" must name a .json file that does not exist yet.')
     counts = {each: games_of(each, games) for each in tasks}
     parts = (within(at, read_runs(each)) for at, each in enumerate(as_list(agent) or [agent]))
-    given = list(chain(*parts))
-    leading = list(takewhile(lambda run: is_stored(run.given), given))
-    others = grouped(given[len(leading) :], lambda run: is_stored(run.given))
-    methods, last = (stored_methods(runs, counts) for runs in (leading, others.get(True, [])))
-    playing = _methods(others.get(False, []), tasks)
-    with progress_bar(sum(counts[t] * len(each[t]) for each in playing for t in each)) as advance:
-        for each in playing:
-            methods.append([run for t in each for run in _scored(t, each[t], counts[t], advance)])
-    rows = []
-    for runs in methods + last:
+    methods, rows = _with_own_names(_results(list(chain(*parts)), counts)), []
+    for runs in methods:
         own = [method_row(seeds) for seeds in grouped(runs, lambda run: run["task"]).values()]
         rows += [*own, mean_row(own)] if name == ALL_TASKS else own
     if out is not None:
-        write_runs(expanded(out), (run for r in rows if "tasks" not in r for run in runs_of(r)))
+        named = (run | {"method": _name(runs)} for runs in methods for run in runs)
+        write_runs(expanded(out), named)
     reference = "each task's reference" if name == ALL_TASKS else tasks[0].reference
     games_meant = "games" if tasks[0].split == TEST else "validation games"
     return score_result(f"On the same {games_meant}, random scores 0 and {reference} 1.", rows)
+
+
+def _results(given: Sequence[Run], games: dict[Task, int]) -> list[list[ResultRow]]:
+    """Give each method's runs, as they are stored or by playing them, in the order given."""
+    live, stored = list[list[Run]](), []
+    for runs in grouped(given, lambda run: run.method).values():
+        if any(is_stored(run.given) for run in runs):
+            stored.append((len(live), stored_methods(runs, games)))
+        else:
+            live.append(runs)
+    playing = _methods(list(chain(*live)), list(games))
+    with progress_bar(sum(games[t] * len(each[t]) for each in playing for t in each)) as advance:
+        methods = [
+            [run for task in each for run in _scored(task, each[task], games[task], advance)]
+            for each in playing
+        ]
+    for at, read in reversed(stored):
+        methods[at:at] = read
+    return methods
+
+
+def _name(runs: Sequence[ResultRow]) -> str:
+    return joined(run["method"] for run in runs)
+
+
+def _with_own_names(methods: Sequence[list[ResultRow]]) -> list[list[ResultRow]]:
+    """Add a number to methods that share a name, which a result file would make one."""
+    named = dict[str, list[ResultRow]]()
+    for runs in methods:
+        own, number = runs, 1
+        while _name(own) in named:
+            number += 1
+            own = [run | {"method": f"{run['method']} #{number}"} for run in runs]
+        named[_name(own)] = own
+    return list(named.values())
 
 
 def _training(task: Task, run: Entrant, facts: ResultRow) -> ResultRow:
@@ -89,7 +117,7 @@ def _training(task: Task, run: Entrant, facts: ResultRow) -> ResultRow:
         "seconds": curve[-1]["seconds"] if curve else None,
         "version": version("mazemage"),
         "config": run.config,
-        "curve": curve,
+        "curve": [p | {"steps": p["steps"] + inherited} for p in curve if inherited is not None],
     }
 
 

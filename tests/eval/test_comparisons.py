@@ -107,9 +107,43 @@ def test_a_result_file_stands_for_its_agents(runs, cli, tmp_path):
 def test_files_of_single_seeds_are_pooled_under_one_name(runs, tmp_path):
     files = [tmp_path / f"{at}.json" for at in (0, 1)]
     for run, file in zip(runs, files, strict=True):
-        mazemage.score({"mine": run}, TASK, games=FEW, out=file)
+        mazemage.score(run, TASK, games=FEW, out=file)
     (row,), (live,) = (mazemage.score({"m": each}, TASK, games=FEW).rows for each in (files, runs))
     assert (row["agent"], row["score"], row["ci95"]) == ("m", live["score"], live["ci95"])
+
+
+def test_a_file_keeps_methods_of_one_name_apart_and_in_their_place(tmp_path):
+    agents = [mazemage.policy_agent(upward, "map") for _ in range(2)]
+    mazemage.score(agents, TASK, games=FEW, out=tmp_path / "a.json")
+    rows = mazemage.score(["greedy", tmp_path / "a.json", "planner"], TASK, games=FEW).rows
+    assert [row["agent"] for row in rows] == ["greedy", "upward", "upward #2", "planner"]
+
+
+def test_a_file_keeps_the_mean_over_tasks(runs, tmp_path):
+    agents = {TASK: runs, DUEL: "explorer"}
+    played = mazemage.score(agents, "all", games=FEW, out=tmp_path / "a.json").rows
+    read = mazemage.score(tmp_path / "a.json", "all", games=FEW).rows
+    assert [(row["task"], row["ci95"]) for row in read] == [(r["task"], r["ci95"]) for r in played]
+
+
+def test_files_of_other_configs_are_not_seeds(runs, tmp_path):
+    other = train(on_task(TASK, steps=1), tmp_path / "other").folder
+    files = [tmp_path / f"{at}.json" for at in (0, 1)]
+    for run, file in zip((runs[0], other), files, strict=True):
+        mazemage.score({"mine": run}, TASK, games=FEW, out=file)
+    with pytest.raises(mazemage.InputError, match="differ in more than their seed"):
+        mazemage.score({"mine": files}, TASK, games=FEW)
+
+
+def test_a_curve_counts_the_steps_that_its_run_inherited(runs, tmp_path):
+    train(on_task(TASK, steps=1, init=str(runs[0] / "last.safetensors")), tmp_path)
+    own = mazemage.score(tmp_path, TASK, games=FEW).plot().axes[-1].lines[0]
+    assert list(own.get_xdata()) == [5 * ROLLOUT]
+
+
+def edited(file, old, new):
+    file.write_text(file.read_text("utf-8").replace(old, new), "utf-8")
+    return mazemage.score(file, TASK, games=FEW)
 
 
 def test_the_stored_sample_opens():
@@ -131,7 +165,10 @@ def test_the_stored_sample_opens():
         (lambda file: mazemage.score("greedy", TASK, out=file), "does not exist yet"),
         (lambda file: mazemage.score("greedy", TASK, split="valdation"), 'mean "validation"'),
         (lambda file: mazemage.score("reference/pop", TASK), "unknown reference method"),
-        (lambda file: file.write_text('{"runs": [{}]}') and mazemage.score(file, TASK), "task"),
+        (lambda file: mazemage.score({"a": [file, "greedy"]}, TASK, games=FEW), "mixes stored"),
+        (lambda file: mazemage.score({DUEL: file}, TASK, games=FEW), "names its own tasks"),
+        (lambda file: edited(file, TASK, "LabyrinthSolo4Mp"), f'Did you mean "{TASK}"'),
+        (lambda file: edited(file, '"blocks": [', '"blocks": [0, '), "20 games have 20"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(call, cause, tmp_path):
