@@ -78,7 +78,7 @@ def score_coverage(trials, seeds):
     hardness = random.gamma(16, size=(trials, 1, seeds))
     turns = hardness * random.gamma(16, size=(trials, 3, seeds)) / speeds
     totals = ([(np.ones(seeds), own) for own in each] for each in turns)
-    return coverage((score.scaled(*each).ci95 for each in totals), 0.6 / 0.9)
+    return coverage((score.scaled(*each)[0].ci95 for each in totals), 0.6 / 0.9)
 
 
 def rating_coverage(trials, ratings, games, seats=2):
@@ -97,7 +97,8 @@ def rating_coverage(trials, ratings, games, seats=2):
 def run_row(name, value, margin, games=1):
     """Give a run's row, in which one figure stands as its win rate, its turns and its score."""
     ci95 = (value - margin, value + margin)
-    row = FACTS | {"agent": name, "condition": "", "opponent": None, "task": "", "ci95": ci95}
+    row = FACTS | {"agent": name, "condition": "", "opponent": None, "ci95": ci95}
+    row |= {"task": "MagiaShort", "identity": name, "method": "", "curve": [], "other_size": False}
     row |= {"games": games, "wins": value * games, "win_rate": value, "score": value}
     return row | {"behaviour": {"turns": {"mean": value, "ci95": ci95}}}
 

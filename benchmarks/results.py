@@ -1,4 +1,4 @@
-"""Make the tables and plots of docs/results.md again, in about 20 minutes on two cores.
+"""Make the tables and plots of docs/results.md again, in about ten minutes on two cores.
 
 python benchmarks/results.py [--game GAME]
 """

@@ -19,7 +19,8 @@ def progress_bar(
     from rich.progress import Progress
 
     console = Console(stderr=True, force_jupyter=False)
-    hidden = not console.is_terminal
+    # Jupyter sets FORCE_COLOR, which rich takes for a terminal, and would keep every frame.
+    hidden = not sys.stderr.isatty()
     with Progress(console=console, transient=True, redirect_stdout=False, disable=hidden) as bar:
         task = bar.add_task(doing, total=total, completed=done)
         yield lambda count, **fields: bar.update(task, advance=count, **fields)

@@ -155,24 +155,3 @@ zero_bytes: Callable[[int, int], None] = (
     intrinsic(_zero_bytes) if JIT_ENABLED else _python_zero_bytes
 )
 """Zero so many bytes at an address."""
-
-
-def _borrowed(typing: Any, given: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        def unowned(kind: Any, value: Any) -> Any:
-            if isinstance(kind, types.Array):
-                array = context.make_array(kind)(context, builder, value)
-                array.meminfo = array.meminfo.type(None)
-                return array._getvalue()
-            for at, member in enumerate(kind if isinstance(kind, types.BaseTuple) else ()):
-                inner = unowned(member, builder.extract_value(value, at))
-                value = builder.insert_value(value, inner, at)
-            return value
-
-        return unowned(given, values[0])
-
-    return given(given), emit
-
-
-borrowed: Callable[[Any], Any] = intrinsic(_borrowed) if JIT_ENABLED else lambda given: given
-"""An argument, with no reference count on any array in it. The caller keeps those alive."""

@@ -77,7 +77,15 @@ def test_a_difference_is_paired_and_its_interval_matches_its_spread(monkeypatch)
     assert margin < np.mean(margins)
 
 
-def test_the_spread_over_runs_widens_a_difference(runs):
+def test_the_spread_over_runs_widens_a_difference():
+    def at_random(seed):
+        def choose(observations, masks):
+            return (
+                masks * np.random.default_rng([seed, *map(int, masks.flat)]).random(masks.shape)
+            ).argmax(1)
+
+        return mazemage.policy_agent(choose, "map")
+
     def margin(agents):
         pairs = mazemage.score({"a": "planner", "b": agents}, TASK, games=FEW).to_pandas(
             "differences"
@@ -86,6 +94,7 @@ def test_the_spread_over_runs_widens_a_difference(runs):
 
     seeds = [mazemage.policy_agent(upward, "map"), mazemage.policy_agent(upward, "map")]
     assert margin(seeds) == pytest.approx(margin(seeds[0]))
+    runs = [at_random(1), at_random(2)]
     scores = [mazemage.score(run, TASK, games=FEW).rows[0]["score"] for run in runs]
     assert margin(runs) > 12.7 * abs(scores[0] - scores[1]) / 2 > 0
 
@@ -199,3 +208,9 @@ def test_a_run_that_trained_on_another_size_is_marked(tmp_path):
     assert row("four", options=four).rows[0]["other_size"] is False
     assert "another size" in repr(row("six"))
     assert row("later", options=four, init=str(tmp_path / "six")).rows[0]["other_size"] is True
+
+
+def test_a_notebook_is_not_filled_with_progress_bars(monkeypatch, capsys):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    mazemage.score("explorer", "LabyrinthSolo4Map", games=20)
+    assert "Playing" not in capsys.readouterr().err

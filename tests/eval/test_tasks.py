@@ -41,7 +41,11 @@ def test_the_config_trains_on_the_task_for_its_budget_with_no_derived_features(t
     assert config.observation in ("map", "local")
     assert config.network.kind != "maze"
     trained = GameConfig(task.game, task.training_options or task.options)
-    assert [game.options for game, _ in config.training_games] == [trained.options]
+    *easier, last = [game.options for game, _ in config.training_games]
+    assert last == trained.options
+    assert {each.size for each in easier} == (
+        {12} if task.name == "LabyrinthSolo12Local" else set()
+    )
     assert config.deterministic
     assert not (config.imitate or config.init)
 
@@ -55,5 +59,5 @@ def test_no_game_seed_is_in_two_tasks_or_in_reach_of_training():
 
 def test_they_are_listed(cli):
     listed = cli("list", "tasks", "--json").json["tasks"]
-    assert [row["id"] for row in listed] == [f"mazemage/{name}-v0" for name in TASKS]
+    assert sorted(row["id"] for row in listed) == sorted(f"mazemage/{name}-v0" for name in TASKS)
     assert "Observes: local." in " ".join(cli("list", "tasks").out.split())

@@ -19,7 +19,7 @@ def solve(cli, tmp_path, monkeypatch):
 
 def test_solve_gives_the_optimum_and_shows_a_bar_only_while_there_is_work(solve, monkeypatch):
     monkeypatch.setattr(table_cache, "_POSITIONS_WORTH_A_NOTICE", 0)
-    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
     board = ring("diamond, envelope 3, blank, blank, blank, blank")
     first, second = solve(board, "--json"), solve(board)

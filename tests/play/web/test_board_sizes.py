@@ -83,7 +83,7 @@ def test_the_form_follows_the_size(page, client):
     assert (record["options"]["size"], record["options"]["walls"]) == (12, 120)
     assert record["notes"]["seats"][1] not in (None, "champion")
     expect(page.locator(f"#adviser {champion}")).to_have_count(0)
-    expect(page.locator("#adviser")).to_have_value("planner")
+    expect(page.locator("#adviser")).to_have_value("ppo")
 
     page.click(".brand")
     file = {"name": "my.yaml", "mimeType": "text/plain", "buffer": b"size: 4\nwalls: [[0, 4]]"}

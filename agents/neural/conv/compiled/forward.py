@@ -25,8 +25,8 @@ from mazemage.agents.neural.conv.compiled.operands import (
     spread_count,
 )
 from mazemage.common.arrays import Array
+from mazemage.envs.engine.borrowing import borrowed
 from mazemage.envs.engine.compiler import compiled, kernel
-from mazemage.envs.engine.intrinsics import borrowed
 from mazemage.envs.engine.simd import inverse_root, load, multiply_add, store
 
 
