@@ -12,7 +12,9 @@ from mazemage.envs.core.game_config import GameConfig
 
 POLICY_GAIN = 0.01
 """Of a policy's last layer at the start, which makes all actions about equally likely."""
-_HAS_AVX512 = torch.backends.cpu.get_cpu_capability() == "AVX512"
+_CPU: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
+# Only AMD's processors have SSE4a.
+_IS_AMD_AVX512 = bool(_CPU.get("sse4a")) and torch.backends.cpu.get_cpu_capability() == "AVX512"
 _IMAGES = 16
 """Torch leaves a convolution of fewer images to MKL."""
 _WORTH_REORDERING = 8_000_000
@@ -25,14 +27,14 @@ def is_exporting() -> bool:
 
 
 class Linear(nn.Linear):
-    """Multiplies a large float32 batch as a 1 x 1 convolution, which oneDNN computes.
+    """On an AMD processor, multiplies a large float32 batch as a 1 x 1 convolution, in oneDNN.
 
-    Torch's usual product is MKL's, which on an AMD processor leaves AVX-512 unused.
+    Torch's usual product is MKL's, which leaves AVX-512 unused there, but is the faster on Intel's.
     """
 
     def forward(self, inputs: Tensor) -> Tensor:
         """Apply the layer."""
-        is_plain = not _HAS_AVX512 or is_exporting() or torch.is_autocast_enabled("cpu")
+        is_plain = not _IS_AMD_AVX512 or is_exporting() or torch.is_autocast_enabled("cpu")
         if is_plain or not inputs.is_cpu or inputs.dim() != 2 or not self._gains(len(inputs)):
             return super().forward(inputs)
         images = inputs.reshape(_IMAGES, -1, 1, self.in_features).permute(0, 3, 1, 2)

@@ -62,10 +62,8 @@ class Muon(torch.optim.Adam):
     def __init__(self, network: Network, rate: float) -> None:
         layers = [each for mlp in network.head_mlps() for each in list(mlp)[:-1]]
         hidden = [each.weight for each in layers if isinstance(each, nn.Linear)]
-        parameters, chosen = (
-            list(network.parameters()),
-            {*network.encoder.hidden_matrices(), *hidden},
-        )
+        chosen = {*network.encoder.hidden_matrices(), *hidden}
+        parameters = list(network.parameters())
         places = [at for at, each in enumerate(parameters) if each in chosen]
         group = {"params": parameters, "matrices": places}
         super().__init__([group], rate, eps=_ADAM_EPSILON, fused=True)
