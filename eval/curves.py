@@ -10,6 +10,7 @@ from mazemage.common.errors import InputError
 from mazemage.common.io.documents import Source
 from mazemage.common.io.schema import FORMAT, Format, Schema
 from mazemage.eval.entrants import Entrant
+from mazemage.eval.scored_runs import ScorePoint
 from mazemage.eval.statistics import RATES, UNBOUNDED, Estimate, trimmed_mean
 from mazemage.eval.table import ResultRow, grouped, picked
 
@@ -29,13 +30,6 @@ class _Point(Schema):
     steps: int
     win_rate: dict[str, float]
     turns: float | None = None
-
-
-class _ScoredPoint(Schema):
-    steps: int
-    seconds: float
-    score: float
-    score_margin: float
 
 
 def read_curve(run: Path) -> Curve:
@@ -65,11 +59,11 @@ def curve_of(entrant: Entrant) -> Curve:
 
 def score_curve(entrant: Entrant, task: str) -> Curve:
     """Give that run's scores on a task's validation games."""
-    points = (
-        picked(p, _ScoredPoint.model_fields) for p in _points_of(entrant) if p.get("task") == task
-    )
+    points = (point for point in _points_of(entrant) if point.get("task") == task)
     source = Source(f"the curve of {entrant.name}")
-    return [_ScoredPoint.check(point, source).model_dump() for point in points]
+    return [
+        ScorePoint.check(picked(p, ScorePoint.model_fields), source).model_dump() for p in points
+    ]
 
 
 def stopped_at(entrant: Entrant) -> int | None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mazemage.agents.loading import load_agent
+from mazemage.agents.neural import BEST, LAST
 from mazemage.agents.registry import AgentEntry, agents_of, baselines
 from mazemage.common.console import notify
 from mazemage.common.errors import InputError, plain_name, printable
@@ -21,8 +22,6 @@ from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.spec import game_spec
 from mazemage.envs.ids import game_ids
 from mazemage.eval.table import ResultRow
-
-_BOTS_OF_A_RUN = ("best.safetensors", "last.safetensors")
 
 
 def bot_facts(agent: Agent) -> ResultRow:
@@ -95,7 +94,7 @@ def _file_of(text: str) -> Path | None:
     with suppress(OSError, ValueError):
         path = expanded(text)
         module = str(path).rpartition(":")[0]
-        in_run = [path / name for name in _BOTS_OF_A_RUN]
+        in_run = [path / name for name in (BEST, LAST)]
         for file in (path, *in_run, Path(module), Path(f"{module}.py")):
             if file.is_file():
                 return file

@@ -96,9 +96,11 @@ def measure(
     return place | score.named("score") | counts | {"blocks": blocks}
 
 
-def _within_budget(rows: Sequence[ResultRow]) -> bool | None:
-    """Give False if any row is over its budget, and otherwise None if that is not known of one."""
-    return min((row["within_budget"] for row in rows), key=[False, None, True].index)  # type: ignore[no-any-return]
+def _training_marks(rows: Sequence[ResultRow]) -> ResultRow:
+    """Mark rows together as over the budget, or as trained on another size, if any one is."""
+    order = [False, None, True].index
+    within = min((row["within_budget"] for row in rows), key=order)
+    return {"within_budget": within, "other_size": max((r["other_size"] for r in rows), key=order)}
 
 
 def runs_of(row: ResultRow) -> list[ResultRow]:
@@ -140,8 +142,7 @@ def method_row(runs: Sequence[ResultRow]) -> ResultRow:
     row, task = runs[0], TASKS[runs[0]["task"]]
     if len(runs) > 1:
         row = pooled(runs) | picked(row, ("task", "split", "built_in"))
-        row["within_budget"] = _within_budget(runs)
-        row["other_size"] = max((run["other_size"] for run in runs), key=[False, None, True].index)
+        row |= _training_marks(runs)
         row |= _over_runs([estimate(run, "score") for run in runs]).named("score")
     early = [point for run in runs if (point := point_at_a_tenth(task, run))]
     tenth = {"tenth": _of_points(early).named("mean")} if len(early) == len(runs) else {}
@@ -177,6 +178,6 @@ def mean_row(rows: Sequence[ResultRow]) -> ResultRow:
         "task": ALL_TASKS,
         **mean.named("score"),
         "fair": all(row["fair"] for row in rows),
-        "within_budget": _within_budget(rows),
+        **_training_marks(rows),
         "tasks": [row["task"] for row in rows],
     }

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -13,7 +13,7 @@ from mazemage.common.io.disk import PathLike, write_file
 from mazemage.common.io.schema import FORMAT, Format, Schema, Unchecked
 from mazemage.eval.score import BLOCKS
 from mazemage.eval.table import ResultRow
-from mazemage.eval.tasks import TASKS
+from mazemage.eval.tasks import SPLITS, TASKS
 
 REFERENCE_FOLDER = Path(__file__).with_name("shipped")
 _Figure = Annotated[float, Field(ge=-1e12, le=1e12)]
@@ -21,7 +21,9 @@ _Count = Annotated[int, Field(ge=0, le=10**15)]
 _Text = Annotated[str, AfterValidator(lambda text: printable(text, 1000))]
 
 
-class _Point(Schema):
+class ScorePoint(Schema):
+    """A run's score on the validation games after so many steps."""
+
     steps: _Count
     seconds: _Figure
     score: _Figure
@@ -33,7 +35,7 @@ class _Run(Schema):
     method: _Text
     agent: _Text
     seed: int | None
-    split: Literal["test", "validation"]
+    split: Annotated[str, AfterValidator(lambda name: known_name(name, SPLITS, "split"))]
     score: _Figure
     ci95: list[_Figure] = Field(min_length=2, max_length=2)
     games: int = Field(ge=1, le=10**9)
@@ -52,7 +54,7 @@ class _Run(Schema):
     seconds: _Figure | None
     version: _Text
     config: dict[str, Unchecked]
-    curve: list[_Point]
+    curve: list[ScorePoint]
     blocks: list[_Figure] = Field(max_length=BLOCKS)
 
     @model_validator(mode="after")

@@ -131,5 +131,7 @@ if __name__ == "__main__":
     steps = int(sys.argv[1]) if len(sys.argv) > 1 else BUDGET
     games = int(sys.argv[2]) if len(sys.argv) > 2 else None
     networks = [train(make_envs(f"mazemage/{TASK}-v0"), steps, seed) for seed in SEEDS]
-    agents = [mazemage.policy_agent(network.act, observation="map") for network in networks]
+    agents = [
+        mazemage.policy_agent(network.act, "map", steps=steps or None) for network in networks
+    ]
     print(mazemage.score({"single-file PPO": agents}, task=TASK, games=games))

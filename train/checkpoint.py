@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from mazemage.agents.neural.bot import BEST, LAST, Bot, Manifest, load_weights, weights_of
+from mazemage.agents.neural import BEST, LAST
+from mazemage.agents.neural.bot import Bot, Manifest, load_weights, weights_of
 from mazemage.agents.neural.nested_state import from_arrays, to_arrays
 from mazemage.agents.neural.tensor_files import read_tensors, write_tensors
 from mazemage.common import migrations

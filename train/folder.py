@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from mazemage.agents.neural.bot import BEST, LAST
+from mazemage.agents.neural import BEST, LAST
 from mazemage.common.errors import InputError
 from mazemage.common.io.disk import write_file
 from mazemage.common.io.documents import Source, parse, read_document

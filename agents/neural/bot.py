@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from pydantic import Field, ValidationInfo
 
+from mazemage.agents.neural import BEST, LAST
 from mazemage.agents.neural.architecture import FREE_AMONG_SEEDS, Architecture, Heads
 from mazemage.agents.neural.distributions import sample
 from mazemage.agents.neural.nested_state import as_array, as_tensor, from_arrays, to_arrays
@@ -27,7 +28,6 @@ from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.spec import game_spec
 from mazemage.envs.core.views import AgentInput
 
-BEST, LAST = "best.safetensors", "last.safetensors"
 WEIGHTS = "network."
 _SHIPPED = Path(__file__).with_name("shipped")
 _PART_BYTES = 2**27

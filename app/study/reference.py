@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -93,7 +93,7 @@ def _read_on(run: Run, games: dict[Task, int]) -> list[ResultRow]:
     for row in (rows := _read(run.given, list(games))):
         if (played := (row["games"], row["split"])) != wanted[row["task"]]:
             cause = "was scored on {:,} {} games, not on {:,} {} games."
-            fix = 'Give the same "games" and "split", so that all play the same games.'
+            fix = 'Set "games" and "split" to match it, or leave it out.'
             raise InputError(
                 f"{shown(run.given)} {cause.format(*played, *wanted[row['task']])} {fix}"
             )
@@ -102,7 +102,13 @@ def _read_on(run: Run, games: dict[Task, int]) -> list[ResultRow]:
 
 def _training_of(row: ResultRow) -> str:
     config = {key: value for key, value in row["config"].items() if key not in FREE_AMONG_SEEDS}
-    return json.dumps([config, row["observation"], config and row["steps"]], sort_keys=True)
+    script = None if row["observation"] else row["method"]
+    return json.dumps([config, row["observation"], row["steps"], script], sort_keys=True)
+
+
+def _run_of(row: ResultRow) -> Hashable:
+    """Two bots of one run, such as its best and its last, are not two seeds."""
+    return (row["identity"], row["agent"]) if row["seed"] is None else row["seed"]
 
 
 def stored_methods(runs: Sequence[Run], games: dict[Task, int]) -> list[list[ResultRow]]:
@@ -115,9 +121,9 @@ def stored_methods(runs: Sequence[Run], games: dict[Task, int]) -> list[list[Res
             methods.setdefault(shared or f"{label} {own}".strip(), []).extend(rows)
     for name, rows in methods.items():
         for seeds in grouped(rows, lambda row: row["task"]).values():
-            if len({(row["identity"], row["agent"]) for row in seeds}) < len(seeds):
-                raise InputError(f"a run of {quoted(name)} is given twice. Give each one once.")
             if len(set(map(_training_of, seeds))) > 1:
                 cause = f"the runs of {quoted(name)} differ in more than their seed."
                 raise InputError(f"{cause} Give each method its own name.")
+            if len(set(map(_run_of, seeds))) < len(seeds):
+                raise InputError(f"a run of {quoted(name)} is given twice. Give each one once.")
     return [[row | {"method": name} for row in rows] for name, rows in methods.items()]

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from mazemage.common.console import notify
@@ -25,6 +26,8 @@ class Run(NamedTuple):
     """Runs that share this key were given as the seeds of one method."""
     shared: ResultRow
     """What becomes `Entrant.shared`."""
+    label: str = ""
+    """Its key in the outermost dict."""
 
 
 def as_list(given: Any) -> list[Any]:
@@ -39,7 +42,7 @@ def is_group(given: Any) -> bool:
     return isinstance(given, list | tuple | Mapping)
 
 
-def _sweep_runs(given: Any) -> list[Run]:
+def _sweep_runs(given: Any, bot: str) -> list[Run]:
     listed = listed_runs(expanded(given))
     if not (finished := [row for row in listed if row["state"] == "finished"]):
         fix = "Repeat its command with --resume."
@@ -57,35 +60,41 @@ def _sweep_runs(given: Any) -> list[Run]:
             # A condition with no finished run has no row, so the first row lists its runs.
             own += [row for row in others if not runs and row.get("condition") not in conditions]
             shared["left_out"] = [picked(row, ("folder", "state", "error")) for row in own]
-        runs += [Run(row["folder"], name, shared) for row in seeds]
+        runs += [Run(str(Path(row["folder"], bot)), name, shared) for row in seeds]
     return runs
 
 
 def within(place: int, runs: Sequence[Run], prefix: str = "") -> list[Run]:
     """Keep runs apart from those given at other places, and put a prefix on their condition."""
     kept = []
-    for given, method, shared in runs:
+    for given, method, shared, label in runs:
         if name := f"{prefix} {shared.get('condition', '')}".strip():
             shared = shared | {"condition": name, "values": shared.get("values", {})}
-        kept.append(Run(given, (place, method), shared))
+        kept.append(Run(given, (place, method), shared, label))
     return kept
 
 
-def read_runs(given: Any) -> list[Run]:
-    """Read an agent, a list of one method's seeds, a sweep, or a dict or a list of those."""
+def read_runs(given: Any, bot: str = "") -> list[Run]:
+    """Read an agent, a list of one method's seeds, a sweep, or a dict or a list of those.
+
+    `bot` is the file that stands for each run of a sweep, if not its best.
+    """
     if isinstance(given, str | os.PathLike) and is_group(given):
-        return _sweep_runs(given)
+        return _sweep_runs(given, bot)
     if is_group(given) and not given:
         raise InputError(f"{quoted(given)} holds no agent.")
     if isinstance(given, Mapping):
-        parts = [within(at, read_runs(given[key]), printable(key)) for at, key in enumerate(given)]
-        return [run for part in parts for run in part]
+        return [
+            run._replace(label=printable(key))
+            for at, key in enumerate(given)
+            for run in within(at, read_runs(given[key], bot), printable(key))
+        ]
     if not any(map(is_group, listed := as_list(given))):
         return [Run(each, None, {}) for each in listed]
     sweeps = [each for each in listed if isinstance(each, str | os.PathLike) and is_group(each)]
     runs = []
     for at, each in enumerate(listed):
-        own = read_runs(each)
+        own = read_runs(each, bot)
         is_unclear = len(sweeps) > 1 or (len(listed) > 1 and "condition" not in own[0].shared)
         runs += within(at, own, printable(os.fspath(each)) if is_unclear and each in sweeps else "")
     return runs
@@ -102,7 +111,8 @@ def method_of(run: Entrant) -> Hashable:
     hyperparameters = repr(getattr(agent, "hyperparameters", None))
     contents = Contents(*agent.made_of())
     script = () if agent.is_network or contents.shapes else tuple(contents.code)
-    return agent.observation, tuple(contents.shapes), hyperparameters, script
+    steps = getattr(agent, "stated_steps", None)
+    return agent.observation, tuple(contents.shapes), hyperparameters, script, steps
 
 
 def _true_seeds(runs: Sequence[Entrant]) -> list[list[Entrant]]:

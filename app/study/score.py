@@ -1,12 +1,15 @@
 """`mazemage.score`."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from itertools import chain
 from typing import Any
 
+from mazemage.agents.neural import LAST
 from mazemage.common.console import progress_bar
-from mazemage.common.errors import InputError, known_name, plain_name, quoted
+from mazemage.common.errors import InputError, known_name, plain_name, printable, quoted
 from mazemage.common.io.disk import PathLike, expanded, shown
 from mazemage.common.threads import apply_threads
 from mazemage.envs.core.game_config import GameConfig
@@ -24,6 +27,7 @@ from mazemage.study.score_result import score_result
 
 _Entries = dict[Task, list[Entrant]]
 """One method's runs on each task that it is scored on."""
+_Specialist = tuple[Task, list[Entrant]]
 
 
 def score(
@@ -38,9 +42,10 @@ def score(
 
     `agent` is anything that `load_agent` takes, a sweep, a result file, a
     [reference method](tasks.md#comparing-methods) such as `"reference/ppo"`, or a list of those.
-    [Seeds](tasks.md#the-score) of one method give their interquartile mean. A dict names methods,
-    or gives each task its own agents. `games` replaces the task's own number of games, `split`
-    may be `"validation"`, and `out` is a new `.json` file for the results.
+    A sweep stands for each run's last bot. [Seeds](tasks.md#the-score) of one method give their
+    interquartile mean. A dict names methods, or gives each task its own agents. `games` replaces
+    the task's own number of games, `split` may be `"validation"`, and `out` is a new `.json` file
+    for the results.
     """
     apply_threads()
     name = known_name(task, [*TASKS, ALL_TASKS], "task")
@@ -50,7 +55,8 @@ def score(
     if out is not None and (expanded(out).suffix.lower() != ".json" or expanded(out).exists()):
         raise InputError(f'{shown(out)}: "out" must name a .json file that does not exist yet.')
     counts = {each: games_of(each, games) for each in tasks}
-    parts = (within(at, read_runs(each)) for at, each in enumerate(as_list(agent) or [agent]))
+    listed = enumerate(as_list(agent) or [agent])
+    parts = (within(at, read_runs(each, LAST)) for at, each in listed)
     methods, rows = _with_own_names(_results(list(chain(*parts)), counts)), []
     for runs in methods:
         own = [method_row(seeds) for seeds in grouped(runs, lambda run: run["task"]).values()]
@@ -122,7 +128,8 @@ def _training(task: Task, run: Entrant, facts: ResultRow) -> ResultRow:
 
 
 def _scored(task: Task, runs: list[Entrant], games: int, advance: OnProgress) -> list[ResultRow]:
-    method, rows = {"method": runs[0].condition or joined(run.name for run in runs)}, []
+    names = (run.name if run.file else printable(run.agent.name) for run in runs)
+    method, rows = {"method": runs[0].condition or joined(names)}, []
     for run in runs:
         facts = run.facts(GameConfig(task.game, task.options))
         played = measure(task, run.agent, games, advance)
@@ -158,8 +165,10 @@ def _entries(runs: Sequence[Run], tasks: Sequence[Task]) -> list[_Entries]:
     return list(entries.values())
 
 
-def _with_seeds_joined(methods: Sequence[list[Run]], tasks: Sequence[Task]) -> list[_Entries]:
-    """Enter each method. Single networks that differ only in their seed become one."""
+def _with_seeds_joined(
+    methods: Sequence[list[Run]], tasks: Sequence[Task]
+) -> list[tuple[str, _Entries]]:
+    """Enter each method, with its label. Single networks that differ only in seed become one."""
     entries = [_entries(runs, tasks) for runs in methods]
     firsts, found = [next(iter(each[0].values()))[0] for each in entries], []
 
@@ -173,30 +182,33 @@ def _with_seeds_joined(methods: Sequence[list[Run]], tasks: Sequence[Task]) -> l
     for alike in grouped(range(len(methods)), key).values():
         seeds = {firsts[at].config.get("seed", firsts[at].source) for at in alike}
         if 1 < len(alike) == len(seeds):
-            found += _entries([Run(methods[at][0].given, None, {}) for at in alike], tasks)
+            runs = [Run(methods[at][0].given, None, {}) for at in alike]
+            found += [("", method) for method in _entries(runs, tasks)]
         else:
-            found += [method for at in alike for method in entries[at]]
+            found += [(methods[at][0].label, method) for at in alike for method in entries[at]]
     return found
 
 
 def _methods(given: Sequence[Run], tasks: Sequence[Task]) -> list[_Entries]:
     """Load what `score` is given. Bad input is refused here, before the first game."""
     by_name = {plain_name(task.name): task for task in (*TASKS.values(), *tasks)}
-    specialists, others = list[tuple[Task, list[Entrant]]](), []
+    specialists, others = defaultdict[str, list[_Specialist]](list), []
     for runs in grouped(given, lambda run: run.method).values():
         if not (task := by_name.get(plain_name(runs[0].shared.get("condition", "")))):
             others.append(runs)
         elif task in tasks:
             shared = picked(runs[0].shared, ("failed", "left_out"))
             found = _entries([run._replace(shared=shared) for run in runs], [task])
-            specialists += [(task, method[task]) for method in found]
+            specialists[""] += [(task, method[task]) for method in found]
         else:
             raise InputError(f'agents are given for {task.name}, but "task" is {tasks[0].name}.')
-    methods = _with_seeds_joined(others, tasks)
-    if len(tasks) > 1:
-        specialists += [entry for method in methods for entry in _trained_for(method).items()]
-        methods = [method for method in methods if not _trained_for(method)]
-    return [*methods, _as_one_method(specialists)] if specialists else methods
+    methods = []
+    for label, method in _with_seeds_joined(others, tasks):
+        if len(tasks) > 1 and (own := _trained_for(method)):
+            specialists[label] += own.items()
+        else:
+            methods.append(method)
+    return methods + [_as_one_method(label, own) for label, own in specialists.items()]
 
 
 def _trained_for(method: _Entries) -> _Entries:
@@ -205,13 +217,15 @@ def _trained_for(method: _Entries) -> _Entries:
     return {t: rs for t, rs in method.items() if rs[0].config and rs[0].agent.options == options[t]}
 
 
-def _as_one_method(specialists: Sequence[tuple[Task, list[Entrant]]]) -> _Entries:
+def _as_one_method(label: str, specialists: Sequence[_Specialist]) -> _Entries:
     """Make one method of runs that are each for one task, so that it has a mean over them."""
     for task, entries in grouped(specialists, lambda entry: entry[0]).items():
         if len(entries) > 1:
             names = " and ".join(quoted(runs[0].name) for _, runs in entries[:2])
             raise InputError(
                 f"{names} are both for {task.name}, and are not seeds of one config. "
-                "For a mean over tasks, score one method at a time."
+                "For a mean over tasks, score one method at a time, or name each in a dict."
             )
-    return dict(sorted(specialists, key=lambda entry: list(TASKS).index(entry[0].name)))
+    ordered = sorted(specialists, key=lambda entry: list(TASKS).index(entry[0].name))
+    name = {"condition": label} if label else {}
+    return {task: [replace(r, shared=r.shared | name) for r in runs] for task, runs in ordered}

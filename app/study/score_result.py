@@ -21,20 +21,20 @@ def _brief(row: ResultRow) -> ResultRow:
 
 
 def _cells(row: ResultRow, task: str) -> Cells:
+    marks = {
+        "step budget": "over" * (row["within_budget"] is False),
+        "trained on": "another size" * bool(row["other_size"]),
+    }
     if "tasks" in row:
         name = label(f"mean of {len(row['tasks'])} of the {len(TASKS)} tasks", row["fair"])
-        return {"task": task, "agent": name} | tables.figure(row, "score")
+        return {"task": task, "agent": name} | tables.figure(row, "score") | marks
     if runs := row.get("runs"):
         name = f"{row['agent']}: " * (row["agent"] != joined(run["agent"] for run in runs))
         row = row | {"agent": f"{name}interquartile mean of {len(runs)} runs"}
     cells = {"task": task} | tables.who(row) | tables.figure(row, "score")
     cells["at a tenth"] = plus_minus(row["tenth"], 3) if row.get("tenth") else ""
     cells |= tables.counts(row, "failed", "games", "wins", "unfinished")
-    return cells | {
-        "own turns": f"{row['mean_turns']:.1f}",
-        "step budget": "over" * (row["within_budget"] is False),
-        "trained on": "another size" * bool(row["other_size"]),
-    }
+    return cells | {"own turns": f"{row['mean_turns']:.1f}"} | marks
 
 
 def _difference_blocks(pairs: Sequence[ResultRow], rows: Sequence[ResultRow]) -> Iterator[Block]:

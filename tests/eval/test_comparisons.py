@@ -1,6 +1,7 @@
 """Validation scores, differences between methods, and result files."""
 
 import json
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -144,6 +145,34 @@ def test_files_of_other_configs_are_not_seeds(runs, tmp_path):
         mazemage.score({"mine": files}, TASK, games=FEW)
 
 
+def test_files_of_one_run_or_of_two_scripts_are_not_seeds(runs, tmp_path):
+    files = [tmp_path / f"{at}.json" for at in range(4)]
+    copy = shutil.copy(last := runs[0] / "last.safetensors", tmp_path / "copy.safetensors")
+    agents = last, copy, "greedy", "explorer"
+    for agent, file in zip(agents, files, strict=True):
+        mazemage.score(agent, TASK, games=FEW, out=file)
+    with pytest.raises(mazemage.InputError, match="given twice"):
+        mazemage.score({"mine": files[:2]}, TASK, games=FEW)
+    with pytest.raises(mazemage.InputError, match="differ in more than their seed"):
+        mazemage.score({"mine": files[2:]}, TASK, games=FEW)
+
+
+def test_a_sweep_stands_for_its_last_bots(runs, tmp_path):
+    sweep, run = mazemage.sweep(on_task(TASK), tmp_path, seeds=1, threads=1), tmp_path / "seed-0"
+    shutil.copy(runs[0] / "best.safetensors", run)
+    swept, last, best = (
+        mazemage.score(each, TASK, games=FEW).rows[0]["identity"]
+        for each in (sweep, run / "last.safetensors", run)
+    )
+    assert swept == last != best
+
+
+def test_networks_of_other_stated_steps_are_not_seeds():
+    agents = [mazemage.policy_agent(upward, "map", name="mine", steps=n) for n in (10, 10, 99)]
+    rows = mazemage.score(agents, TASK, games=FEW).rows
+    assert [(row["agent"], row["steps"]) for row in rows] == [("mine", 10), ("mine #2", 99)]
+
+
 def test_a_curve_counts_the_steps_that_its_run_inherited(runs, tmp_path):
     train(on_task(TASK, steps=1, init=str(runs[0] / "last.safetensors")), tmp_path)
     own = mazemage.score(tmp_path, TASK, games=FEW).plot().axes[-1].lines[0]
@@ -207,6 +236,7 @@ def test_a_run_that_trained_on_another_size_is_marked(tmp_path):
     four = {"size": 4, "max_turns": 5}
     assert row("four", options=four).rows[0]["other_size"] is False
     assert "another size" in repr(row("six"))
+    assert mazemage.score({TASK: tmp_path / "six"}, "all", games=FEW).rows[-1]["other_size"] is True
     assert row("later", options=four, init=str(tmp_path / "six")).rows[0]["other_size"] is True
 
 

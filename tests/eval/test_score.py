@@ -144,6 +144,13 @@ def test_all_puts_each_run_on_its_own_task_and_gives_the_mean(runs, cli):
     assert mazemage.score(runs, "all", games=FEW).rows == [solo, duel, mean]
 
 
+def test_all_gives_each_name_of_a_dict_its_own_mean(runs):
+    agents = {"both": [runs[SOLO][0], runs[DUEL][0]], "one": runs[DUEL][1]}
+    table = mazemage.score(agents, "all", games=FEW).to_pandas("methods")
+    means = table.loc[table["task"] == "all", ["agent", "tasks"]]
+    assert means.to_numpy().tolist() == [["both", f"{SOLO}, {DUEL}"], ["one", DUEL]]
+
+
 def test_two_bots_of_one_run_are_not_seeds(runs):
     bots = [runs[DUEL][0] / name for name in ("best.safetensors", "last.safetensors")]
     assert len(mazemage.score(bots, DUEL, games=FEW).rows) == 2

@@ -22,7 +22,8 @@ def untrained_run(
     """Write a run's folder whose bot has random weights, and give its path as text."""
     import torch
 
-    from mazemage.agents.neural.bot import BEST, Bot, Manifest
+    from mazemage.agents.neural import BEST
+    from mazemage.agents.neural.bot import Bot, Manifest
     from mazemage.agents.neural.networks import Architecture, Network
 
     game_config, shape = GameConfig(game, options), Architecture(hidden=[8])

@@ -12,7 +12,7 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-from mazemage.agents.neural.bot import BEST, LAST
+from mazemage.agents.neural import BEST, LAST
 from mazemage.common.errors import InputError
 from mazemage.common.io.disk import read_bytes, write_file
 from mazemage.envs.core.agent import Agent

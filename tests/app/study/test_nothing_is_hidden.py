@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -59,6 +60,7 @@ def with_failures(tmp_path):
         else:
             folder = tmp_path / "sweep" / f"lr={lr}" / f"seed-{seed}"
             untrained_run(folder, seed=seed, observation="map", **SHORT)
+            shutil.copy(folder / "best.safetensors", folder / "last.safetensors")
         trials.append(trial)
     stored = {"plan": {"grid": [["lr", [1, 2]]]}, "trials": trials}
     (tmp_path / "sweep" / "sweep.json").write_text(json.dumps(stored))
