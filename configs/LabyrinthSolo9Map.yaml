@@ -16,8 +16,8 @@ ppo:
 pqn:
   batch_size: 512
   learning_rate: 1e-2
-  gamma: 0.9
-  q_lambda: 0.5
+  gamma: 0.97
+  q_lambda: 0.8
   exploration_final_eps: 0.1
 precision: float32
 evaluation: {games: 60}

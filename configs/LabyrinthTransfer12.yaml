@@ -12,14 +12,14 @@ ppo:
   learning_rate: 1e-2
   ent_coef: 0.05
   anneal_to: 0.01
-  gamma: 0.98
+  gamma: 0.993
   gae_lambda: 0.8
   vf_coef: 100
 pqn:
   batch_size: 512
   learning_rate: 1e-2
-  gamma: 0.9
-  q_lambda: 0.5
+  gamma: 0.97
+  q_lambda: 0.8
   exploration_final_eps: 0.1
 precision: float32
 evaluation: {games: 20}

@@ -36,6 +36,13 @@ def test_the_results_are_those_of_todays_configs(task):
         assert run["config"] == config.stored() | {"threads": 1}
 
 
+@pytest.mark.parametrize("task", TASKS)
+def test_no_job_is_missing(task):
+    script = runpy.run_path(str(SCRIPT))
+    jobs = script["jobs_of"](TASKS[task], ("scripts", *script["TRAINED"]), 3)
+    assert {(task, run["method"], run["seed"]) for run in reference_runs(task)} == set(jobs)
+
+
 def test_a_stored_script_equals_the_same_script_played_now():
     pairs = mazemage.score(["reference/explorer", "explorer"], TASK).to_pandas("differences")
     assert pairs[["difference_ci95_low", "difference_ci95_high"]].abs().max(axis=None) < 1e-9

@@ -41,11 +41,9 @@ def test_the_config_trains_on_the_task_for_its_budget_with_no_derived_features(t
     assert config.observation in ("map", "local")
     assert config.network.kind != "maze"
     trained = GameConfig(task.game, task.training_options or task.options)
-    *easier, last = [game.options for game, _ in config.training_games]
-    assert last == trained.options
-    assert {each.size for each in easier} == (
-        {12} if task.name == "LabyrinthSolo12Local" else set()
-    )
+    free = {"walls", "max_turns"} if task.name == "LabyrinthSolo12Local" else set()
+    for game, _ in config.training_games:
+        assert game.options.model_dump(exclude=free) == trained.options.model_dump(exclude=free)
     assert config.deterministic
     assert not (config.imitate or config.init)
 
