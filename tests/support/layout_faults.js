@@ -56,7 +56,9 @@
     const text = field.selectedOptions?.[0].text ?? (field.value || field.placeholder);
     const arrow = field.options ? 16 : 0;
     pen.font = `${style.fontSize} ${style.fontFamily}`;
-    const room = field.clientWidth - 2 * parseFloat(style.paddingLeft) - arrow;
+    // Whether an input's clientWidth has its padding depends on Chromium's version.
+    const edges = 2 * (parseFloat(style.borderLeftWidth) + parseFloat(style.paddingLeft));
+    const room = field.offsetWidth - edges - arrow;
     if (pen.measureText(text).width > room) faults.push(`cut: ${text}`);
   }
   const { scrollWidth, clientWidth } = document.documentElement;
