@@ -31,12 +31,12 @@ def test_every_example_is_named_by_a_test():
     assert [file.name for file in EXAMPLES.glob("*.py") if file.name not in tests] == []
 
 
-def test_stock_maskable_ppo_learns_to_hold_its_own_against_greedy(run):
-    """A third of the example's steps win about half the games."""
-    found, printed = run("maskable_ppo.py", 160_000, 400)
+def test_stock_maskable_ppo_learns_to_beat_greedy(run):
+    """With fewer steps the result depends on the seed, and so on the processor's rounding."""
+    found, printed = run("maskable_ppo.py", 300_000, 400)
     rate, low, high = re.search(r"won (\S+) of 400 games .* (\S+) to (\S+)\)", printed).groups()
     assert float(rate) == pytest.approx(found["outcomes"].count(1) / 400, abs=1e-3)
-    assert 0.3 < float(low) < float(rate) < float(high)
+    assert 0.6 < float(low) < float(rate) < float(high)
 
 
 def test_a_game_on_the_own_board_is_played_to_its_end(run):

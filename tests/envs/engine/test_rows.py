@@ -58,11 +58,14 @@ def test_mypy_finds_a_mistyped_field(tmp_path):
         "def rule(game: Public) -> None:\n"
         "    game.steps_lft = game.positions[game.player]\n"
     )
-    # From the root, so that mypy has the settings and the cache of `make lint`.
-    command = [sys.executable, "-m", "mypy", tmp_path / "rule.py"]
-    checked = subprocess.run(
-        command, cwd=SUPPORT.parents[1], capture_output=True, text=True, check=False
+    # Following the public names would check torch too, which takes most of a minute.
+    (tmp_path / "mypy.ini").write_text(
+        "[mypy]\nfollow_imports = silent\n"
+        "[mypy-mazemage.api,mazemage.study.*,mazemage.train.*,numba.*,gymnasium.*]\n"
+        "follow_imports = skip\nfollow_imports_for_stubs = true\n"
     )
+    command = [sys.executable, "-m", "mypy", "rule.py"]
+    checked = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert '"Public" has no attribute "steps_lft"' in checked.stdout
     assert "Found 1 error" in checked.stdout
 

@@ -23,6 +23,7 @@ EXAMPLE = Path(__file__).parents[3] / "examples" / "own_algorithm.py"
 CHECKPOINT = "checkpoint.safetensors"
 ALGORITHMS = ["ppo", "pqn", "a2c"]
 SECTIONS = {name: {"n_steps": 8, "batch_size": 64} for name in ALGORITHMS}
+STEPS_TO_LEARN = {"ppo": 200_704, "pqn": 200_704, "a2c": 307_200}
 every_algorithm = pytest.mark.parametrize("algorithm", ALGORITHMS)
 
 
@@ -37,7 +38,8 @@ def learnt(tmp_path_factory):
     runs = {}
 
     def of(algorithm):
-        config = {"game": "magia", "algorithm": algorithm, "observation": "map", "steps": 200_000}
+        config = {"game": "magia", "algorithm": algorithm, "observation": "map"}
+        config["steps"] = STEPS_TO_LEARN[algorithm]
         config |= {
             "options": {"players": 1, "walls": "visible", "preset": "short", "max_turns": 300}
         }
@@ -64,7 +66,7 @@ def learnt(tmp_path_factory):
 def test_it_learns_and_is_scored(algorithm, learnt):
     (row,) = mazemage.score(learnt(algorithm), task="MagiaShort", games=400).rows
     assert row["ci95"][0] > 0.4
-    assert row["steps"] == 200_704
+    assert row["steps"] == STEPS_TO_LEARN[algorithm]
 
 
 @every_algorithm
