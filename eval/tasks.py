@@ -5,7 +5,7 @@ A released task never changes: a new version is a new entry.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from mazemage.envs.ids import register_env
@@ -59,6 +59,8 @@ def _solitaire(size: int, walls: int, tokens: int, turns: int) -> dict[str, int]
     return {"players": 1, "size": size, "walls": walls, "tokens_to_win": tokens, "max_turns": turns}
 
 
+_labyrinth = partial(Task, game="labyrinth", reference="planner", opponent=None)
+_magia = partial(Task, game="magia", reference="optimal", opponent=None)
 _SOLO = {"players": 1, "walls": 24, "tokens_to_win": 12, "max_turns": 200}
 _DUEL = {"players": 2, "walls": 19, "tokens_to_win": 5, "max_turns": 200}
 _MAGIA_SOLO = {"players": 1, "walls": "visible"}
@@ -66,158 +68,122 @@ _MAGIA_SOLO = {"players": 1, "walls": "visible"}
 TASKS = {
     task.name: task
     for task in (
-        Task(
+        _labyrinth(
             "LabyrinthSoloMap",
             "Exploring and planning: take 12 tokens among 24 walls in the fewest turns.",
-            game="labyrinth",
             options=_SOLO,
             observation="map",
-            opponent=None,
-            reference="planner",
             steps=2_000_000,
             games=2000,
             seed_range=0,
         ),
-        Task(
+        _labyrinth(
             "LabyrinthSoloLocal",
             "LabyrinthSoloMap from memory: no wall is shown again.",
-            game="labyrinth",
             options=_SOLO,
             observation="local",
-            opponent=None,
-            reference="planner",
             steps=2_000_000,
             games=2000,
             seed_range=1,
         ),
-        Task(
+        _labyrinth(
             "LabyrinthDuelMap",
             "Racing: take 5 tokens among 19 walls before planner does.",
-            game="labyrinth",
             options=_DUEL,
             observation="map",
             opponent="planner",
-            reference="planner",
             steps=2_000_000,
             games=4000,
             seed_range=2,
         ),
-        Task(
+        _labyrinth(
             "LabyrinthDuelLocal",
             "LabyrinthDuelMap from memory: no wall is shown again.",
-            game="labyrinth",
             options=_DUEL,
             observation="local",
             opponent="planner",
-            reference="planner",
             steps=2_000_000,
             games=4000,
             seed_range=3,
         ),
-        Task(
+        _magia(
             "MagiaShort",
             "Risk: gather 6 talismans and reach the diamond in the fewest turns.",
-            game="magia",
             options=_MAGIA_SOLO | {"preset": "short", "max_turns": 300},
             observation="map",
-            opponent=None,
-            reference="optimal",
             steps=5_000_000,
             games=6000,
             seed_range=4,
         ),
-        Task(
+        _magia(
             "MagiaLong",
             "Credit over hundreds of turns: the same with all 12 talismans and the printed rules.",
-            game="magia",
             options=_MAGIA_SOLO | {"preset": "rules", "max_turns": 2000},
             observation="map",
-            opponent=None,
-            reference="optimal",
             steps=10_000_000,
             games=12_000,
             seed_range=5,
         ),
-        Task(
+        _magia(
             "MagiaDuel",
             "The whole game: hidden walls, and a race against strategist.",
-            game="magia",
             options={"players": 2, "walls": "hidden", "preset": "short", "max_turns": 600},
             observation="local",
             opponent="strategist",
-            reference="optimal",
             steps=5_000_000,
             games=12_000,
             seed_range=6,
         ),
-        Task(
+        _labyrinth(
             "LabyrinthSolo3Local",
             "Memory that any sequence model can learn: 5 tokens among 3 walls, on 3 x 3 cells.",
-            game="labyrinth",
             options=_solitaire(size=3, walls=3, tokens=5, turns=200),
             observation="local",
-            opponent=None,
-            reference="planner",
             steps=1_000_000,
             games=4000,
             seed_range=7,
         ),
-        Task(
+        _labyrinth(
             "LabyrinthSolo4Map",
             "Planning that a general network can learn: 8 tokens among 8 walls, on 4 x 4 cells.",
-            game="labyrinth",
             options=_solitaire(size=4, walls=8, tokens=8, turns=60),
             observation="map",
-            opponent=None,
-            reference="planner",
             steps=2_000_000,
             games=2000,
             seed_range=8,
         ),
-        Task(
+        _labyrinth(
             "LabyrinthSolo4Local",
             "LabyrinthSolo4Map from memory: no wall is shown again.",
-            game="labyrinth",
             options=_solitaire(size=4, walls=8, tokens=8, turns=60),
             observation="local",
-            opponent=None,
-            reference="planner",
             steps=2_000_000,
             games=2000,
             seed_range=9,
         ),
-        Task(
+        _labyrinth(
             "LabyrinthSolo9Map",
             "Long plans: 12 tokens among 63 walls, on 9 x 9 cells.",
-            game="labyrinth",
             options=_solitaire(size=9, walls=63, tokens=12, turns=600),
             observation="map",
-            opponent=None,
-            reference="planner",
             steps=1_000_000,
             games=500,
             seed_range=10,
         ),
-        Task(
+        _labyrinth(
             "LabyrinthSolo12Local",
             "Memory over thousands of steps: 12 tokens among 120 walls, on 12 x 12 cells.",
-            game="labyrinth",
             options=_solitaire(size=12, walls=120, tokens=12, turns=1200),
             observation="local",
-            opponent=None,
-            reference="planner",
             steps=1_000_000,
             games=200,
             seed_range=11,
         ),
-        Task(
+        _labyrinth(
             "LabyrinthTransfer12",
             "Generalisation: train as on LabyrinthSoloMap, and be scored on 12 x 12 cells.",
-            game="labyrinth",
             options=_solitaire(size=12, walls=120, tokens=12, turns=1200),
             observation="map",
-            opponent=None,
-            reference="planner",
             steps=1_000_000,
             games=200,
             seed_range=12,

@@ -87,7 +87,7 @@ def columns(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any
             yield from columns(value, f"{name}_")
         elif key.endswith("ci95"):
             yield from zip((f"{name}_low", f"{name}_high"), value or (None, None), strict=True)
-        elif key.endswith(("imitated", "tasks")):
+        elif key == "tasks" or key.endswith("imitated"):
             yield name, ", ".join(value)
         elif not isinstance(value, list):
             yield name, value
