@@ -26,7 +26,6 @@ from torch.utils.flop_counter import FlopCounterMode
 from training import ours, quick, timed
 
 import mazemage
-from mazemage.configs import config_path
 from mazemage.train.config import read_config
 from mazemage.train.runner import Runner
 
@@ -81,7 +80,7 @@ def conv(name):
 
     One pass plays, and three learn. A pass is counted on torch's form of the network.
     """
-    model = Runner(read_config(config_path(name or "labyrinth-map"))).algorithm
+    model = Runner(read_config(name or "labyrinth-map")).algorithm
     model.has_callbacks, network, games = False, model.policy.network, 1024
     observations = torch.zeros(games, network.observation_size, requires_grad=True)
     with FlopCounterMode(display=False) as counter:

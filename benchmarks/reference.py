@@ -17,7 +17,6 @@ from pathlib import Path
 import gymnasium as gym
 
 import mazemage
-from mazemage.configs import config_path
 from mazemage.eval.score import MIN_GAMES, games_of
 from mazemage.eval.scored_runs import read_runs, write_runs
 from mazemage.eval.tasks import TASKS
@@ -71,7 +70,7 @@ def train_config(task, changes, games, folder):
     """Train and score the last network, which nothing selected."""
     from mazemage.train import train
 
-    config, times = read_config(config_path(task.name), changes), []
+    config, times = read_config(task.name, changes), []
     # What is compiled or solved once for a machine is not part of a run's time.
     train(read_config(config.stored(), {"steps": 1, "evaluation.games": 1}), folder / "first")
     start = time.process_time()
@@ -93,7 +92,7 @@ def train_maskable_ppo(task, seed, budget, games, folder):
     env = mazemage.sb3_vec_env(num_envs=MASKABLE_PPO_ENVS, **gym.spec(task.env_id).kwargs)
     # SB3 seeds its envs with seed, seed + 1 and so on, so neighbouring seeds would share games.
     model = MaskablePPO("MlpPolicy", env, seed=seed * env.num_envs, device="cpu", **MASKABLE_PPO)
-    few = max(games or read_config(config_path(task.name)).evaluation.games, MIN_GAMES)
+    few = max(games or read_config(task.name).evaluation.games, MIN_GAMES)
     agent, curve = mazemage.load_agent(model, task.game, deterministic=True), []
     start = time.process_time()
     for point in range(1, POINTS + 1):

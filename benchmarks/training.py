@@ -19,7 +19,6 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 
 import mazemage
 from mazemage.agents.neural.parallel import dividing_batches
-from mazemage.configs import config_path
 from mazemage.train import train
 from mazemage.train.config import read_config
 from mazemage.train.runner import Runner
@@ -32,7 +31,7 @@ OURS_FLOAT32, OURS = "ours, `precision: float32`", "ours"
 
 def quick(game="labyrinth", **changes):
     """Give a quick config."""
-    return read_config(config_path(f"{game}-quick"), changes)
+    return read_config(f"{game}-quick", changes)
 
 
 def stock_defaults(seed):

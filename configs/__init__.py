@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from mazemage.common.errors import known_name
+from mazemage.common.io.disk import PathLike, expanded
 
 
 def shipped_configs() -> dict[str, Path]:
@@ -10,9 +11,9 @@ def shipped_configs() -> dict[str, Path]:
     return {file.stem: file for file in sorted(Path(__file__).parent.glob("*.yaml"))}
 
 
-def config_path(name: str) -> Path:
-    """Give the file that a command line's CONFIG means: a path, or a shipped config's name."""
-    path = Path(name)
-    if path.suffix or path.name != name or path.is_file():
+def config_path(name: PathLike) -> Path:
+    """Give the file that a config is given as: a path, or a shipped config's name."""
+    path = expanded(name)
+    if not isinstance(name, str) or path.suffix or path.name != name or path.is_file():
         return path
     return shipped_configs()[known_name(name, shipped_configs(), "config")]

@@ -27,6 +27,7 @@ from mazemage.common.io.disk import PathLike
 from mazemage.common.io.documents import Source, read_document
 from mazemage.common.io.schema import FORMAT, Format, Schema, Seed, Unchecked
 from mazemage.common.threads import MAX_THREADS
+from mazemage.configs import config_path
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.core.rewards import reward_name
 from mazemage.envs.core.spec import DEFAULT_OBSERVATION, game_spec
@@ -153,9 +154,9 @@ class Config(Schema):
     """Where the network learns: `cpu`, `cuda`, `cuda:N`, `mps`, or `auto` for `cuda` if there is
     one and else `cpu`. Not measured on `cuda` or `mps`."""
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
-    """For training's matrix products. `auto` is `bfloat16` on a CPU that has instructions for it,
-    unless `hidden`, `envs` or `batch_size` is too small to gain. Weights are always kept, and bots
-    always play, in float32."""
+    """For training's matrix products. `auto` is `bfloat16` if `torch.cpu.get_capabilities` lists
+    instructions for it, unless `hidden`, `envs` or `batch_size` is too small to gain. Weights are
+    always kept, and bots always play, in float32."""
     threads: int | None = Field(None, ge=1, le=MAX_THREADS)
     """For the engine and the network. By default all cores."""
     _sections: dict[str, dict[str, Any]] = PrivateAttr(default_factory=dict)
@@ -370,14 +371,14 @@ def read_config(
     agents: Mapping[str, Any] | None = None,
     resumed: Path | None = None,
 ) -> Config:
-    """Check a config, given as data or by path. `overrides` has keys as `--set` takes them.
+    """Check a config, given as data, by path or by a shipped one's name.
 
-    `resumed` is the folder of the run that it is to continue.
+    `overrides` has keys as `--set` takes them. `resumed` is the folder of the run to continue.
     """
     if isinstance(config, Mapping):
         data, source = deepcopy(dict(config)), Source("config")
     else:
-        data, source = read_document(config)
+        data, source = read_document(config_path(config))
     if isinstance(data, dict):
         data, overrides = migrations.upgrade_config(data), overrides or {}
         deciding = {

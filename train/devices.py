@@ -2,6 +2,7 @@
 
 import torch
 
+from mazemage.agents.neural.encoders import CPU
 from mazemage.agents.neural.networks import Network
 from mazemage.common.errors import InputError
 from mazemage.train.config import Config
@@ -22,19 +23,10 @@ def device_of(config: Config) -> str:
     return config.device
 
 
-def cpu_has_bfloat16() -> bool:
-    """Tell whether the CPU has bfloat16 instructions. False if torch does not say."""
-    if get_capabilities := getattr(torch.cpu, "get_capabilities", None):
-        return any(get_capabilities().get(name) for name in _BFLOAT16_INSTRUCTIONS)
-    # Older versions of torch have only private functions for this.
-    names = (f"_is_{name}_supported" for name in _BFLOAT16_INSTRUCTIONS)
-    return any(getattr(torch.cpu, name, bool)() for name in names)
-
-
 def uses_bfloat16(config: Config, network: Network) -> bool:
     """Decide the precision. Where bfloat16 is only emulated, it is far slower than float32."""
     if config.precision != "auto":
         return config.precision == "bfloat16"
     smaller_batch = min(config.envs, config.settings.batch_size)
     is_large = smaller_batch * network.head_weights >= _WORTH_CONVERTING
-    return is_large and device_of(config) == "cpu" and cpu_has_bfloat16()
+    return is_large and device_of(config) == "cpu" and any(map(CPU.get, _BFLOAT16_INSTRUCTIONS))

@@ -12,7 +12,7 @@ from typing import Any
 
 from mazemage.agents.neural.tensor_files import read_tensors
 from mazemage.common.errors import InputError, quoted
-from mazemage.common.io.disk import PathLike, claimed
+from mazemage.common.io.disk import PathLike, claimed, expanded
 from mazemage.common.threads import using_threads
 from mazemage.train.checkpoint import algorithm_arrays, load_checkpoint, save_run
 from mazemage.train.config import Config, read_config
@@ -77,12 +77,13 @@ def train(
 ) -> RunSummary:
     """Train a bot into the folder `out`. With `resume`, continue the run that is there.
 
+    `config` is a dict, a path or a shipped config's name.
     `agents` maps names that the config may use to anything that `load_agent` takes.
     `callbacks` are [Stable-Baselines3's](algorithms.md#callbacks), for `ppo` only.
     `listener(steps, win_rate, point)` is called after each update. If either returns False, the
     run is saved and stops. `assume_unchanged` resumes although your code or an agent has changed.
     """
-    folder = Path(out).expanduser()
+    folder = expanded(out)
     if not isinstance(config, Config):
         config = read_config(config, agents=agents, resumed=folder if resume else None)
     if not isinstance(callbacks, Iterable):

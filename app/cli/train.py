@@ -53,12 +53,11 @@ def train_command(
     assignments: common.Assignments = None,
 ) -> Output:
     """Train a bot. Ctrl-C saves and stops."""
-    from mazemage.configs import config_path
     from mazemage.train.config import read_config, refuse_unused_sections
     from mazemage.train.run import train
 
     overrides, resumed = parse_assignments(assignments), out.expanduser() if resume else None
-    checked = read_config(config_path(config), overrides, resumed=resumed)
+    checked = read_config(config, overrides, resumed=resumed)
     refuse_unused_sections(overrides, [checked.algorithm])
     if not checked.fair:
         notify(f'This bot is unfair: "{checked.observation}" shows hidden state.')
@@ -96,7 +95,6 @@ def exploit_command(
     """Train a best response to a frozen agent: a lower bound on how far it can be exploited."""
     from mazemage.agents.neural.bot import load_bot
     from mazemage.common.io.schema import FORMAT
-    from mazemage.configs import config_path
     from mazemage.envs.engine.rng import checked_seed
     from mazemage.eval.entrants import game_of, load_entrants
     from mazemage.eval.matches import MAX_GAMES
@@ -107,7 +105,7 @@ def exploit_command(
 
     games, seed = whole_number(games, "--games", 1, MAX_GAMES), checked_seed(seed)
     overrides = parse_assignments(assignments)
-    base = None if config is None else read_config(config_path(config))
+    base = None if config is None else read_config(config)
     name = game_of([agent], game or (base.game if base else None))
     (target,) = load_entrants([agent], name)
     checked = response_config(agent, target.agent, name, overrides, base)

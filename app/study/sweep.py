@@ -10,7 +10,6 @@ from mazemage.common.io.disk import PathLike, expanded
 from mazemage.common.io.documents import assigned_text
 from mazemage.common.shell import command_line
 from mazemage.common.threads import MAX_THREADS
-from mazemage.configs import config_path
 from mazemage.eval.curves import CONFIG, by_opponent, mean_curves, read_curve
 from mazemage.eval.grid import Grid
 from mazemage.eval.report import tables
@@ -59,9 +58,8 @@ def sweep(
         next((Path(row["folder"]) for row in listed_runs(folder)), None) if has_one_init else None
     )
     plan = read_plan(
-        config_path(config) if isinstance(config, str) else config,
+        config,
         overrides,
-        config_path,
         seeds=seeds,
         trials=trials,
         grid=grid,

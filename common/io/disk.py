@@ -18,6 +18,8 @@ def expanded(path: PathLike) -> Path:
         return Path(path).expanduser()
     except (RuntimeError, ValueError):
         return Path(path)
+    except TypeError:
+        raise InputError(f'a path is needed, not "{printable(path)}".') from None
 
 
 def shown(path: PathLike) -> str:

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import mazemage
-from mazemage.configs import config_path
 from mazemage.eval.scored_runs import reference_runs
 from mazemage.eval.tasks import TASKS
 from mazemage.train.config import read_config
@@ -32,7 +31,7 @@ def test_each_trained_method_has_three_seeds_at_a_tenth_and_at_the_budget():
 def test_the_results_are_those_of_todays_configs(task):
     changes = runpy.run_path(str(SCRIPT))["changes_of"](TASKS[task])
     for run in (run for run in reference_runs(task) if run["method"] in changes):
-        config = read_config(config_path(task), changes[run["method"]] | {"seed": run["seed"]})
+        config = read_config(task, changes[run["method"]] | {"seed": run["seed"]})
         assert run["config"] == config.stored() | {"threads": 1}
 
 

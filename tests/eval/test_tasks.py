@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 import mazemage
-from mazemage.configs import config_path
 from mazemage.envs.core.game_config import GameConfig
 from mazemage.envs.engine.rng import Purpose, derived_seeds
 from mazemage.eval.tasks import TASKS
@@ -30,7 +29,7 @@ def test_the_id_plays_the_tasks_game_on_its_observation(task):
 
 @every_task
 def test_the_config_trains_on_the_task_for_its_budget_with_no_derived_features(task):
-    config = read_config(config_path(task.name))
+    config = read_config(task.name)
     assert (config.game, config.observation, config.steps) == (
         task.game,
         task.observation,

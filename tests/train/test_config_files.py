@@ -7,6 +7,9 @@ from mutations import accepted_mutants
 from saved_forms import FORMS, save_as
 from staging import SAMPLES, line_of, refusal
 
+import mazemage
+from mazemage.common.errors import InputError
+from mazemage.train import train
 from mazemage.train.config import read_config
 
 CONFIG = SAMPLES / "config.yaml"
@@ -102,3 +105,27 @@ def test_an_absurd_run_is_refused_before_anything_is_written(cli, tmp_path, line
     assert (done.code, done.out) == (2, "")
     assert cause in done.err
     assert not (tmp_path / "run").exists()
+
+
+def test_train_takes_a_shipped_configs_name_as_the_command_does(tmp_path):
+    run = train("labyrinthsolo3local", tmp_path, listener=lambda *_: False)
+    assert mazemage.load_agent(run.folder).options["size"] == 3
+    with pytest.raises(InputError, match='Did you mean "labyrinth-quick"'):
+        train("labyrinth-quik", tmp_path / "other")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: train("labyrinth-quick", None),
+        lambda: train(None, "run"),
+        lambda: mazemage.sweep("labyrinth-quick", 3, seeds=1),
+        lambda: mazemage.score("greedy", "LabyrinthSolo3Local", out=True),
+        lambda: mazemage.evaluate("greedy", "labyrinth", out=True),
+        lambda: mazemage.arena(["greedy", "random"], "labyrinth", out=True),
+        lambda: mazemage.load_runs(["runs"]),
+    ],
+)
+def test_what_is_no_path_is_refused(call):
+    with pytest.raises(InputError, match="a path is needed"):
+        call()

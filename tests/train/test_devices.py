@@ -6,7 +6,7 @@ from torch.overrides import TorchFunctionMode
 from mazemage.agents.neural.networks import blank_network
 from mazemage.train import train
 from mazemage.train.config import read_config
-from mazemage.train.devices import cpu_has_bfloat16, device_of, uses_bfloat16
+from mazemage.train.devices import device_of, uses_bfloat16
 
 
 def picks_bfloat16(config):
@@ -67,7 +67,7 @@ def test_a_run_on_a_mock_of_mps_trains_and_resumes(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("has_cuda", "device"), [(True, "cuda"), (False, "cpu")])
 def test_auto_means_cuda_if_there_is_one(has_cuda, device, monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: has_cuda)
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"amx_tile": True}, raising=False)
+    monkeypatch.setattr("mazemage.train.devices.CPU", {"amx_tile": True})
     config = read_config({"game": "labyrinth", "device": "auto"})
     assert (device_of(config), picks_bfloat16(config)) == (device, not has_cuda)
 
@@ -90,23 +90,5 @@ def test_auto_means_cuda_if_there_is_one(has_cuda, device, monkeypatch):
 def test_auto_picks_bfloat16_only_for_large_products(
     has_instructions, changes, expected, monkeypatch
 ):
-    capabilities = {"avx512_bf16": has_instructions}
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities, raising=False)
+    monkeypatch.setattr("mazemage.train.devices.CPU", {"avx512_bf16": has_instructions})
     assert picks_bfloat16(read_config({"game": "labyrinth"} | changes)) is expected
-
-
-@pytest.mark.parametrize(
-    ("offered", "expected"),
-    [
-        ({"get_capabilities": lambda: {"avx512_bf16": True}}, True),
-        ({"get_capabilities": lambda: {"neon": True}}, False),
-        ({"_is_amx_tile_supported": lambda: True}, True),
-        ({}, False),
-    ],
-)
-def test_bfloat16_is_detected_by_whatever_torch_offers(offered, expected, monkeypatch):
-    for name in ("get_capabilities", "_is_amx_tile_supported", "_is_avx512_bf16_supported"):
-        monkeypatch.delattr(torch.cpu, name, raising=False)
-    for name, function in offered.items():
-        monkeypatch.setattr(torch.cpu, name, function, raising=False)
-    assert cpu_has_bfloat16() is expected

@@ -6,7 +6,6 @@ from mazemage.agents.neural import parallel
 from mazemage.agents.neural.networks import Network
 from mazemage.agents.neural.tensor_files import read_tensors
 from mazemage.common.threads import using_threads
-from mazemage.configs import config_path
 from mazemage.train import train
 from mazemage.train.config import read_config
 
@@ -50,7 +49,7 @@ def test_a_run_on_several_threads_resumes_exactly(changes, part_counts, tmp_path
 
 @pytest.mark.parametrize(("bfloat16", "parts"), [(False, 2), (True, 1)])
 def test_a_batch_must_be_larger_to_be_divided_in_bfloat16(bfloat16, parts):
-    config = read_config(config_path("labyrinth-quick"))
+    config = read_config("labyrinth-quick")
     network = Network(config.network, config.game_config, config.observation)
     with using_threads(2), parallel.dividing_batches(network):
         assert len(parallel.parts_of(2048, network, bfloat16=bfloat16)) == parts

@@ -20,10 +20,11 @@ from mazemage.common.errors import (
     quoted,
     whole_number,
 )
-from mazemage.common.io.disk import PathLike, expanded
+from mazemage.common.io.disk import PathLike
 from mazemage.common.io.documents import Source, parse_assignments, read_document
 from mazemage.common.io.schema import FORMAT, MAX_SEED, Format, Schema, Seed
 from mazemage.common.io.text import untyped
+from mazemage.configs import config_path
 from mazemage.eval.grid import MAX_CONDITIONS, Grid, cell_name, grid_cells
 from mazemage.train.config import Config, key_reader, read_config
 
@@ -233,7 +234,6 @@ def _cells(
 def read_plan(
     given: Mapping[str, Any] | PathLike,
     overrides: Mapping[str, Any],
-    locate: Callable[[str], Path],
     *,
     seeds: int | None = None,
     trials: int | None = None,
@@ -241,11 +241,11 @@ def read_plan(
     agents: Mapping[str, Any] | None = None,
     resumed: Path | None = None,
 ) -> Plan:
-    """Read a config with `seeds` or `grid`, or a search. `locate` finds a shipped config."""
+    """Read a config with `seeds` or `grid`, or a search."""
     if isinstance(given, Mapping):
         data, source, folder = dict(given), Source("config"), Path()
     else:
-        (data, source), folder = read_document(given), expanded(given).parent
+        (data, source), folder = read_document(file := config_path(given)), file.parent
     if any(plain_name(key) == "threads" and str(v) != "1" for key, v in overrides.items()):
         raise InputError(f"--set cannot change threads: {_NOT_IN_A_GRID['threads']} Use --threads.")
     if not isinstance(data, dict) or not {"base", "search"} & set(map(plain_name, data)):
@@ -264,7 +264,7 @@ def read_plan(
         fix = "Use --trials, or give --seeds and --grid a plain config."
         raise source.error((), f"this is a search. {fix}")
     with source.blaming("base"):
-        base_path = folder / expanded(locate(search.base))
+        base_path = folder / config_path(search.base)
     count = search.trials if trials is None else whole_number(trials, "--trials", 1, MAX_RUNS)
     plan = Plan(read_config(base_path, overrides, agents=agents, resumed=resumed), count, search)
     place_of = key_reader(plan.base.stored(), source).place_of

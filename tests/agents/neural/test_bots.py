@@ -128,12 +128,11 @@ SHIPPED_FOLDER = Path(mazemage.agents.neural.__file__).with_name("shipped")
 
 @pytest.mark.parametrize(("name", "config"), CONFIG_OF_SHIPPED.items())
 def test_a_shipped_bot_was_made_by_its_shipped_config_and_by_reinforcement_alone(name, config):
-    from mazemage.configs import config_path
     from mazemage.train.config import read_config
 
     manifest = mazemage.load_agent(SHIPPED_FOLDER / f"{name}.safetensors").manifest
     free = {"threads": None, "checkpoint_every": 1}
-    assert (made_by := read_config(manifest.config, free)) == read_config(config_path(config), free)
+    assert (made_by := read_config(manifest.config, free)) == read_config(config, free)
     assert (made_by.init, manifest.imitated) == (None, [])
 
 

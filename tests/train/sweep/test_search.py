@@ -5,7 +5,6 @@ import pytest
 import yaml
 from sweeps import config_file, search_file, stage_scores
 
-from mazemage.configs import config_path
 from mazemage.train.sweep.listing import Trial
 from mazemage.train.sweep.plan import read_plan
 
@@ -71,7 +70,7 @@ def test_the_sampler_learns_from_scores_and_from_failures(tmp_path):
     from mazemage.train.sweep.optuna_search import OptunaSearch
 
     file = search_file(tmp_path, {"ppo.gamma": {"low": 0, "high": 1}})
-    plan, trials = read_plan(file, {}, config_path), []
+    plan, trials = read_plan(file, {}), []
     search = OptunaSearch(plan, plan.search)
     for _ in range(40):
         values = search.suggest(trials)
@@ -104,7 +103,7 @@ def test_values_that_do_not_fit_together_fail_their_trial_alone(sweep, tmp_path)
 def test_no_trial_is_repeated_while_others_are_left(space, size, seed, tmp_path):
     from mazemage.train.sweep.optuna_search import OptunaSearch
 
-    plan, trials = read_plan(search_file(tmp_path, space, seed=seed), {}, config_path), []
+    plan, trials = read_plan(search_file(tmp_path, space, seed=seed), {}), []
     search = OptunaSearch(plan, plan.search)
     for number in range(size + 1):
         state = ("finished", "finished", "pruned", "failed", "unfinished")[number % 5]
@@ -151,7 +150,7 @@ def test_a_bad_space_is_refused_with_its_line(line, message, sweep, tmp_path):
 
 def test_a_searched_key_may_be_written_as_in_sb3(tmp_path):
     space = {"gamma": {"low": 0, "high": 1}, "n_envs": {"low": 2, "high": 8}}
-    plan = read_plan(search_file(tmp_path, space), {}, config_path)
+    plan = read_plan(search_file(tmp_path, space), {})
     assert [plan.takes_whole_numbers(key, 1) for key in space] == [False, True]
 
 
