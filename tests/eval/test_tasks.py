@@ -43,6 +43,9 @@ def test_the_config_trains_on_the_task_for_its_budget_with_no_derived_features(t
     free = {"walls", "max_turns"} if task.name == "LabyrinthSolo12Local" else set()
     for game, _ in config.training_games:
         assert game.options.model_dump(exclude=free) == trained.options.model_dump(exclude=free)
+        if free:
+            assert game.options.walls < trained.options.walls
+            assert game.options.max_turns < trained.options.max_turns
     assert config.deterministic
     assert not (config.imitate or config.init)
 
