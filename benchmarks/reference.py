@@ -17,6 +17,7 @@ from pathlib import Path
 import gymnasium as gym
 
 import mazemage
+from mazemage.agents.neural import LAST
 from mazemage.eval.score import MIN_GAMES, games_of
 from mazemage.eval.scored_runs import read_runs, write_runs
 from mazemage.eval.tasks import TASKS
@@ -80,7 +81,7 @@ def train_config(task, changes, games, folder):
 
     if not train(config, folder / "run", listener=note_time).finished:
         raise KeyboardInterrupt
-    run = scored(folder / "run" / "last.safetensors", task, games, folder)
+    run = scored(folder / "run" / LAST, task, games, folder)
     curve = [point | {"seconds": at} for point, at in zip(run["curve"], times, strict=True)]
     return run | {"curve": curve, "seconds": times[-1]}
 

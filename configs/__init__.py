@@ -16,4 +16,5 @@ def config_path(name: PathLike) -> Path:
     path = expanded(name)
     if not isinstance(name, str) or path.suffix or path.name != name or path.is_file():
         return path
-    return shipped_configs()[known_name(name, shipped_configs(), "config")]
+    shipped = shipped_configs()
+    return shipped[known_name(name, shipped, "config")]

@@ -2,7 +2,7 @@
 
 import torch
 
-from mazemage.agents.neural.encoders import CPU
+from mazemage.agents.neural.encoders import CPU_FLAGS
 from mazemage.agents.neural.networks import Network
 from mazemage.common.errors import InputError
 from mazemage.train.config import Config
@@ -29,4 +29,5 @@ def uses_bfloat16(config: Config, network: Network) -> bool:
         return config.precision == "bfloat16"
     smaller_batch = min(config.envs, config.settings.batch_size)
     is_large = smaller_batch * network.head_weights >= _WORTH_CONVERTING
-    return is_large and device_of(config) == "cpu" and any(map(CPU.get, _BFLOAT16_INSTRUCTIONS))
+    has_instructions = any(map(CPU_FLAGS.get, _BFLOAT16_INSTRUCTIONS))
+    return is_large and device_of(config) == "cpu" and has_instructions

@@ -12,10 +12,12 @@ from mazemage.envs.core.game_config import GameConfig
 
 POLICY_GAIN = 0.01
 """Of a policy's last layer at the start, which makes all actions about equally likely."""
-CPU: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
-"""The processor's instruction sets. An older torch does not list them."""
+CPU_FLAGS: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
+"""Empty with an older torch, which does not list them."""
 # Only AMD's processors have SSE4a.
-_IS_AMD_AVX512 = bool(CPU.get("sse4a")) and torch.backends.cpu.get_cpu_capability() == "AVX512"
+_IS_AMD_AVX512 = (
+    bool(CPU_FLAGS.get("sse4a")) and torch.backends.cpu.get_cpu_capability() == "AVX512"
+)
 _IMAGES = 16
 """Torch leaves a convolution of fewer images to MKL."""
 _WORTH_REORDERING = 8_000_000

@@ -56,7 +56,7 @@ def train_command(
     from mazemage.train.config import read_config, refuse_unused_sections
     from mazemage.train.run import train
 
-    overrides, resumed = parse_assignments(assignments), out.expanduser() if resume else None
+    overrides, resumed = parse_assignments(assignments), expanded(out) if resume else None
     checked = read_config(config, overrides, resumed=resumed)
     refuse_unused_sections(overrides, [checked.algorithm])
     if not checked.fair:

@@ -67,10 +67,11 @@ def _sweep_runs(given: Any, bot: str) -> list[Run]:
 def within(place: int, runs: Sequence[Run], prefix: str = "") -> list[Run]:
     """Keep runs apart from those given at other places, and put a prefix on their condition."""
     kept = []
-    for given, method, shared, label in runs:
+    for run in runs:
+        shared = run.shared
         if name := f"{prefix} {shared.get('condition', '')}".strip():
             shared = shared | {"condition": name, "values": shared.get("values", {})}
-        kept.append(Run(given, (place, method), shared, label))
+        kept.append(run._replace(method=(place, run.method), shared=shared))
     return kept
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from platformdirs import user_data_path
 
 from mazemage.common.errors import InputError
-from mazemage.common.io.disk import read_bytes, writing
+from mazemage.common.io.disk import expanded, read_bytes, writing
 from mazemage.common.io.documents import Source, parse_json
 from mazemage.common.io.schema import Schema
 from mazemage.envs.core.records import MAX_RECORD_BYTES, Record
@@ -49,7 +49,7 @@ class GameFolder:
 
     def __init__(self) -> None:
         home = os.environ.get("MAZEMAGE_DATA") or user_data_path("mazemage")
-        self.path = Path(home).expanduser() / "games"
+        self.path = expanded(home) / "games"
         self.unplayable: dict[str, RecordFile] = {}
         """The games whose damage showed only when they were opened: listing replays nothing."""
 

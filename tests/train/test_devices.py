@@ -67,7 +67,7 @@ def test_a_run_on_a_mock_of_mps_trains_and_resumes(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("has_cuda", "device"), [(True, "cuda"), (False, "cpu")])
 def test_auto_means_cuda_if_there_is_one(has_cuda, device, monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: has_cuda)
-    monkeypatch.setattr("mazemage.train.devices.CPU", {"amx_tile": True})
+    monkeypatch.setattr("mazemage.train.devices.CPU_FLAGS", {"amx_tile": True})
     config = read_config({"game": "labyrinth", "device": "auto"})
     assert (device_of(config), picks_bfloat16(config)) == (device, not has_cuda)
 
@@ -90,5 +90,5 @@ def test_auto_means_cuda_if_there_is_one(has_cuda, device, monkeypatch):
 def test_auto_picks_bfloat16_only_for_large_products(
     has_instructions, changes, expected, monkeypatch
 ):
-    monkeypatch.setattr("mazemage.train.devices.CPU", {"avx512_bf16": has_instructions})
+    monkeypatch.setattr("mazemage.train.devices.CPU_FLAGS", {"avx512_bf16": has_instructions})
     assert picks_bfloat16(read_config({"game": "labyrinth"} | changes)) is expected
